@@ -1,0 +1,23 @@
+"""A dataset in numbers."""
+
+from typing import Any
+
+import numpy as np
+
+from mdw.datasets.dataset import Dataset
+from mdw.training.features import fit_encoding
+
+
+def facts(dataset: Dataset) -> dict[str, Any]:
+    return {
+        "name": dataset.name,
+        "graphs": len(dataset),
+        "nodes": dataset.node_count,
+        "edges": len(dataset.edges),
+        "features": fit_encoding(dataset, "auto", np.arange(len(dataset))).width,
+        "feature_kind": dataset.usual_features,
+        "classes": dict(zip(dataset.classes, dataset.class_counts.tolist())),
+        "majority_rate": dataset.majority_rate,
+        "fingerprint": dataset.fingerprint,
+        "notes": dataset.notes,
+    }

@@ -1,0 +1,30 @@
+"""A depth sweep is only a list of runs."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from mdw.analysis.summary import score_so_far
+from mdw.config import make_settings, Settings
+from mdw.errors import MDWError
+from mdw.runs.run import Run
+
+
+def sweep(models: Sequence[str], depths: Iterable[int], **shared: object) -> list[Settings]:
+    """Shallow first, since those points arrive soonest."""
+    points = (make_settings(model=m, layers=k, **shared) for k in sorted(depths) for m in models)
+    return list(dict.fromkeys(points))
+
+
+def depth_table(runs: list[Run]) -> pd.DataFrame:
+    """One row for each run that has a finished fold."""
+    rows = []
+    for run in runs:
+        try:
+            score = score_so_far(run)
+        except MDWError:  # not started, or damaged
+            continue
+        if score:
+            rows.append((run.settings.model, run.settings.layers, run.id, *score, score.whole))
+    columns = ["model", "layers", "run", "mean", "spread", "finished", "folds", "whole"]
+    return pd.DataFrame(rows, columns=columns).sort_values("layers", kind="stable")

@@ -1,0 +1,150 @@
+"""A run's scores and progress, as numbers and as the words that the pages and commands share."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mdw.config import Settings, make_settings
+from mdw.datasets.dataset import counted
+from mdw.errors import MDWError
+from mdw.runs.run import Run
+from mdw.training.results import History
+
+
+class Score(NamedTuple):
+    """The mean over the folds finished so far."""
+
+    mean: float
+    spread: float  # between folds; for one fold, the standard error of its test graphs
+    finished: int
+    folds: int
+
+    @property
+    def whole(self) -> bool:
+        return self.finished == self.folds
+
+    def __str__(self) -> str:
+        return f"{100 * self.mean:.1f} ± {100 * self.spread:.1f}%"
+
+    @property
+    def basis(self) -> str:
+        """What the ± means."""
+        if self.finished == 1:
+            which = "one split" if self.whole else f"first of {self.folds} folds"
+            return f"{which}, ± its standard error"
+        part = "" if self.whole else f"only {self.finished} of "
+        return f"mean ± SD of {part}{self.folds} folds"
+
+
+def score_so_far(run: Run) -> Score | None:
+    if not (folds := run.finished()):
+        return None
+    scores = np.array([fold.score for fold in folds.values()])
+    if len(scores) > 1:
+        spread = scores.std(ddof=1)
+    else:  # Agresti and Coull's, which stays above zero for a perfect score
+        tested = len(run.split(next(iter(folds))).test)
+        rate = (scores[0] * tested + 2) / (tested + 4)
+        spread = math.sqrt(rate * (1 - rate) / (tested + 4))
+    return Score(float(scores.mean()), float(spread), len(scores), run.settings.folds)
+
+
+def changed_settings(settings: Settings) -> dict[str, Any]:
+    """The settings that differ from their defaults, besides the model and the features."""
+    usual = make_settings(model=settings.model).model_dump()
+    changed = {k: v for k, v in settings.model_dump().items() if v != usual[k]}
+    return {name: value for name, value in changed.items() if name != "features"}
+
+
+def describe(run: Run) -> str:
+    """Such as "GIN, 3 layers, seed 2": the model, its depth, and whatever else is unusual."""
+    changed = changed_settings(run.settings)
+    changed.pop("layers", None)
+    if run.settings.features != run.record.usual_features:
+        changed["features"] = run.settings.features
+    unusual = [f"{Settings.model_fields[k].title} {v}".lower() for k, v in changed.items()]
+    return ", ".join([run.settings.spec.label, counted(run.settings.layers, "layer"), *unusual])
+
+
+def short_names(runs: list[Run]) -> list[str]:
+    """The shortest names that tell these runs apart."""
+    for names in ([run.settings.spec.label for run in runs], [describe(run) for run in runs]):
+        if len(set(names)) == len(runs):
+            return names
+    return [f"{describe(run)} ({run.id[:6]})" for run in runs]
+
+
+def histories(run: Run) -> dict[int, History]:
+    """The curves of the finished folds and of those now in training."""
+    live = run.live() if run.active else {}
+    return live | {fold: scores.history for fold, scores in run.finished().items()}
+
+
+def fraction_done(run: Run) -> float:
+    finished = run.finished()
+    live = sum(len(h.train_loss) for fold, h in run.live().items() if fold not in finished)
+    return min(1.0, (len(finished) + live / run.settings.epochs) / run.settings.folds)
+
+
+def curve(run: Run, name: str) -> pd.DataFrame:
+    """One of History's series: a row for each epoch, from 1, and a column for each fold."""
+    series = {fold: pd.Series(getattr(h, name), dtype=float) for fold, h in histories(run).items()}
+    return pd.DataFrame(series).rename(index=lambda epoch: epoch + 1)
+
+
+def predictions(run: Run) -> pd.DataFrame:
+    """The held-out prediction for each item of the finished folds, classes as positions."""
+    tables = [pd.DataFrame(columns=["item", "fold", "truth", "predicted"], dtype=int)]
+    for fold in run.finished():
+        test, predicted = run.split(fold).test, run.result(fold).probabilities.argmax(axis=1)
+        truth = run.dataset.targets[test]
+        tables.append(
+            pd.DataFrame({"item": test, "fold": fold, "truth": truth, "predicted": predicted})
+        )
+    return pd.concat(tables, ignore_index=True)
+
+
+def confusion(run: Run) -> np.ndarray:
+    """Counts of held-out items: [true class, predicted class]."""
+    table, classes = predictions(run), len(run.dataset.classes)
+    cells = np.bincount(table.truth * classes + table.predicted, minlength=classes**2)
+    return cells.reshape(classes, classes)
+
+
+def fold_table(run: Run) -> pd.DataFrame:
+    rows = [
+        (
+            fold,
+            scores.score,
+            scores.validation_score,
+            scores.train_score,
+            scores.epoch,
+            scores.device,
+        )
+        for fold, scores in run.finished().items()
+    ]
+    return pd.DataFrame(rows, columns=["Fold", "Test", "Validation", "Training", "Epoch", "Device"])
+
+
+def run_row(run: Run) -> dict[str, Any]:
+    """One line of the list of runs. A run that can't be read is flagged, and spoils no other."""
+    row = {"run": run.id, "status": run.status, "problem": run.problem}
+    try:
+        score, whole = score_so_far(run), row["status"] == "done"
+        return row | {
+            "dataset": run.record.dataset,
+            "model": run.settings.model,
+            "layers": run.settings.layers,
+            "description": describe(run),
+            "finished": score.finished if score else 0,
+            "folds": run.settings.folds,
+            "accuracy": run.accuracy if whole else None,
+            "accuracy_sd": run.accuracy_sd if whole else None,
+            "score": str(score) if whole else "",
+            "majority_rate": run.record.majority_rate,
+            "created": run.record.created,
+        }
+    except MDWError:
+        return row

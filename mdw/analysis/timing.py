@@ -1,0 +1,49 @@
+"""How long training will take, and how to say so."""
+
+import numpy as np
+
+from mdw.analysis.summary import fraction_done
+from mdw.config import Settings
+from mdw.datasets.dataset import Dataset
+from mdw.runs.pool import Pool
+from mdw.runs.run import Run
+from mdw.runs.store import run_for
+from mdw.training.cost import fold_seconds
+
+
+def spread_over(folds: list[float], pool: Pool) -> float:
+    """The wall time of folds that take these many seconds each."""
+    return max([sum(folds) / max(pool.size, 1), *folds])
+
+
+def estimate(wanted: list[tuple[Dataset, Settings]], pool: Pool) -> float:
+    """Seconds to train the folds that are not stored yet, on idle CPU workers."""
+    folds = []
+    for dataset, settings in wanted:
+        run = run_for(dataset, settings)
+        stored = len(list(run.folder.glob("fold-*.json")))
+        folds += [pool.pace * fold_seconds(dataset, settings)] * (settings.folds - stored)
+    return spread_over(folds, pool)
+
+
+def progress(runs: list[Run], pool: Pool) -> tuple[float, float]:
+    """The share of the work that is done, and the seconds left; by real times, where known."""
+    datasets = {run.record.fingerprint: run for run in reversed(runs)}
+    total, left = 0.0, []
+    for run in runs:
+        if finished := run.finished():
+            seconds = float(np.mean([fold.seconds for fold in finished.values()]))
+        else:
+            seconds = pool.pace * fold_seconds(
+                datasets[run.record.fingerprint].dataset, run.settings
+            )
+        total += seconds * run.settings.folds
+        if missing := run.settings.folds - len(finished):
+            left += [seconds * run.settings.folds * (1 - fraction_done(run)) / missing] * missing
+    return min(1.0, max(0.0, 1 - sum(left) / total)), spread_over(left, pool)
+
+
+def spoken(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

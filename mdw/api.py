@@ -1,0 +1,28 @@
+"""Training from Python."""
+
+from pathlib import Path
+from typing import Any
+
+from mdw.config import make_settings
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.loading import load_dataset
+from mdw.runs.pool import LocalPool
+from mdw.runs.run import Run
+from mdw.runs.scheduler import Scheduler
+
+
+def train(
+    dataset: str | Path | Dataset,
+    model: str = "mdw-gcn",
+    *,
+    device: str = "auto",
+    workers: int | None = None,
+    **settings: Any,
+) -> Run:
+    """Cross-validate a model and return the finished run. A stored run is returned at once.
+
+    The settings are the flags of `mdw train`, such as `layers=3` or `batch_size=32`.
+    """
+    wanted = make_settings(model=model, **settings)
+    with Scheduler(LocalPool(workers)) as scheduler:
+        return scheduler.wait(scheduler.start([(load_dataset(dataset), wanted)], device))[0]

@@ -1,0 +1,39 @@
+"""The command line. Each command imports what it needs when it runs, so --help is instant."""
+
+from typing import Any
+
+import click
+
+from mdw import __version__
+from mdw.cli import looking, serving, training
+from mdw.errors import MDWError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except MDWError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f": {error.filename}" if error.filename else ""
+            raise click.ClickException(f"{error.strerror or error}{where}.") from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="mdw")
+def main() -> None:
+    """Train graph neural networks and see inside them."""
+
+
+for command in (
+    serving.app,
+    looking.info,
+    training.train,
+    training.depth,
+    looking.inspect,
+    looking.runs,
+):
+    main.add_command(command)

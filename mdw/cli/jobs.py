@@ -1,0 +1,68 @@
+"""Loading and training, with progress bars."""
+
+from typing import Any
+
+import click
+from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
+
+from mdw.analysis.timing import estimate, progress, spoken
+from mdw.cli.output import console
+from mdw.config import Settings
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.loading import load_dataset
+from mdw.runs.pool import LocalPool
+from mdw.runs.run import Run
+from mdw.runs.scheduler import Scheduler
+
+LABEL = TextColumn("{task.description}", markup=False)
+
+
+def load(source: str, flags: dict[str, Any]) -> Dataset:
+    with Progress(
+        LABEL,
+        BarColumn(),
+        DownloadColumn(),
+        console=console(True),
+        transient=True,
+        disable=not console(True).is_terminal,
+    ) as bar:
+        task = bar.add_task(f"Downloading {source}", visible=False)
+        return load_dataset(
+            source,
+            progress=lambda done, total: bar.update(
+                task, completed=done, total=total or None, visible=True
+            ),
+        )
+
+
+def train_all(wanted: list[tuple[Dataset, Settings]], flags: dict[str, Any]) -> list[Run]:
+    screen = console(stderr=True)
+    with Scheduler(LocalPool(flags["workers"])) as scheduler:
+        request = scheduler.start(wanted, flags["device"])
+        runs = [job.run for job in request.jobs]
+        if request.over:
+            click.echo("Already trained: these are stored results.", err=True)
+            return runs
+        click.echo(
+            f"Training, for about {spoken(estimate(wanted, scheduler.pool))}. Ctrl-C stops; the same command resumes.",
+            err=True,
+        )
+        folds, told = sum(run.settings.folds for run in runs), 0
+
+        def tick() -> None:
+            nonlocal told
+            share, left = progress(runs, scheduler.pool)
+            done = sum(len(run.finished()) for run in runs)
+            text = f"{done} of {folds} folds, about {spoken(left)} left"
+            bar.update(task, completed=share, description=text)
+            if (
+                not screen.is_terminal and folds > done >= told + folds / 5
+            ):  # a log gets a few lines
+                click.echo(text, err=True)
+                told = done
+
+        with Progress(
+            BarColumn(), LABEL, console=screen, transient=True, disable=not screen.is_terminal
+        ) as bar:
+            task = bar.add_task("Starting", total=1)
+            return scheduler.wait(request, tick)

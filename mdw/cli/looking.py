@@ -1,0 +1,105 @@
+"""The commands that only look: at a dataset, at the runs, and inside a run."""
+
+from typing import Any
+
+import click
+
+from mdw.cli.options import json_flag
+from mdw.cli.output import print_json, print_notes, print_table
+
+
+@click.command()
+@click.argument("dataset")
+@json_flag
+def info(dataset: str, as_json: bool, **flags: Any) -> None:
+    """Describe DATASET, a name or a path."""
+    from mdw.analysis.datasets import facts
+    from mdw.cli.jobs import load
+
+    data = load(dataset, flags)
+    found = facts(data)
+    if as_json:
+        return print_json(found)
+    click.echo("\n".join(filter(None, [data.name, data.description, data.credit])) + "\n")
+    sizes = ("graphs", "nodes", "edges", "features")
+    click.echo(", ".join(f"{found[key]:,} {key}" for key in sizes) + "\n")
+    rows = zip(data.classes, data.shown_classes, data.class_counts)
+    total = data.class_counts.sum()
+    print_table(["Label", "Class", "Count", "Share"], [(*r, f"{r[2] / total:.1%}") for r in rows])
+    print_notes(data.notes)
+
+
+@click.command()
+@click.option("--delete", metavar="RUN", multiple=True, help="Delete this run first.")
+@json_flag
+def runs(delete: tuple[str, ...], as_json: bool) -> None:
+    """List the stored runs, newest first."""
+    from mdw.analysis.summary import run_row
+    from mdw.home import runs_folder
+    from mdw.runs.store import delete_run, list_runs, load_run
+
+    for run in [load_run(prefix) for prefix in delete]:
+        delete_run(run)
+    rows = [run_row(run) for run in list_runs()]
+    if as_json:
+        return print_json(rows)
+    if not rows:
+        return click.echo(f"No runs in {runs_folder()} yet. Make one with: mdw train MUTAG")
+    print_table(
+        ["Run", "Dataset", "Model", "Status", "Folds", "Test score", "Majority"],
+        [
+            (
+                row["run"],
+                row.get("dataset", ""),
+                row.get("description", ""),
+                row["status"],
+                f"{row['finished']}/{row['folds']}" if "folds" in row else "",
+                row.get("score", ""),
+                f"{row['majority_rate']:.1%}" if "folds" in row else "",
+            )
+            for row in rows
+        ],
+    )
+    print_notes(f"{row['run']}: {row['problem']}" for row in rows if row["problem"])
+
+
+@click.command()
+@click.argument("run_id", metavar="RUN")
+@click.option("--graph", default=0, show_default=True, help="Which graph, counting from 0.")
+@json_flag
+def inspect(run_id: str, graph: int, as_json: bool) -> None:
+    """Show what RUN computes on one graph, in the fold that held it out."""
+    from mdw.runs.store import load_run
+
+    run = load_run(run_id)
+    from mdw.analysis.inspection import fold_of, inspect_graph
+    from mdw.analysis.summary import describe
+
+    seen, (fold, held_out) = inspect_graph(run, graph), fold_of(run, graph)
+    data, predicted = run.dataset.graph(graph), int(seen.logits.argmax())
+    if as_json:
+        values = {name: value for name, value in seen._asdict().items() if name != "states"}
+        about = {"run": run.id, "graph": graph, "fold": fold, "held_out": held_out}
+        truth = {"classes": data.classes, "truth": data.classes[data.targets[0]]}
+        return print_json(about | truth | values)
+    where = f"held out in fold {fold}" if held_out else "NOT held out: training has seen it"
+    click.echo(f"{describe(run)} on {data.name}, graph {graph} ({where})")
+    click.echo(
+        f"Predicted {data.shown_classes[predicted]} ({seen.probabilities[predicted]:.1%}); "
+        f"the truth is {data.shown_classes[data.targets[0]]}.\n"
+    )
+    columns: dict[str, Any] = {
+        "Node": range(data.node_count),
+        "Type": data.shown_types(),
+        "Degree": data.degrees,
+    }
+    if seen.degree_weights is not None:
+        columns["Weight"] = [f"{w:.3g}" for w in seen.degree_weights]
+    for layer, row in enumerate([] if seen.fusion is None else seen.fusion, 1):
+        columns[f"c{layer}"] = [f"{c:.3f}" for c in row]
+    columns["Contribution"] = [f"{c:+.3f}" for c in seen.contributions[:, :, predicted].sum(axis=0)]
+    print_table(list(columns), zip(*columns.values()))
+    fusion = (
+        "This model has no fusion" if seen.fusion is None else "c is a layer's fusion coefficient"
+    )
+    click.echo(f"\n{fusion}. Contribution is the node's part of the predicted class's logit.")

@@ -1,0 +1,77 @@
+"""Flags that several commands share. Those for settings are made from mdw.config."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from mdw.config import DEVICES, Settings, choices
+
+Decorator = Callable[[Any], Any]
+
+
+class Commas(click.ParamType):
+    """A list written with commas."""
+
+    name = "a,b,…"
+
+    def __init__(self, item: click.ParamType) -> None:
+        self.item = item
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> list:
+        items = [self.item.convert(part, param, ctx) for part in value.replace(",", " ").split()]
+        return items or self.fail("give at least one value.", param, ctx)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def setting_flag(name: str) -> Decorator:
+    """Left out, the flag gives None, and the setting keeps its default."""
+    field, flag = Settings.model_fields[name], "--" + name.replace("_", "-")
+    help_text = f"{field.description}  [default: {field.default}]"
+    if field.annotation is bool:
+        return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=help_text)
+    kind = click.Choice(choices(name), case_sensitive=False) if choices(name) else field.annotation
+    return click.option(flag, type=kind, help=help_text)
+
+
+def setting_flags(*without: str) -> Decorator:
+    return together(*(setting_flag(name) for name in Settings.model_fields if name not in without))
+
+
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {k: v for k, v in flags.items() if k in Settings.model_fields and v is not None}
+
+
+def models_flag(default: tuple[str, ...]) -> Decorator:
+    kind = Commas(click.Choice(choices("model"), case_sensitive=False))
+    return click.option(
+        "--models",
+        type=kind,
+        default=",".join(default),
+        show_default=True,
+        help="The models to train.",
+    )
+
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+pool_flags = together(
+    click.option("--workers", type=int, help="Worker processes.  [default: one a core, up to 10]"),
+)
+machine_flags = together(
+    click.option(
+        "--device",
+        type=click.Choice(DEVICES),
+        default="auto",
+        show_default=True,
+        help="Where to train; auto picks what is faster.",
+    ),
+    pool_flags,
+)

@@ -1,0 +1,90 @@
+"""The commands that train."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mdw.cli.options import Commas, given, json_flag, machine_flags, models_flag, setting_flags
+from mdw.cli.output import print_json, print_notes, print_table
+from mdw.config import DEPTHS, MAIN_MODELS, make_settings
+
+if TYPE_CHECKING:
+    from mdw.runs.run import Run
+
+
+def result_json(run: "Run") -> dict[str, Any]:
+    return {
+        "dataset": run.record.dataset,
+        "model": run.settings.model,
+        "layers": run.settings.layers,
+        "run": run.id,
+        "accuracy": run.accuracy,
+        "accuracy_sd": run.accuracy_sd,
+        "best_epoch_accuracy": run.best_epoch_accuracy,
+        "majority_rate": run.record.majority_rate,
+    }
+
+
+@click.command()
+@click.argument("dataset")
+@setting_flags()
+@machine_flags
+@json_flag
+def train(dataset: str, as_json: bool, **flags: Any) -> None:
+    """Cross-validate one model on DATASET, a name or a path."""
+    from mdw.analysis.summary import describe, fold_table, score_so_far
+    from mdw.cli.jobs import load, train_all
+
+    settings, data = make_settings(**given(flags)), load(dataset, flags)
+    (run,) = train_all([(data, settings)], flags)
+    notes = data.notes + run.record.notes
+    if as_json:
+        folds = [
+            {"accuracy": fold.score, "epoch": fold.epoch, "test": run.split(i).test}
+            for i, fold in enumerate(run.all_folds())
+        ]
+        return print_json(result_json(run) | {"folds": folds, "notes": notes})
+    table, score = fold_table(run), score_so_far(run)
+    assert score
+    click.echo(f"{describe(run)} on {data.name}, run {run.id}\n")
+    print_table(
+        list(table), table.map(lambda v: f"{v:.1%}" if isinstance(v, float) else v).to_numpy()
+    )
+    click.echo(f"\nTest accuracy {score} ({score.basis}); majority class {data.majority_rate:.1%}.")
+    click.echo(
+        f"Optimistic, with the epoch chosen on the test folds: {run.best_epoch_accuracy:.1%}."
+    )
+    print_notes(notes)
+
+
+@click.command()
+@click.argument("dataset")
+@models_flag(MAIN_MODELS)
+@click.option(
+    "--layers",
+    "depths",
+    type=Commas(click.INT),
+    default=",".join(map(str, DEPTHS)),
+    show_default=True,
+    help="The depths to train.",
+)
+@setting_flags("model", "layers")
+@machine_flags
+@json_flag
+def depth(dataset: str, models: list[str], depths: list[int], as_json: bool, **flags: Any) -> None:
+    """Accuracy against depth on DATASET. Stored runs are reused."""
+    from mdw.analysis.depth import sweep
+    from mdw.analysis.summary import score_so_far
+    from mdw.cli.jobs import load, train_all
+
+    points, data = sweep(models, depths, **given(flags)), load(dataset, flags)
+    runs = train_all([(data, settings) for settings in points], flags)
+    if as_json:
+        return print_json({"results": [result_json(run) for run in runs]})
+    runs.sort(key=lambda run: models.index(run.settings.model))
+    rows = [(r.settings.spec.label, r.settings.layers, score_so_far(r), r.id) for r in runs]
+    print_table(["Model", "Layers", "Test accuracy", "Run"], rows)
+    score = score_so_far(runs[0])
+    assert score
+    click.echo(f"\n{data.name}: {score.basis}; majority class {data.majority_rate:.1%}.")
+    print_notes(data.notes + runs[0].record.notes)

@@ -1,0 +1,1 @@
+"""Any file in, one validated Dataset out."""

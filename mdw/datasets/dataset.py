@@ -1,0 +1,236 @@
+"""The one shape that every source of graphs is turned into."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import safetensors.numpy
+
+from mdw.config import MAX_NODES
+from mdw.errors import MDWError
+
+if TYPE_CHECKING:
+    from torch_geometric.data import Data
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Simple undirected graphs as flat arrays. Nodes are numbered through the whole set."""
+
+    name: str
+    node_starts: np.ndarray  # [graphs + 1] graph g has the nodes node_starts[g]:node_starts[g + 1]
+    edges: np.ndarray  # [edges, 2] each pair once, lower node first, sorted
+    targets: np.ndarray  # [graphs] positions in `classes`
+    classes: list[str]  # as the source spells them
+    node_labels: np.ndarray | None = None  # [nodes, label columns] positions in `node_types`
+    node_types: list[str] = field(default_factory=list)  # as the source spells them
+    attributes: np.ndarray | None = None  # [nodes, attributes]
+    # The rest is for people, and doesn't affect training.
+    class_names: dict[str, str] = field(default_factory=dict)
+    type_names: dict[str, str] = field(default_factory=dict)
+    source: str = ""  # the name or path that loads it again
+    description: str = ""
+    credit: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.node_starts) - 1
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self)} graphs, {self.node_count} nodes>"
+
+    @property
+    def node_count(self) -> int:
+        return int(self.node_starts[-1])
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.diff(self.node_starts)
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        return np.bincount(self.edges.ravel(), minlength=self.node_count)
+
+    @cached_property
+    def graph_of_node(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    @cached_property
+    def edge_starts(self) -> np.ndarray:
+        return np.searchsorted(self.edges[:, 0], self.node_starts)
+
+    @cached_property
+    def class_counts(self) -> np.ndarray:
+        return np.bincount(self.targets, minlength=len(self.classes))
+
+    @property
+    def majority_rate(self) -> float:
+        """The accuracy of always answering with the commonest class."""
+        return float(self.class_counts.max() / self.class_counts.sum())
+
+    @property
+    def shown_classes(self) -> list[str]:
+        return [self.class_names.get(c, f"class {c}" if is_code(c) else c) for c in self.classes]
+
+    @property
+    def usual_features(self) -> str:
+        if self.node_labels is not None:
+            return "labels"
+        return "degree" if self.attributes is None else "attributes"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all that training can see, so a renamed copy is the same dataset."""
+        digest = hashlib.sha256(json.dumps([self.classes, self.node_types]).encode())
+        for name, array in self.arrays().items():
+            digest.update(f"{name}{array.shape}".encode())
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        values = {f.name: getattr(self, f.name) for f in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+
+    def graph(self, index: int) -> "Dataset":
+        """One graph as a dataset of its own, its nodes counted from 0."""
+        if not 0 <= index < len(self):
+            raise MDWError(f"{self.name} has graphs 0 to {len(self) - 1}, so no graph {index}.")
+        first, end = self.node_starts[index : index + 2]
+        per_node: dict[str, Any] = {
+            name: array[first:end] for name, array in self.arrays().items() if name in PER_NODE
+        }
+        return replace(
+            self,
+            node_starts=np.array([0, end - first], dtype=np.int32),
+            edges=self.edges[self.edge_starts[index] : self.edge_starts[index + 1]] - first,
+            targets=self.targets[index : index + 1],
+            **per_node,
+        )
+
+    def shown_types(self) -> list[str]:
+        """Each node's type as people call it, or "" if it has none."""
+        if self.node_labels is None:
+            return [""] * self.node_count
+        spelled = ([self.node_types[code] for code in row] for row in self.node_labels)
+        return [" ".join(self.type_names.get(label, label) for label in row) for row in spelled]
+
+    def to_pyg(self) -> "list[Data]":
+        """The graphs as PyG `Data`, with node labels one-hot, else attributes, else degrees."""
+        import torch
+        from torch.nn.functional import one_hot
+        from torch_geometric.data import Data
+        from torch_geometric.utils import to_undirected
+
+        degrees = np.unique(self.degrees)
+        graphs = []
+        for graph in map(self.graph, range(len(self))):
+            if graph.node_labels is not None:
+                x = one_hot(torch.tensor(graph.node_labels).long(), len(self.node_types)).sum(1)
+            elif graph.attributes is not None:
+                x = torch.tensor(graph.attributes)
+            else:
+                x = one_hot(torch.tensor(degrees.searchsorted(graph.degrees)), len(degrees))
+            edge_index = to_undirected(torch.tensor(graph.edges.T).long(), num_nodes=len(x))
+            graphs.append(Data(x.float(), edge_index, y=torch.tensor(graph.targets).long()))
+        return graphs
+
+    def to_bytes(self) -> bytes:
+        """A safetensors file: the arrays, and the rest as JSON text in one more array."""
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays().items()}
+        rest = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in arrays}
+        text = np.frombuffer(json.dumps(rest).encode(), dtype=np.uint8)
+        return safetensors.numpy.save(arrays | {"json": text})
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "Dataset":
+        arrays: dict[str, Any] = safetensors.numpy.load(data)
+        return Dataset(**json.loads(arrays.pop("json").tobytes()), **arrays)
+
+
+PER_NODE = ("node_labels", "attributes")
+
+
+def is_code(label: str) -> bool:
+    return label.lstrip("-").isdigit()
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}" + ("" if count == 1 else "es" if thing.endswith("s") else "s")
+
+
+def code_labels(labels: Sequence[str] | np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """Each label's position among the distinct labels, and those: numbers first, in order."""
+    distinct = sorted(set(labels), key=lambda s: (not is_code(s), int(s) if is_code(s) else 0, s))
+    position = {label: i for i, label in enumerate(distinct)}
+    return np.array([position[label] for label in labels], dtype=np.int32), distinct
+
+
+def assemble(
+    name: str,
+    graph_of_node: np.ndarray,
+    edges: np.ndarray,
+    graph_classes: Sequence[str],
+    node_labels: Sequence[Sequence[str] | np.ndarray] = (),
+    attributes: np.ndarray | None = None,
+    notes: Sequence[str] = (),
+) -> Dataset:
+    """Tidy what a reader found into a Dataset, noting whatever had to be dropped.
+
+    Graphs and nodes count from 0, in any order. `node_labels` has one sequence per label column.
+    """
+    if len(graph_of_node) > MAX_NODES:
+        raise MDWError(f"{name} has {len(graph_of_node):,} nodes; the limit is {MAX_NODES:,}.")
+    notes = list(notes)
+    order = np.argsort(graph_of_node, kind="stable")
+    sizes = np.bincount(graph_of_node, minlength=len(graph_classes))
+    if empty := int((sizes == 0).sum()):
+        notes.append(f"Left out {counted(empty, 'graph')} without nodes.")
+    if loops := len(np.unique(edges[edges[:, 0] == edges[:, 1], 0])):
+        notes.append(f"Dropped {counted(loops, 'self loop')}.")
+    targets, classes = code_labels([c for c, size in zip(graph_classes, sizes) if size])
+    codes, node_types = code_columns(node_labels)
+    dataset = Dataset(
+        name=name,
+        node_starts=np.concatenate([[0], sizes[sizes > 0].cumsum()]).astype(np.int32),
+        edges=simple_edges(np.argsort(order)[edges], len(order)),
+        targets=targets,
+        classes=classes,
+        node_labels=None if codes is None else codes[order],
+        node_types=node_types,
+        attributes=None if attributes is None else attributes[order].astype(np.float32),
+    )
+    return replace(dataset, notes=notes + feature_notes(dataset))
+
+
+def simple_edges(edges: np.ndarray, nodes: int) -> np.ndarray:
+    """Each undirected pair once, sorted, without self loops."""
+    a, b = edges[edges[:, 0] != edges[:, 1]].astype(np.int64).T
+    keys = np.sort(np.minimum(a, b) * nodes + np.maximum(a, b))
+    keys = keys[np.diff(keys, prepend=-1) != 0]
+    return np.stack(np.divmod(keys, nodes), axis=1).astype(np.int32)
+
+
+def code_columns(
+    columns: Sequence[Sequence[str] | np.ndarray],
+) -> tuple[np.ndarray | None, list[str]]:
+    """Label columns as positions in one list of types. With several, "2:7" is column 2's 7."""
+    coded, types = [], []
+    for i, column in enumerate(columns):
+        codes, distinct = code_labels(column)
+        coded.append(codes + len(types))
+        types += [f"{i + 1}:{label}" if len(columns) > 1 else label for label in distinct]
+    return (np.stack(coded, axis=1) if coded else None), types
+
+
+def feature_notes(dataset: Dataset) -> list[str]:
+    if dataset.usual_features == "degree":
+        return ["There are no node labels or attributes, so degrees are the features."]
+    if dataset.usual_features == "attributes":
+        return ["There are no node labels, so node attributes are the features."]
+    if dataset.attributes is not None:
+        return ["Node labels are the features; node attributes are used only if you choose them."]
+    return []

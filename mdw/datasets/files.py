@@ -1,0 +1,75 @@
+"""The files of a folder or a zip, read in place. Nothing is ever unpacked onto the disk."""
+
+import zipfile
+import zlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from mdw.config import MAX_UNPACKED_BYTES
+from mdw.errors import MDWError
+
+
+class File(NamedTuple):
+    path: PurePosixPath
+    size: int
+    read: Callable[[], bytes]
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    def text(self) -> str:
+        try:
+            text = self.read().decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = "\0"
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+            raise MDWError(f"{self.name} can't be read: {error}.") from None
+        if "\0" in text:
+            raise MDWError(f"{self.name} is not UTF-8 text. Save it again with the UTF-8 encoding.")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def list_files(path: Path) -> list[File]:
+    """The files in a zip, or in a folder and up to two folders below it."""
+    files = folder_files(path) if path.is_dir() else zip_files(path)
+    return [file for file in files if not any(map(is_clutter, file.path.parts))]
+
+
+def is_clutter(name: str) -> bool:
+    """What operating systems and editors add to a folder."""
+    return (name.startswith((".", "~$")) and name != "..") or name == "__MACOSX"
+
+
+def folder_files(folder: Path) -> list[File]:
+    found = (path for depth in ("*", "*/*", "*/*/*") for path in sorted(folder.glob(depth)))
+    return [
+        File(PurePosixPath(*path.relative_to(folder).parts), path.stat().st_size, path.read_bytes)
+        for path in found
+        if path.is_file()
+    ]
+
+
+def zip_files(path: Path) -> list[File]:
+    try:
+        archive = zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise MDWError(f"{path.name} is not a zip archive, or it is damaged.") from None
+    # zipfile never gives more than a member's declared size, so the declared sizes can be trusted.
+    files = [
+        File(PurePosixPath(m.filename.replace("\\", "/")), m.file_size, partial(archive.read, m))
+        for m in archive.infolist()
+        if not m.is_dir()
+    ]
+    check_size(path.name, files)
+    return files
+
+
+def check_size(name: str, files: list[File]) -> None:
+    if (size := sum(file.size for file in files)) > MAX_UNPACKED_BYTES:
+        raise MDWError(
+            f"{name} holds {size / 1e9:.1f} GB of data; "
+            f"the limit is {MAX_UNPACKED_BYTES / 1e9:.0f} GB."
+        )

@@ -1,0 +1,30 @@
+"""The graph isomorphism layer of Xu et al. 2019, with room for MDW-GCN's degree weights."""
+
+from torch import Tensor, nn
+from torch.nn.functional import linear
+
+from mdw.models.normalisation import BatchNorm
+from mdw.models.structure import Structure, project
+
+
+class GINLayer(nn.Module):
+    """h'_v = MLP(Σ_{u ∈ N(v) ∪ {v}} w_u h_u) (eq. 6-7); without weights w, GIN (eq. 4).
+
+    The MLP is Linear, BatchNorm, ReLU, twice. Its Linears have no bias, since BatchNorm
+    would subtract it again. [N, F] to [N, H].
+    """
+
+    def __init__(self, in_channels: int, out_channels: int) -> None:
+        super().__init__()
+        self.linear1 = nn.Linear(in_channels, out_channels, bias=False)
+        self.norm1 = BatchNorm(out_channels)
+        self.linear2 = nn.Linear(out_channels, out_channels, bias=False)
+        self.norm2 = BatchNorm(out_channels)
+
+    def forward(self, h: Tensor, graph: Structure, weights: Tensor | None = None) -> Tensor:
+        # A Linear commutes with the sum. Taken first, it keeps wide inputs cheap.
+        messages = project(h, self.linear1.weight)
+        if weights is not None:
+            messages = weights * messages
+        h = self.norm1(graph.neighbour_sum(messages), graph.twins).relu_()
+        return self.norm2(linear(h, self.linear2.weight), graph.twins).relu_()

@@ -1,0 +1,48 @@
+"""Writes that are whole or absent, and the locks that say who is training a run."""
+
+import os
+import threading
+import uuid
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+# Looking at a lock takes it for an instant. One thread at a time, or they would see each other.
+LOOKING = threading.Lock()
+
+
+def write_whole(path: Path, data: bytes, durable: bool = True) -> None:
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    try:
+        with scratch.open("wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def lock_for(folder: Path, purpose: str = "training") -> BaseFileLock:
+    """The system releases such a lock when its holder dies, however it dies."""
+    return FileLock(folder.parent / ".locks" / f"{folder.name}.{purpose}", thread_local=False)
+
+
+def take(lock: BaseFileLock) -> bool:
+    try:
+        with LOOKING:
+            lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    return True
+
+
+def is_held(lock: BaseFileLock) -> bool:
+    if not Path(lock.lock_file).exists():
+        return False
+    try:
+        with LOOKING, lock.acquire(blocking=False):
+            return False
+    except OSError as error:  # Timeout if held; anything else means a folder we can't write to
+        return isinstance(error, Timeout)

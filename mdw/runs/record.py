@@ -1,0 +1,63 @@
+"""What identifies a run: the contents of run.json, and the id that follows from them."""
+
+import hashlib
+import json
+import platform
+import time
+from importlib.metadata import version
+
+import numpy as np
+from pydantic import BaseModel
+
+from mdw import __version__
+from mdw.config import METHOD_VERSION, Settings
+from mdw.datasets.dataset import Dataset
+
+FORMAT_VERSION = 1
+
+
+class Record(BaseModel):
+    format: int
+    method: int
+    settings: Settings
+    dataset: str
+    source: str  # the name or path that loaded the dataset
+    fingerprint: str
+    usual_features: str
+    majority_rate: float
+    created: float
+    versions: dict[str, str]
+    notes: list[str]
+    sizes: dict[
+        str, int
+    ]  # of the run's other files, so a cut-off one is noticed without reading it
+
+
+def make_record(
+    dataset: Dataset, settings: Settings, notes: list[str], files: dict[str, bytes]
+) -> Record:
+    libraries = {name: version(name) for name in ("torch", "numpy", "scikit-learn")}
+    return Record(
+        format=FORMAT_VERSION,
+        method=METHOD_VERSION,
+        settings=settings,
+        dataset=dataset.name,
+        source=dataset.source,
+        fingerprint=dataset.fingerprint,
+        usual_features=dataset.usual_features,
+        majority_rate=dataset.majority_rate,
+        created=time.time(),
+        versions={"mdw": __version__, "python": platform.python_version(), **libraries},
+        notes=notes,
+        sizes={name: len(data) for name, data in files.items()},
+    )
+
+
+def run_id(dataset: Dataset, settings: Settings, roles: np.ndarray | None = None) -> str:
+    """`roles` are folds that the user supplied; all others follow from the settings."""
+    # Defaults are left out, so that adding a setting doesn't rename every stored run.
+    request = [METHOD_VERSION, dataset.fingerprint, settings.model_dump(exclude_defaults=True)]
+    digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode())
+    if roles is not None:
+        digest.update(roles.tobytes())
+    return digest.hexdigest()[:12]

@@ -1,0 +1,104 @@
+"""The runs folder: make, find, list and delete runs."""
+
+import shutil
+import uuid
+from contextlib import suppress
+
+import numpy as np
+import safetensors.numpy
+
+from mdw.config import Settings
+from mdw.datasets.dataset import Dataset
+from mdw.errors import MDWError
+from mdw.home import runs_folder
+from mdw.runs.disk import lock_for, write_whole
+from mdw.runs.record import make_record, run_id
+from mdw.runs.run import DATASET, RECORD, SPLITS, NewerFormat, Run
+from mdw.training.features import feature_kind
+from mdw.training.splits import split_notes, stratified_roles
+
+
+def resolved(dataset: Dataset, settings: Settings) -> Settings:
+    """The settings as the run records them, with "auto" features spelled out."""
+    return settings.but(features=feature_kind(dataset, settings.features))
+
+
+def run_for(dataset: Dataset, settings: Settings, roles: np.ndarray | None = None) -> Run:
+    """The run that answers this request. Its folder need not exist yet."""
+    return Run(runs_folder() / run_id(dataset, resolved(dataset, settings), roles))
+
+
+def create_run(dataset: Dataset, settings: Settings, roles: np.ndarray | None = None) -> Run:
+    """The run for this request: the stored one, repaired if need be, or a new one."""
+    run = run_for(dataset, settings, roles)
+    if is_set_up(run):
+        return run
+    if len(dataset.classes) < 2:
+        raise MDWError(f"{dataset.name} has only one class, so there is nothing to learn.")
+    if roles is None:
+        roles = stratified_roles(dataset.targets, settings.folds, settings.seed)
+    files = {DATASET: dataset.to_bytes(), SPLITS: safetensors.numpy.save({"roles": roles})}
+    notes = split_notes(dataset, settings.folds)
+    record = make_record(dataset, resolved(dataset, settings), notes, files)
+    files[RECORD] = record.model_dump_json(indent=1).encode()  # last: the run exists once it does
+    with lock_for(run.folder, "creating"):
+        if not is_set_up(Run(run.folder)):
+            write_run(run, files)
+    return Run(run.folder)
+
+
+def write_run(run: Run, files: dict[str, bytes]) -> None:
+    new = not run.folder.exists()
+    # A new run is built aside, so that nobody lists it half-written.
+    folder = run.folder.with_name(f".new-{uuid.uuid4().hex}") if new else run.folder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            write_whole(folder / name, data)
+        if new:
+            folder.rename(run.folder)
+    except OSError as error:
+        if new:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise MDWError(f"Couldn't write to {folder.parent}: {error.strerror}.") from None
+
+
+def is_set_up(run: Run) -> bool:
+    try:
+        return run.dataset is not None and run.roles is not None
+    except NewerFormat:
+        raise
+    except MDWError:
+        return False
+
+
+def list_runs() -> list[Run]:
+    """Every run, newest first, damaged ones included."""
+    folders = [path for path in runs_folder().glob("[!.]*") if path.is_dir()]
+    return sorted(map(Run, folders), key=created, reverse=True)
+
+
+def created(run: Run) -> float:
+    with suppress(MDWError):
+        return run.record.created
+    return 0.0
+
+
+def load_run(prefix: str) -> Run:
+    """The run with this id, or with the only id that starts this way."""
+    folders = (path for path in runs_folder().glob("[!.]*") if path.is_dir())
+    matches = [path for path in folders if prefix and path.name.startswith(prefix.lower())]
+    matches = [path for path in matches if path.name == prefix] or matches
+    if not matches:
+        raise MDWError(f"There is no run {prefix!r} in {runs_folder()}.")
+    if len(matches) > 1:
+        raise MDWError(f"{len(matches)} runs start with {prefix!r}. Give more of the id.")
+    return Run(matches[0])
+
+
+def delete_run(run: Run) -> None:
+    """Delete a run. If it is training, its workers notice and stop."""
+    doomed = run.folder.with_name(f".deleted-{uuid.uuid4().hex}")
+    with suppress(FileNotFoundError):
+        run.folder.rename(doomed)
+        shutil.rmtree(doomed)

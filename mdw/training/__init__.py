@@ -1,0 +1,1 @@
+"""Splits, batches and the training loop. Nothing here prints or writes files."""

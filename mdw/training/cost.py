@@ -1,0 +1,41 @@
+"""How long a fold will take, foretold without training it."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from mdw.config import Settings
+from mdw.datasets.dataset import Dataset
+from mdw.training.features import encode, fit_encoding
+from mdw.training.flat import flat_graphs
+from mdw.training.twins import may_merge, merge_twins
+
+# Seconds on one core of the reference machine; `python -m benchmarks.estimates` checks them.
+PER_STEP = 400e-6
+PER_LAYER = 130e-6
+PER_CELL = 4.0e-9  # for each number in a layer's output
+PER_PRODUCT = 0.065e-9  # for each multiplication by a weight
+PER_ENTRY = 0.12e-9  # for each number sent along an edge
+PER_INPUT_WEIGHT = 4e-9
+
+
+@lru_cache(maxsize=16)
+def shape(dataset: Dataset, features: str, merged: bool) -> tuple[int, int, int]:
+    """The rows, matrix entries and feature width that training will work through."""
+    everything = np.arange(len(dataset))
+    encoding = fit_encoding(dataset, features, everything)
+    graphs = flat_graphs(dataset, encode(dataset, encoding))
+    if merged:
+        graphs = merge_twins(graphs, everything)
+    return len(graphs.x), len(graphs.rows), encoding.width
+
+
+def fold_seconds(dataset: Dataset, settings: Settings) -> float:
+    rows, entries, features = shape(dataset, settings.features, may_merge(settings))
+    steps, width = math.ceil(0.85 * len(dataset) / settings.batch_size) + 0.5, settings.hidden
+    layer = steps * PER_LAYER + width * (
+        rows * (PER_CELL + width * 2 * PER_PRODUCT) + entries * PER_ENTRY
+    )
+    fixed = steps * (PER_STEP + features * width * PER_INPUT_WEIGHT)
+    return settings.epochs * (fixed + settings.layers * layer * settings.spec.cost)

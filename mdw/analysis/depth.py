@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from mdw.analysis.summary import score_so_far
-from mdw.config import make_settings, Settings
+from mdw.config import Settings, make_settings
 from mdw.errors import MDWError
 from mdw.runs.run import Run
 

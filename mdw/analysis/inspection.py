@@ -56,7 +56,7 @@ def load_trained(folder: Path, fold: int, created: float) -> Trained:
 
 
 def fold_of(run: Run, item: int) -> tuple[int, bool]:
-    """The fold in which an item was held out, and whether there is one: a single split tests few."""
+    """The fold that held an item out, and whether there is one: a single split tests few."""
     if not 0 <= item < run.roles.shape[1]:
         raise MDWError(
             f"{run.record.dataset} has graphs 0 to {run.roles.shape[1] - 1}, not {item}."

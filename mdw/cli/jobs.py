@@ -44,7 +44,8 @@ def train_all(wanted: list[tuple[Dataset, Settings]], flags: dict[str, Any]) -> 
             click.echo("Already trained: these are stored results.", err=True)
             return runs
         click.echo(
-            f"Training, for about {spoken(estimate(wanted, scheduler.pool))}. Ctrl-C stops; the same command resumes.",
+            f"Training, for about {spoken(estimate(wanted, scheduler.pool))}. Ctrl-C stops; the "
+            "same command resumes.",
             err=True,
         )
         folds, told = sum(run.settings.folds for run in runs), 0

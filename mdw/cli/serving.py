@@ -5,7 +5,6 @@ import os
 import click
 
 from mdw.cli.options import pool_flags
-from mdw.home import APP_FOLDER
 
 
 @click.command()
@@ -14,11 +13,8 @@ from mdw.home import APP_FOLDER
 @pool_flags
 def app(port: int | None, browser: bool, workers: int | None) -> None:
     """Start the dashboard."""
-    from streamlit.web import cli as streamlit
+    from mdw.ui.launch import launch
 
     if workers is not None:
         os.environ["MDW_WORKERS"] = str(workers)
-    flags = ["--server.address=127.0.0.1"]
-    flags += [f"--server.port={port}"] if port else []
-    flags += [] if browser else ["--server.headless=true"]
-    streamlit.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
+    launch(port, browser)

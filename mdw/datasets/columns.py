@@ -46,9 +46,11 @@ class Rows:
         return MDWError(f"{self.name}, line {number}: {problem}.")
 
     def count_heading(self) -> int:
-        """How many lines of words stand above the first line that starts with a number."""
+        """How many lines of words stand above the first line with a number for a value."""
         first = [line for _, line in islice(self.numbered(), MAX_HEADING_LINES + 1)]
-        numeric = [is_number(re.split(f"[{PADDING}]", line)[0]) for line in first]
+        numeric = [
+            any(map(is_number, [*line.split()[:1], *re.split('[,;\t"]', line)])) for line in first
+        ]
         return numeric.index(True) if True in numeric else 0
 
     def numbers(self, columns: int | None = None) -> np.ndarray:
@@ -74,7 +76,7 @@ class Rows:
             cells = line.translate(spaces).split()
             columns = columns or len(cells)
             for cell in cells:
-                if not is_number(cell) or not np.isfinite(float(cell)):
+                if not (cell.isascii() and is_number(cell)) or not np.isfinite(float(cell)):
                     return self.error(row, f"{cell[:40]!r} is not a number")
             if len(cells) != columns:
                 return self.error(row, f"expected {columns} values, found {len(cells)}")

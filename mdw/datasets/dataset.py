@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -111,6 +112,18 @@ class Dataset:
             **per_node,
         )
 
+    def steps_from(self, node: int, enough: float = np.inf, most: float = np.inf) -> np.ndarray:
+        """Each node's distance from `node`, out to `most` steps or `enough` nodes; inf beyond."""
+        steps, reach = np.full(self.node_count, np.inf), 0
+        frontier = np.array([node])
+        while len(frontier):
+            steps[frontier] = reach
+            if reach >= most or np.isfinite(steps).sum() >= enough:
+                break
+            touched = self.edges[(steps[self.edges] == reach).any(axis=1)].ravel()
+            frontier, reach = touched[np.isinf(steps[touched])], reach + 1
+        return steps
+
     def shown_types(self) -> list[str]:
         """Each node's type as people call it, or "" if it has none."""
         if self.node_labels is None:
@@ -155,7 +168,7 @@ PER_NODE = ("node_labels", "attributes")
 
 
 def is_code(label: str) -> bool:
-    return label.lstrip("-").isdigit()
+    return re.fullmatch(r"-?[0-9]{1,18}", label) is not None
 
 
 def counted(count: int, thing: str) -> str:
@@ -191,6 +204,8 @@ def assemble(
         notes.append(f"Left out {counted(empty, 'graph')} without nodes.")
     if loops := len(np.unique(edges[edges[:, 0] == edges[:, 1], 0])):
         notes.append(f"Dropped {counted(loops, 'self loop')}.")
+    if not len(edges):
+        notes.append("There are no edges at all.")
     targets, classes = code_labels([c for c, size in zip(graph_classes, sizes) if size])
     codes, node_types = code_columns(node_labels)
     dataset = Dataset(
@@ -218,7 +233,8 @@ def code_columns(
     columns: Sequence[Sequence[str] | np.ndarray],
 ) -> tuple[np.ndarray | None, list[str]]:
     """Label columns as positions in one list of types. With several, "2:7" is column 2's 7."""
-    coded, types = [], []
+    coded = []
+    types: list[str] = []
     for i, column in enumerate(columns):
         codes, distinct = code_labels(column)
         coded.append(codes + len(types))

@@ -16,7 +16,7 @@ TU_URL = "https://www.chrsmrrs.com/graphkerneldatasets"
 TU_NAME = re.compile(r"[A-Za-z0-9][\w-]{0,80}", re.ASCII)
 TIMEOUT_SECONDS = 15
 
-Progress = Callable[[int, int], None]  # bytes so far, and in all (0 if the server doesn't say)
+Progress = Callable[[int, int], object]  # bytes so far, and in all (0 if the server doesn't say)
 
 
 class Meter:

@@ -55,7 +55,7 @@ class Queue:
         return sorted(waiting, key=lambda request: (served[request.owner], request.served))
 
     def pop(self) -> tuple[Job, int] | None:
-        """The next fold. Every run's first comes before any second, so a sweep takes shape early."""
+        """The next fold. Every run's first goes before any second, so a sweep shows early."""
         for request in self.in_order():
             request.served = next(self.turns)
             job = min((job for job in request.jobs if job.waiting), key=lambda job: job.waiting[0])

@@ -90,7 +90,7 @@ def load_run(prefix: str) -> Run:
     matches = [path for path in folders if prefix and path.name.startswith(prefix.lower())]
     matches = [path for path in matches if path.name == prefix] or matches
     if not matches:
-        raise MDWError(f"There is no run {prefix!r} in {runs_folder()}.")
+        raise MDWError(f"There is no run {prefix!r}. It may have been deleted.")
     if len(matches) > 1:
         raise MDWError(f"{len(matches)} runs start with {prefix!r}. Give more of the id.")
     return Run(matches[0])

@@ -10,8 +10,8 @@ from torch.nn.functional import cross_entropy
 from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.training.batches import Batch, DeviceGraphs
-from mdw.training.flat import flat_graphs
 from mdw.training.features import encode, fit_encoding
+from mdw.training.flat import flat_graphs
 from mdw.training.loop import Evaluation, Step
 from mdw.training.networks import build_network
 from mdw.training.splits import Split

@@ -61,6 +61,9 @@ def fit(task: Task, settings: Settings, watch: Watch) -> tuple[History, int]:
             watch(history)
             gradients = torch.autograd.grad(step.loss, parameters)
             flat.grad = torch.cat([gradient.reshape(-1) for gradient in gradients])
+            # If all nodes of a batch look alike, each BatchNorm divides by almost nothing, and
+            # deep down the gradient overflows. Such a batch has nothing to teach.
+            flat.grad.nan_to_num_(0, 0, 0)
             adam.step()
             steps.append(step._replace(loss=step.loss.detach()))
         network.eval()

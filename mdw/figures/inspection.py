@@ -1,0 +1,147 @@
+"""Charts of what happens inside a network."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from mdw.figures.drawing import HIGHLIGHT
+from mdw.figures.paint import SEQUENTIAL, blend
+from mdw.figures.style import colour_of, figure, literal
+from mdw.figures.training import click_targets
+
+HEIGHT = 290
+LAYER_SCALE = ("#56B4E9", "#009E73", "#E69F00", "#D55E00", "#AA4499")
+
+
+def node_layer_map(
+    values: np.ndarray,
+    nodes: np.ndarray,
+    labels: list[str],
+    title: str,
+    high: float,
+    chosen: tuple[int | None, int],
+) -> go.Figure:
+    """Values [K, N] of the drawn nodes. A click gives x, a place in `nodes`, and y, the layer."""
+    shown, (node, layer) = values[:, nodes], chosen
+    cells = go.Heatmap(
+        z=shown,
+        y0=1,
+        zmin=0,
+        zmax=high,
+        colorscale=list(SEQUENTIAL),
+        hoverinfo="skip",
+        colorbar={"thickness": 10},
+    )
+    y, x = np.indices(shown.shape).reshape(2, -1)
+    names = [literal(labels[v]) for v in nodes]
+    hover = [f"{names[i]}, layer {k + 1}: {shown[k, i]:.3f}" for i, k in zip(x, y)]
+    every = len(nodes) // 35 + 1
+    outline = {"type": "rect", "line": {"color": HIGHLIGHT, "width": 2.5}}
+    shapes = [
+        outline
+        | {"x0": -0.5, "x1": len(nodes) - 0.5, "y0": layer - 0.5, "y1": layer + 0.5, "opacity": 0.6}
+    ]
+    for i in np.flatnonzero(nodes == node):
+        shapes.append(outline | {"x0": i - 0.5, "x1": i + 0.5, "y0": 0.5, "y1": len(values) + 0.5})
+    plain = {"showgrid": False, "zeroline": False}
+    return figure(
+        [cells, click_targets(x, y + 1, hover, 6)],
+        title,
+        "Node",
+        "Layer",
+        HEIGHT,
+        showlegend=False,
+        shapes=shapes,
+        hoverdistance=-1,
+        xaxis=plain
+        | {
+            "tickvals": list(range(0, len(nodes), every)),
+            "ticktext": names[::every],
+            "range": [-0.5, len(nodes) - 0.5],
+        },
+        yaxis=plain | {"dtick": len(values) // 17 + 1, "range": [0.5, len(values) + 0.5]},
+    )
+
+
+def coefficients_by_class(percentiles: pd.DataFrame, classes: list[str]) -> go.Figure:
+    boxes = []
+    for index in percentiles.index.unique("class"):
+        low, q1, median, q3, high = percentiles.loc[index].to_numpy()
+        boxes.append(
+            go.Box(
+                x=percentiles.columns,
+                lowerfence=low,
+                q1=q1,
+                median=median,
+                q3=q3,
+                upperfence=high,
+                name=literal(classes[index]),
+                marker_color=colour_of(index),
+            )
+        )
+    return figure(
+        boxes,
+        "Fusion coefficients over the dataset",
+        "Layer",
+        "Coefficient",
+        HEIGHT,
+        boxmode="group",
+        yaxis_range=[0, 1.02],
+        xaxis_dtick=1,
+    )
+
+
+def coefficients_by_epoch(means: np.ndarray) -> go.Figure:
+    colours = blend(LAYER_SCALE, np.linspace(0, 1, means.shape[1]))
+    lines = [
+        go.Scatter(x0=1, y=series, name=f"layer {layer}", line={"color": colour})
+        for layer, (series, colour) in enumerate(zip(means.T, colours), 1)
+    ]
+    return figure(
+        lines,
+        "Mean fusion coefficient during training",
+        "Epoch",
+        "Coefficient",
+        HEIGHT,
+        yaxis_range=[0, 1.02],
+    )
+
+
+def probabilities(values: np.ndarray, classes: list[str], truth: int | None) -> go.Figure:
+    likeliest = [
+        i for i in np.argsort(-values) if values[i] >= np.sort(values)[-8:][0] or i == truth
+    ][:9]
+    names = [literal(classes[i]) + (" (truth)" if i == truth else "") for i in likeliest]
+    bars = go.Bar(
+        x=values[likeliest],
+        y=names,
+        orientation="h",
+        marker_color=[colour_of(i) for i in likeliest],
+        texttemplate="%{x:.1%}",
+    )
+    return figure(
+        [bars],
+        "Predicted probabilities",
+        "Probability",
+        "Class",
+        120 + 22 * len(names),
+        showlegend=False,
+        xaxis={"range": [0, 1], "tickformat": ".0%"},
+        yaxis={"type": "category", "autorange": "reversed"},
+    )
+
+
+def weight_bars(
+    weights: np.ndarray, nodes: np.ndarray, labels: list[str], node: int | None
+) -> go.Figure:
+    bars = go.Bar(
+        y=weights[nodes],
+        marker_color=[HIGHLIGHT if v == node else colour_of(0) for v in nodes],
+        unselected={"marker": {"opacity": 1}},
+    )
+    every = len(nodes) // 35 + 1
+    ticks = {
+        "tickvals": list(range(0, len(nodes), every)),
+        "ticktext": [literal(labels[v]) for v in nodes[::every]],
+    }
+    return figure([bars], "Degree weights", "Node", "Weight", HEIGHT, showlegend=False, xaxis=ticks)

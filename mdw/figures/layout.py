@@ -1,0 +1,66 @@
+"""Where to put a graph's nodes, and which to show when there are too many."""
+
+from functools import lru_cache
+
+import networkx as nx
+import numpy as np
+
+from mdw.datasets.dataset import Dataset
+
+MAX_DRAWN_NODES = 150
+MAX_DRAWN_EDGES = 3000
+SPACING = 70  # between near neighbours, in the drawing's units
+
+
+def nearest_nodes(graph: Dataset, centre: int, limit: int = MAX_DRAWN_NODES) -> np.ndarray:
+    """All nodes of a graph that can be drawn, else those fewest steps from `centre`."""
+    if graph.node_count <= limit and len(graph.edges) <= MAX_DRAWN_EDGES:
+        return np.arange(graph.node_count)
+    steps = graph.steps_from(centre, enough=limit)
+    nodes = np.argsort(steps, kind="stable")[: min(limit, np.isfinite(steps).sum())]
+    while len(edges_among(graph, nodes)) > MAX_DRAWN_EDGES:
+        nodes = nodes[: len(nodes) * 3 // 4]
+    return np.sort(nodes)
+
+
+def edges_among(graph: Dataset, nodes: np.ndarray) -> np.ndarray:
+    return graph.edges[np.isin(graph.edges, nodes).all(axis=1)]
+
+
+def positions(graph: Dataset, nodes: np.ndarray) -> dict[int, np.ndarray]:
+    """The same places every time, so that a drawing never jumps."""
+    return place(tuple(nodes.tolist()), tuple(map(tuple, edges_among(graph, nodes).tolist())))
+
+
+@lru_cache(maxsize=256)
+def place(nodes: tuple[int, ...], edges: tuple[tuple[int, int], ...]) -> dict[int, np.ndarray]:
+    """Lay out each connected piece, and set the pieces in rows, largest first."""
+    graph = nx.Graph()
+    graph.add_nodes_from(nodes)
+    graph.add_edges_from(edges)
+    pieces = [sorted(p) for p in sorted(nx.connected_components(graph), key=len, reverse=True)]
+    shapes = [place_piece(graph, piece) for piece in pieces]
+    row_width = max(shapes[0][:, 0].max(), 2 * SPACING * len(nodes) ** 0.5)
+    places: dict[int, np.ndarray] = {}
+    x = y = row_height = 0.0
+    for piece, shape in zip(pieces, shapes):
+        width, height = shape.max(axis=0) + SPACING
+        if x + width - SPACING > row_width:
+            x, y, row_height = 0.0, y + row_height, 0.0
+        places.update(zip(piece, shape + np.array([x, y])))
+        x, row_height = x + width, max(row_height, height)
+    return places
+
+
+def place_piece(graph: nx.Graph, nodes: list[int]) -> np.ndarray:
+    if len(nodes) < 3:
+        return np.array([[0.0, 0.0], [SPACING, 0.0]])[: len(nodes)]
+    piece = nx.Graph(graph.subgraph(nodes))
+    start = nx.spring_layout(piece, seed=0) if len(nodes) > 60 else None
+    found = nx.kamada_kawai_layout(piece, pos=start)
+    points = np.array([found[node] for node in nodes])
+    points -= points.mean(axis=0)
+    points = points @ np.linalg.svd(points, full_matrices=False)[2].T  # the long side across
+    gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.diag([np.inf] * len(nodes))
+    points *= SPACING / max(np.median(gaps.min(axis=1)), 0.02)
+    return points - points.min(axis=0)

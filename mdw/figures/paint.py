@@ -1,0 +1,64 @@
+"""From a number for each node to its colour and size, with the legend that explains them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from plotly.colors import hex_to_rgb, sequential
+
+from mdw.datasets.dataset import Dataset
+from mdw.figures.style import PALETTE, colour_of
+
+SMALLEST, LARGEST = 18, 30
+SEQUENTIAL = tuple(sequential.Viridis)
+DIVERGING = ("#2166ac", "#92c5de", "#f2f2f2", "#f4a582", "#b2182b")
+ELEMENTS = {"C": "#b8bcc4", "H": "#eceef1", "N": "#56B4E9", "O": "#D55E00", "S": "#F0E442"}
+
+
+class Paint(NamedTuple):
+    colours: list[str]
+    sizes: np.ndarray
+    tips: list[str]
+    legend: dict[str, Any]
+
+
+def blend(scale: tuple[str, ...], shares: np.ndarray) -> list[str]:
+    stops, rgb = np.linspace(0, 1, len(scale)), np.array([hex_to_rgb(c) for c in scale])
+    mixed = np.stack([np.interp(shares, stops, channel) for channel in rgb.T], axis=1)
+    return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in mixed.round().astype(int).tolist()]
+
+
+def by_value(title: str, values: np.ndarray, low: float, high: float) -> Paint:
+    """The caller fixes the scale, so it holds across layers and graphs. Below 0 it diverges."""
+    shares = np.clip((values - low) / (high - low or 1), 0, 1)
+    scale, strength = (DIVERGING, np.abs(2 * shares - 1)) if low < 0 else (SEQUENTIAL, shares)
+    return Paint(
+        blend(scale, shares),
+        SMALLEST + (LARGEST - SMALLEST) * strength,
+        [f"{title} {value:.3g}" for value in values],
+        {"title": title, "scale": scale, "low": f"{low:.3g}", "high": f"{high:.3g}"},
+    )
+
+
+def by_group(title: str, names: list[str], colours: dict[str, str], sizes: np.ndarray) -> Paint:
+    present = set(names)
+    swatches = [[name, colour] for name, colour in colours.items() if name in present and name]
+    legend = {"title": title, "swatches": swatches[: len(PALETTE)]}
+    return Paint([colours[name] for name in names], sizes, [""] * len(names), legend)
+
+
+def degree_sizes(graph: Dataset) -> np.ndarray:
+    return SMALLEST + (LARGEST - SMALLEST) * graph.degrees / max(graph.degrees.max(), 5)
+
+
+def by_type(graph: Dataset) -> Paint:
+    """A type has the same colour in every graph of its dataset. Size shows degree."""
+    names = graph.shown_types()
+    codes = [0] * len(names) if graph.node_labels is None else graph.node_labels[:, 0].tolist()
+    spare = [c for c in PALETTE if c not in ELEMENTS.values() and c != "#999999"]
+    chemical = "C" in (*graph.type_names.values(), *graph.node_types)
+    colours = {
+        name: ELEMENTS.get(name, spare[code % len(spare)]) if chemical else colour_of(code)
+        for code, name in sorted(zip(codes, names))
+    }
+    title = "Size: degree. Colour: type" if any(names) else "Size: degree"
+    return by_group(title, names, colours, degree_sizes(graph))

@@ -1,0 +1,68 @@
+"""What all figures share: colours, margins, and keeping users' text as text."""
+
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
+
+# Okabe and Ito's colour-blind-safe set first, then Paul Tol's muted one.
+PALETTE = (
+    *("#56B4E9", "#E69F00", "#009E73", "#CC79A7", "#F0E442", "#0072B2", "#D55E00", "#999999"),
+    *("#44AA99", "#882255", "#DDCC77", "#AA4499", "#117733", "#88CCEE", "#CC6677", "#999933"),
+)
+GREY = "#8a8f98"  # legible on light and on dark
+
+
+def colour_of(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def faded(colour: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour), opacity)
+
+
+def literal(text: str) -> str:
+    """plotly reads HTML tags in names, and %{…} in templates."""
+    return escape(text, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def figure(
+    traces: list[Any], title: str, x: str, y: str, height: int = 300, **layout: Any
+) -> go.Figure:
+    fig = go.Figure(traces)
+    fig.update_layout(
+        title={
+            "text": literal(title),
+            "font": {"size": 15},
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 6},
+        },
+        height=height,
+        margin={"l": 10, "r": 10, "t": 58 if layout.get("showlegend", True) else 34, "b": 10},
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        xaxis={"title": {"text": x, "standoff": 6}, "automargin": True},
+        yaxis={"title": {"text": y, "standoff": 12}, "automargin": True},
+        uirevision=title,  # zoom and hidden lines survive a live update
+    )
+    return fig.update_layout(**layout)
+
+
+def band(x: Any, low: Any, high: Any, colour: str, group: str) -> go.Scatter:
+    return go.Scatter(
+        x=[*x, *list(x)[::-1]],
+        y=[*high, *list(low)[::-1]],
+        mode="lines",
+        fill="toself",
+        fillcolor=faded(colour, 0.14),
+        line={"width": 0},
+        hoverinfo="skip",
+        showlegend=False,
+        legendgroup=group,
+    )
+
+
+def majority_line(x: list[Any], rate: float) -> go.Scatter:
+    line = {"color": GREY, "dash": "dash", "width": 1.5}
+    return go.Scatter(x=x, y=[rate] * len(x), mode="lines", line=line, name="majority class")

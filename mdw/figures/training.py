@@ -1,0 +1,173 @@
+"""Charts of runs: learning curves, fold scores, confusion and depth."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from mdw.analysis.summary import curve, short_names
+from mdw.config import MODELS
+from mdw.figures.style import band, figure, literal, majority_line
+from mdw.runs.run import Run
+
+DASHES = ("solid", "dash", "dashdot", "longdash")
+
+
+def learning_curves(runs: list[Run], measure: str) -> go.Figure:
+    """`measure` is "loss" or "score"."""
+    traces, epochs = [], max(run.settings.epochs for run in runs)
+    for i, (run, name) in enumerate(zip(runs, short_names(runs))):
+        validation, train = (curve(run, f"{part}_{measure}") for part in ("validation", "train"))
+        colour, x = run.settings.spec.colour, np.arange(1, len(validation) + 1)
+        repeat = sum(other.settings.model == run.settings.model for other in runs[:i])
+        mean, spread = validation.mean(axis=1), validation.std(axis=1).fillna(0)
+        if measure == "score":
+            traces.append(
+                band(x, (mean - spread).clip(0), (mean + spread).clip(upper=1), colour, name)
+            )
+        shared = {"x": x, "legendgroup": name, "mode": "lines" if len(x) > 3 else "lines+markers"}
+        solid, dotted = (
+            {"color": colour, "dash": DASHES[repeat % 4]},
+            {"color": colour, "dash": "dot", "width": 1.3},
+        )
+        traces.append(go.Scatter(y=mean, name=name, line=solid, **shared))
+        traces.append(
+            go.Scatter(
+                y=train.mean(axis=1),
+                name=f"{name}, training",
+                line=dotted,
+                showlegend=False,
+                **shared,
+            )
+        )
+    layout: dict[str, Any] = {"xaxis_range": [0.5, epochs + 0.5], "showlegend": True}
+    if measure == "loss":
+        return figure(
+            traces,
+            "Loss",
+            "Epoch",
+            "Cross-entropy (log scale)",
+            yaxis_type="log",
+            yaxis_tickvals=[m * 10.0**e for e in range(-4, 5) for m in (1, 3)],
+            yaxis_tickformat="~g",
+            **layout,
+        )
+    traces.append(majority_line([1, epochs], runs[0].record.majority_rate))
+    return figure(traces, "Accuracy", "Epoch", "Accuracy", yaxis_tickformat=".0%", **layout)
+
+
+def fold_scores(runs: list[Run]) -> go.Figure:
+    traces, folds = [], max(run.settings.folds for run in runs)
+    for i, (run, name) in enumerate(zip(runs, short_names(runs))):
+        finished, shift = run.finished(), 0.5 * ((i + 0.5) / len(runs) - 0.5)
+        traces.append(
+            go.Scatter(
+                x=[fold + shift for fold in finished],
+                y=[fold.score for fold in finished.values()],
+                mode="markers",
+                marker={"color": run.settings.spec.colour, "size": 10, "symbol": i % 3},
+                name=name,
+                hovertemplate="%{y:.1%}",
+            )
+        )
+    traces.append(majority_line([-0.5, folds - 0.5], runs[0].record.majority_rate))
+    return figure(
+        traces,
+        "Each fold's test score",
+        "Fold",
+        "Test accuracy",
+        yaxis_tickformat=".0%",
+        xaxis_dtick=1 + folds // 21,
+        xaxis_zeroline=False,
+    )
+
+
+def click_targets(x: np.ndarray, y: np.ndarray, hover: list[str], size: float) -> go.Scatter:
+    """Streamlit hears clicks on markers but not on a heat map, so invisible ones lie over it."""
+    return go.Scatter(
+        x=x,
+        y=y,
+        mode="markers",
+        marker={"size": size, "symbol": "square", "color": "rgba(0,0,0,0)"},
+        hovertext=hover,
+        hoverinfo="text",
+        showlegend=False,
+    )
+
+
+def confusion_matrix(counts: np.ndarray, classes: list[str], title: str) -> go.Figure:
+    names = [literal(name) for name in classes]
+    numbers = "%{z}" if len(names) <= 15 else None
+    cells = go.Heatmap(
+        z=counts,
+        zmin=0,
+        colorscale="Blues",
+        texttemplate=numbers,
+        hoverinfo="skip",
+        colorbar={"thickness": 10},
+    )
+    truth, predicted = np.nonzero(counts)
+    hover = [f"{counts[t, p]} × {names[t]}, predicted {names[p]}" for t, p in zip(truth, predicted)]
+    axis = {
+        "tickvals": list(range(len(names))),
+        "ticktext": names,
+        "showgrid": False,
+        "zeroline": False,
+    }
+    ends = [-0.5, len(names) - 0.5]
+    return figure(
+        [cells, click_targets(predicted, truth, hover, 190 / len(names))],
+        title,
+        "Predicted class",
+        "True class",
+        showlegend=False,
+        xaxis=axis | {"range": ends},
+        yaxis=axis | {"range": ends[::-1]},
+        hoverdistance=-1,
+    )
+
+
+def depth_curve(table: pd.DataFrame, depths: list[int], dataset: str, majority: float) -> go.Figure:
+    traces = []
+    for model, rows in table.groupby("model", sort=False):
+        spec, mean = MODELS[str(model)], rows["mean"]
+        traces.append(
+            band(
+                rows.layers,
+                mean - rows.spread,
+                (mean + rows.spread).clip(upper=1),
+                spec.colour,
+                spec.label,
+            )
+        )
+        traces.append(
+            go.Scatter(
+                x=rows.layers.tolist(),
+                y=mean.tolist(),
+                name=spec.label,
+                legendgroup=spec.label,
+                mode="lines+markers",
+                line={"color": spec.colour, "width": 2.5},
+                marker={
+                    "size": 11,
+                    "symbol": np.where(rows.whole, "circle", "circle-open"),
+                    "line": {"width": 2, "color": spec.colour},
+                },
+                unselected={"marker": {"opacity": 1}},
+                customdata=rows[["run", "spread", "finished", "folds"]].to_numpy().tolist(),
+                hovertemplate="%{x} layers: %{y:.1%} ± %{customdata[1]:.1%}<br>%{customdata[2]} "
+                "of %{customdata[3]} folds",
+            )
+        )
+    traces.append(majority_line([min(depths) - 0.3, max(depths) + 0.3], majority))
+    return figure(
+        traces,
+        f"Accuracy against depth on {dataset}",
+        "Layers",
+        "Test accuracy",
+        380,
+        xaxis_tickvals=depths,
+        yaxis_tickformat=".0%",
+        showlegend=True,
+    )

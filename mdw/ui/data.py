@@ -1,0 +1,124 @@
+"""Choosing, fetching and caching datasets."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from mdw.datasets.catalogue import CATALOGUE, catalogue_name
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.download import download_tu
+from mdw.datasets.loading import available, find, first_dataset, load_named, read_path
+from mdw.home import datasets_folder
+from mdw.ui import view
+from mdw.ui.widgets import PageEnds, mistakes_as_sentences, plain
+
+
+@st.cache_resource(max_entries=12, show_spinner="Reading the dataset…")
+def read(source: str, stamp: object) -> Dataset:
+    return read_path(Path(source)) if Path(source).is_absolute() else load_named(source)
+
+
+def load(source: str) -> Dataset:
+    """By name or by absolute path, and afresh whenever its files have changed."""
+    path = Path(source) if Path(source).is_absolute() else find(source)
+    files = [path, *path.glob("*"), *path.glob("*/*"), *path.glob("*/*/*")] if path else []
+    return read(
+        source, [(str(f), f.stat().st_mtime_ns, f.stat().st_size) for f in files if f.exists()]
+    )
+
+
+def chosen_source() -> str:
+    source = catalogue_name(view.get("dataset") or first_dataset())
+    view.pin(dataset=source)
+    return source
+
+
+def dataset_picker(width: int = 230) -> str:
+    source, here = chosen_source(), available()
+    options = list(dict.fromkeys([*here, *CATALOGUE, source]))
+
+    def label(name: str) -> str:
+        return name if name in here or Path(name).is_absolute() else f"{name} (download)"
+
+    return view.choose(
+        "Dataset",
+        "dataset",
+        options,
+        format_func=label,
+        width=width,
+        help="Add your own on the Datasets page.",
+    )
+
+
+def open_dataset(source: str) -> Dataset:
+    """The dataset, or an offer to download it and the end of the page. Never another dataset."""
+    if source not in available() and not find(source) and not Path(source).is_absolute():
+        about = CATALOGUE[source].description if source in CATALOGUE else ""
+        st.info(
+            f"**{plain(source)}** is not on this machine yet. {about}",
+            icon=":material/cloud_download:",
+        )
+        download_button(source, type="primary")
+        raise PageEnds
+    return load(source)
+
+
+def download_button(name: str, **style: str) -> None:
+    if st.button(f"Download {plain(name)}", icon=":material/download:", **style):  # type: ignore[arg-type]
+        with mistakes_as_sentences():
+            download(name)
+
+
+def download(name: str) -> None:
+    slot = st.empty()
+    with slot.container():
+        bar = st.progress(0.0, "Connecting…")
+        st.button("Cancel")  # any click interrupts the page, and with it the download
+    try:
+        download_tu(
+            name,
+            lambda done, total: bar.progress(
+                done / total if total else 0.0, f"{done / 1e6:.1f} MB"
+            ),
+        )
+    finally:
+        slot.empty()
+    view.put(dataset=name)
+    st.rerun()
+
+
+def offer_mutag() -> None:
+    if "MUTAG" not in available():
+        st.caption("MUTAG, the usual first dataset, is not on this machine yet.")
+        download_button("MUTAG")
+
+
+def add_dataset() -> None:
+    """A TU name to download, or a path to open."""
+    with st.form("add", border=False):
+        typed = (
+            st.text_input(
+                "TU name, or the path of a zip or folder",
+                placeholder="COX2",
+                help="Any name from the TUDataset collection, spelled as it is there.",
+            )
+            .strip()
+            .strip('"')
+        )
+        pressed = st.form_submit_button("Open")
+    st.caption(f"A zip or folder dropped into {plain(datasets_folder())} is listed by itself.")
+    if pressed and typed:
+        with mistakes_as_sentences():
+            open_typed(typed)
+
+
+def open_typed(typed: str) -> None:
+    path = Path(typed).expanduser()
+    if typed in available() or find(typed):
+        source = load(typed).source
+    elif path.exists() or len(path.parts) > 1 or path.suffix:
+        source = load(str(path.resolve())).source
+    else:
+        return download(catalogue_name(typed))
+    view.put(dataset=source)
+    st.rerun()

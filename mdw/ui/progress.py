@@ -1,0 +1,107 @@
+"""Starting runs, and watching them train."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import streamlit as st
+
+from mdw.analysis.timing import estimate, progress, spoken
+from mdw.config import Settings
+from mdw.datasets.dataset import Dataset
+from mdw.errors import MDWError
+from mdw.runs.run import Run
+from mdw.ui import view
+from mdw.ui.server import scheduler
+from mdw.ui.widgets import mistakes_as_sentences, plain
+
+Wanted = list[tuple[Dataset, Settings]]
+
+
+def start(wanted: Wanted, device: str = "auto") -> list[str]:
+    return [job.run.id for job in scheduler().start(wanted, device).jobs]
+
+
+def start_button(
+    label: str, wanted: Wanted, device: str = "auto"
+) -> Callable[[], list[str] | None]:
+    """A button that says how long its work will take. Call the result where an error has room.
+
+    That gives the ids of the runs, if the button was pressed.
+    """
+    pressed = st.button(label, type="primary", icon=":material/play_arrow:", disabled=not wanted)
+    note = st.container(height=38, width="content", border=False, vertical_alignment="center")
+
+    def act() -> list[str] | None:
+        with mistakes_as_sentences():
+            seconds = estimate(wanted, scheduler().pool)
+            if wanted:
+                note.caption(
+                    f"About {spoken(seconds)}" if seconds else "Already stored", width="content"
+                )
+            return start(wanted, device) if pressed else None
+        return None
+
+    return act
+
+
+def readable(runs: list[Run]) -> list[Run]:
+    """The runs that exist and can be opened."""
+    found = []
+    for run in runs:
+        with suppress(MDWError):
+            found += [run] if run.record else []
+    return found
+
+
+def resume(runs: list[Run]) -> None:
+    with mistakes_as_sentences():
+        scheduler().submit(runs, view.get("device", "auto"))
+        st.rerun()
+
+
+def watch(runs: list[Run], show: Callable[[], None], each_fold: bool = False) -> None:
+    """Show `show()`, refreshed under a progress bar for as long as any of the runs trains.
+
+    With `each_fold`, the whole page is refreshed whenever a fold finishes.
+    """
+    live = any(run.active for run in runs)
+    folds = sum(len(run.finished()) for run in runs) if each_fold else 0
+
+    @st.fragment(run_every=0.5 if live else None)
+    def panel() -> None:
+        with mistakes_as_sentences():
+            active = [run for run in runs if run.active]
+            if live != bool(active) or (
+                each_fold and folds != sum(len(r.finished()) for r in runs)
+            ):
+                st.rerun()
+            with st.container():
+                progress_bar(runs, active) if live else offer_resume(runs)
+            show()
+
+    panel()
+
+
+def progress_bar(runs: list[Run], active: list[Run]) -> None:
+    counted = [run for run in runs if run in active or run.status == "done"]
+    share, left = progress(counted, scheduler().pool)
+    done, folds = sum(len(r.finished()) for r in counted), sum(r.settings.folds for r in counted)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(share, f"Training: {done} of {folds} folds done, about {spoken(left)} left")
+        if st.button("Cancel", icon=":material/stop:", help="Finished folds are kept."):
+            for run in active:
+                run.cancel()
+            st.rerun()
+
+
+def offer_resume(runs: list[Run]) -> None:
+    if not (unfinished := [run for run in runs if run.status != "done"]):
+        return
+    problems = dict.fromkeys(run.problem for run in unfinished if run.problem)
+    done, folds = sum(len(r.finished()) for r in runs), sum(r.settings.folds for r in runs)
+    reason = plain(" ".join(list(problems)[:3])) or f"Training was {unfinished[0].status}."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(f"{reason} {done} of {folds} folds are finished.", icon=":material/pause:")
+        pressed = st.button("Resume", icon=":material/play_arrow:", help="Train the missing folds.")
+    if pressed:
+        resume(unfinished)

@@ -1,0 +1,44 @@
+import streamlit as st
+
+from mdw.config import MAIN_MODELS, make_settings
+from mdw.figures.drawing import draw
+from mdw.figures.paint import by_type
+from mdw.ui import view
+from mdw.ui.data import dataset_picker, offer_mutag, open_dataset
+from mdw.ui.graph import show_graph
+from mdw.ui.progress import start_button
+from mdw.ui.widgets import picture, plain
+
+st.title("Train a graph neural network and see inside it")
+story, example = st.columns([11, 9], gap="large")
+
+with story:
+    picture("method")
+    st.markdown(
+        "**MDW-GCN** classifies graphs by letting each node gather from its neighbours, as GIN "
+        "does, but it listens harder to the well-connected ones. It then weighs each layer of each "
+        "node by how closely that layer agrees with all layers together. Whether either idea helps "
+        "is for you to find out: here it gets the same fair test as GCN and GIN."
+    )
+    actions = st.container(horizontal=True, vertical_alignment="bottom")
+    with actions:
+        source = dataset_picker(width=190)
+    dataset = open_dataset(source)
+    with actions:
+        wanted = [(dataset, make_settings(model=model)) for model in MAIN_MODELS]
+        started = start_button("Train GCN, GIN and MDW-GCN", wanted)
+    offer_mutag()
+
+with example:
+    graph = dataset.graph(0)
+    show_graph(draw(graph, by_type(graph), numbered=False), "example", height=360)
+    st.caption(
+        plain(
+            f"Graph 0 of the {len(dataset):,} in {dataset.name}: "
+            f"{graph.shown_classes[graph.targets[0]]}. {dataset.description}"
+        )
+    )
+
+with story:
+    if runs := started():
+        view.go("train", runs=runs, models=None)

@@ -1,0 +1,169 @@
+"""Start the real server and drive it with Chromium. The benchmarks and screenshots use this too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.support import wait_until
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+expect.set_options(timeout=40_000)
+
+
+def chromium_path():
+    return os.environ.get("MDW_CHROMIUM") or shutil.which("chromium")
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, home, *flags, command=(sys.executable, "-m", "mdw"), port=None, env=None):
+        self.home, self.port = Path(home), port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.log = self.home / "server.log"
+        with self.log.open("w") as log:
+            self.process = psutil.Popen(
+                [*command, "app", "--no-browser", "--port", str(self.port), *flags],
+                env=(env or os.environ) | {"MDW_HOME": str(home)},
+                cwd=home,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+        wait_until(self.listening)
+
+    def listening(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def family(self):
+        return [self.process, *self.process.children(recursive=True)]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process.poll() is None:
+            self.process.terminate()
+            self.process.wait(30)
+
+
+class Tab:
+    """One person's browser tab, which notes every console error and every request."""
+
+    def __init__(self, browser, server, theme="light"):
+        self.server, self.errors, self.requests = server, [], []
+        self.context = browser.new_context(
+            viewport={"width": 1280, "height": 720}, color_scheme=theme
+        )
+        self.page = page = self.context.new_page()
+        page.set_default_timeout(40_000)
+        page.on(
+            "console",
+            lambda m: m.type == "error" and self.errors.append(f"{m.text} {m.location['url']}"),
+        )
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("websocket", lambda socket: self.requests.append(socket.url))
+
+    def open(self, path=""):
+        self.page.goto(path if "://" in path else f"{self.server.url}/{path}")
+        self.settle()
+
+    def settle(self):
+        """Wait until the page has been at rest for a moment."""
+        self.page.wait_for_function(
+            """() => {
+                const find = (id) => document.querySelector(`[data-testid=${id}]`);
+                const state = find('stApp')?.dataset.testScriptState;
+                const busy = state !== 'notRunning' || find('stSkeleton');
+                if (busy || !window.restingSince) window.restingSince = performance.now();
+                const done = performance.now() - window.restingSince > 250;
+                if (done) window.restingSince = 0;
+                return done;
+            }"""
+        )
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).locator("visible=true").first
+
+    def press(self, name):
+        self.button(name).click()
+        self.settle()
+
+    def go(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).locator(
+            "visible=true"
+        ).first.click()
+        self.settle()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
+
+    def drawing(self, which=0):
+        canvas = self.page.locator(".mdw-graph").nth(which)
+        wait_until(lambda: canvas.evaluate("el => el.view?.nodes.length"))
+        return canvas
+
+    def nodes(self, which=0):
+        return {n["id"]: n for n in self.drawing(which).evaluate("el => el.view.nodes.get()")}
+
+    def click_node(self, node, which=0):
+        where = "(el, id) => el.view.network.canvasToDOM(el.view.network.getPosition(id))"
+        self.drawing(which).click(position=self.drawing(which).evaluate(where, node))
+
+    def click_point(self, key, x, y):
+        """Click a plotly chart at data coordinates."""
+        plot = self.page.locator(f"[class*=st-key-{key}] .js-plotly-plot").first
+        plot.scroll_into_view_if_needed()
+        at = plot.evaluate(
+            """(el, [x, y]) => {
+                const {xaxis, yaxis} = el._fullLayout, box = el.getBoundingClientRect();
+                return [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
+            }""",
+            [x, y],
+        )
+        self.page.mouse.move(*at, steps=3)
+        self.page.wait_for_timeout(150)  # plotly clicks what it last saw hovered
+        self.page.mouse.click(*at)
+        self.settle()
+
+    def check_clean(self):
+        assert self.errors == []
+        assert self.page.get_by_test_id("stException").count() == 0
+        hosts = {
+            urlsplit(url).hostname
+            for url in self.requests
+            if not url.startswith(("data:", "blob:"))
+        }
+        assert hosts == {"127.0.0.1"}
+        assert "Traceback" not in self.server.log.read_text(), self.server.log.read_text()
+
+
+@contextmanager
+def browser_session():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield launch(playwright)

@@ -1,0 +1,83 @@
+import psutil
+from playwright.sync_api import expect
+
+import mdw
+from mdw.runs.store import list_runs
+from tests.browser.driver import Server, Tab
+from tests.support import alive, wait_until
+
+
+def test_train_inspect_and_sweep_on_a_cold_server(browser, home, mutag, cli):
+    with Server(home) as server:
+        tab = Tab(browser, server)
+        page = tab.page
+        tab.open("train?dataset=MUTAG&models=gin,mdw-gcn")
+        expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)  # not the automatic menu
+        listening = [
+            c.laddr.ip for c in server.process.net_connections() if c.status == psutil.CONN_LISTEN
+        ]
+        assert listening == ["127.0.0.1"]
+
+        tab.button("Train").click()
+        tab.sees("folds done")
+        wait_until(lambda: "runs" in tab.query)
+        assert any(run.active for run in list_runs())
+        page.reload()
+        tab.sees("Confusion matrix")
+        expect(tab.button("Cancel")).to_be_hidden()
+        run = mdw.load_run(tab.query["runs"].split(",")[1])
+        tab.sees(f"{100 * run.accuracy:.1f} ± {100 * run.accuracy_sd:.1f}%")
+        assert run.id in cli("runs")
+
+        tab.press("Inspect this run")
+        seen = mdw.inspect_graph(run, 0)
+        for node in (12, 0):
+            tab.click_node(node)
+            tab.sees(
+                f"degree weight {seen.degree_weights[node]:.0f}, fusion coefficient "
+                f"{seen.fusion[0, node]:.3f} in layer 1"
+            )
+        before = tab.nodes()
+        tab.click_point("heat", 7, 3)
+        tab.sees(f"fusion coefficient {seen.fusion[2, 7]:.3f} in layer 3")
+        assert [n["x"] for n in before.values()] == [n["x"] for n in tab.nodes().values()]
+        assert tab.nodes()[7]["borderWidth"] > before[7]["borderWidth"]
+        page.reload()
+        tab.sees("Node 7 (C)")
+
+        tab.open("depth?dataset=MUTAG&models=gin&depths=1,2,5")
+        tab.sees("1 of its 3 runs are stored")
+        tab.button("Run the sweep").click()
+        wait_until(lambda: [r.status for r in list_runs()] == ["done"] * 4)
+        expect(tab.button("Cancel")).to_be_hidden()
+        tab.settle()
+        shallow = next(r for r in list_runs() if r.settings.layers == 2)
+        tab.click_point("depth", 2, shallow.accuracy)
+        wait_until(lambda: tab.query.get("runs") == shallow.id)
+        tab.sees("Confusion matrix")
+        tab.check_clean()
+        tab.context.close()
+        family = server.family()
+    assert len(family) > 1
+    wait_until(lambda: not any(map(alive, family)))
+
+
+def test_home_leads_to_results_that_can_be_cancelled_resumed_and_deleted(tab, mutag):
+    tab.open()
+    assert len(tab.nodes()) == 17
+    tab.button("Train GCN, GIN and MDW-GCN").click()
+    wait_until(lambda: any(run.finished() for run in list_runs()))
+    tab.button("Cancel").click()
+    tab.sees("Training was cancelled")
+    tab.button("Resume").click()
+    tab.sees("folds done")
+    tab.go("Datasets")
+    wait_until(lambda: [run.status for run in list_runs()] == ["done"] * 3)
+
+    tab.go("Train")
+    newest = list_runs()[0]
+    tab.page.get_by_test_id("stDataFrame").last.click(position={"x": 16, "y": 50})
+    tab.press("Delete")
+    tab.press("Delete for good")
+    wait_until(lambda: len(list_runs()) == 2)
+    assert not newest.folder.exists()

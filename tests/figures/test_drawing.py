@@ -1,0 +1,44 @@
+import json
+
+import networkx as nx
+import numpy as np
+
+from mdw.datasets.dataset import assemble
+from mdw.figures.drawing import draw
+from mdw.figures.layout import MAX_DRAWN_NODES, place
+from mdw.figures.paint import by_type, by_value
+
+
+def as_dataset(graph):
+    return assemble("g", np.zeros(len(graph), int), np.array(graph.edges).reshape(-1, 2), ["a"])
+
+
+def test_a_drawing_is_plain_json_and_the_same_every_time(mutag):
+    graph = mutag.graph(0)
+    first = draw(graph, by_type(graph), 0)
+    place.cache_clear()
+    assert json.dumps(first.network.nodes) == json.dumps(
+        draw(graph, by_type(graph), 0).network.nodes
+    )
+    assert (first.network.nodes[0]["label"], len(first.network.edges)) == ("C0", 19)
+
+
+def test_a_large_graph_is_shown_as_the_chosen_nodes_neighbourhood():
+    grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(40, 40))
+    graph, steps = as_dataset(grid), nx.shortest_path_length(grid, 820)
+    drawn = set(draw(graph, by_type(graph), 820).nodes.tolist())
+    assert len(drawn) == MAX_DRAWN_NODES
+    assert max(steps[v] for v in drawn) <= min(steps[v] for v in set(grid) - drawn)
+
+
+def test_pieces_and_lone_nodes_do_not_overlap():
+    graph = as_dataset(
+        nx.disjoint_union_all([nx.cycle_graph(5), nx.path_graph(2), nx.empty_graph(9)])
+    )
+    points = [(n["x"], n["y"]) for n in draw(graph, by_type(graph)).network.nodes]
+    assert min(np.hypot(*np.subtract(a, b)) for a in points for b in points if a is not b) > 50
+
+
+def test_a_value_has_one_colour_whatever_stands_beside_it():
+    a, b = (by_value("c", np.array(values), 0, 1) for values in ([0.5, 0.6], [0.5, 0.0]))
+    assert a.colours[0] == b.colours[0] and a.sizes[1] > a.sizes[0] > b.sizes[1]

@@ -1,0 +1,168 @@
+"""Each model against its formula written out with dense matrices, and against PyG's layers."""
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from torch import nn
+from torch.testing import assert_close
+from torch_geometric.data import Batch
+from torch_geometric.nn import GCNConv, GINConv
+
+from mdw.config import MODELS, make_settings
+from mdw.models import MDWGCN
+from mdw.models.gcn import GCNLayer
+from mdw.models.gin import GINLayer
+from mdw.models.structure import Structure, project
+from mdw.models.weighting import fusion_coefficients
+from mdw.training.networks import build_network
+from tests.support import small_datasets
+
+NETWORKS = [name for name, model in MODELS.items() if model.layer]
+# A hub with a triangle and a tail, and an isolated node; a path; a graph of one node.
+PAIRS = torch.tensor([[0, 1], [0, 2], [0, 3], [1, 2], [3, 4], [0, 5], [7, 8], [8, 9]]).T
+EDGES = torch.cat([PAIRS, PAIRS.flip(0)], dim=1)
+BATCH = torch.tensor([0] * 7 + [1] * 3 + [2])
+
+
+@pytest.fixture
+def x():
+    torch.manual_seed(0)
+    return torch.randn(11, 3, dtype=torch.double, requires_grad=True)
+
+
+def network(model, **settings):
+    torch.manual_seed(1)
+    settings = make_settings(**{"model": model, "layers": 3, "hidden": 8, "dropout": 0} | settings)
+    net = build_network(settings, 3, 2).double()
+    for name, parameter in net.named_parameters():
+        if "norm" in name or "bias" in name:  # away from 0 and 1, where a slip would hide
+            nn.init.uniform_(parameter, 0.1, 0.9)
+    return net
+
+
+def normalise(h, norm):
+    return (h - h.mean(0)) / (h.var(0, unbiased=False) + 1e-5).sqrt() * norm.weight + norm.bias
+
+
+def dense_logits(net, model, x, weight_form="linear", fusion_form="cosine", readout=None):
+    a = torch.eye(11, dtype=torch.double)
+    a[EDGES[0], EDGES[1]] = 1
+    d = a.sum(1)
+    w = {"linear": d, "log": (1 + d).log()}[weight_form] if model in ("d-gcn", "mdw-gcn") else d**0
+    h, states = x, []
+    for layer in net.layers:
+        if model == "gcn":
+            h = (d.rsqrt().diag() @ a @ d.rsqrt().diag() @ h @ layer.weight.T + layer.bias).relu()
+        else:
+            h = normalise(a @ w.diag() @ h @ layer.linear1.weight.T, layer.norm1).relu()
+            h = normalise(h @ layer.linear2.weight.T, layer.norm2).relu()
+        states.append(h)
+
+    def pool(h):
+        reduce = {"sum": torch.sum, "mean": torch.mean, "max": torch.amax}
+        how = reduce[readout or ("mean" if model == "gcn" else "sum")]
+        return torch.stack([how(h[b == BATCH], 0) for b in range(3)])
+
+    if model == "gcn":
+        return net.heads(pool(h))
+    if model in ("a-gcn", "mdw-gcn"):
+        c = torch.stack([torch.cosine_similarity(h, sum(states)) for h in states])
+        c = c.softmax(0) if fusion_form == "softmax" else c
+        states = [c[k, :, None] * h for k, h in enumerate(states)]
+    heads = net.heads.weight.chunk(3, dim=1)
+    return (
+        pool(x) @ net.input_head.weight.T
+        + net.heads.bias
+        + sum(pool(h) @ w.T for h, w in zip(states, heads))
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "forms"),
+    [(model, {}) for model in ("gcn", "gin", "d-gcn", "a-gcn", "mdw-gcn")]
+    + [("mdw-gcn", {"weight_form": "log", "fusion_form": "softmax"})]
+    + [("mdw-gcn", {"readout": "mean"}), ("gin", {"readout": "max"}), ("gcn", {"readout": "sum"})],
+)
+def test_value_and_gradient_match_the_dense_formula(model, forms, x):
+    net = network(model, **forms)
+    ours, dense = net(x, EDGES, BATCH), dense_logits(net, model, x, **forms)
+    assert_close(ours, dense)
+    direction, inputs = torch.randn_like(ours), [x, *net.parameters()]
+    assert_close(*(torch.autograd.grad(out, inputs, direction) for out in (ours, dense)))
+
+
+def assert_same_layer(ours, theirs, x, edges):
+    a, b = ours(x, Structure.from_edges(x, edges)), theirs(x, edges)
+    assert_close(a, b)
+    direction = torch.randn_like(a)
+    assert_close(*(torch.autograd.grad(out, x, direction) for out in (a, b)))
+
+
+@pytest.mark.parametrize("edges", [EDGES, PAIRS], ids=["undirected", "directed"])
+def test_gin_matches_pyg(x, edges):
+    ours = GINLayer(3, 6).double()
+    norms = [nn.BatchNorm1d(6).double() for _ in range(2)]
+    conv = GINConv(
+        nn.Sequential(ours.linear1, norms[0], nn.ReLU(), ours.linear2, norms[1], nn.ReLU())
+    )
+    assert_same_layer(ours, conv, x, edges)
+    assert_same_layer(ours.eval(), conv.eval(), x, edges)  # so the running statistics agree too
+
+
+@pytest.mark.parametrize("edges", [EDGES, PAIRS], ids=["undirected", "directed"])
+def test_gcn_matches_pyg(x, edges):
+    ours, conv = GCNLayer(3, 6).double(), GCNConv(3, 6).double()
+    conv.lin.weight, conv.bias = ours.weight, nn.init.normal_(ours.bias)
+    assert_same_layer(ours, lambda x, edges: conv(x, edges).relu(), x, edges)
+
+
+def test_without_its_switches_mdw_gcn_is_gin_and_each_switch_matters(x):
+    gin, outputs = network("gin"), []
+    for weights, fusion in [(False, False), (True, False), (False, True), (True, True)]:
+        model = MDWGCN(3, 8, 3, 2, degree_weights=weights, fusion=fusion, dropout=0).double()
+        model.load_state_dict(gin.state_dict())
+        outputs.append(model(x, EDGES, BATCH))
+    assert torch.equal(outputs[0], gin(x, EDGES, BATCH))
+    assert torch.pdist(torch.stack(outputs).flatten(1)).min() > 1e-3
+
+
+@pytest.mark.parametrize("model", NETWORKS)
+@given(data=st.data(), dataset=small_datasets())
+def test_a_prediction_depends_on_neither_node_order_nor_batch_mates(model, data, dataset):
+    graphs = dataset.to_pyg()
+    for graph in graphs:
+        graph.x = nn.functional.pad(graph.x, (0, 3 - graph.x.shape[1])).double()
+    net, batch = network(model).eval(), Batch.from_data_list(graphs)
+    order = torch.tensor(data.draw(st.permutations(range(batch.num_nodes))))
+    shuffled = net(batch.x[order], order.argsort()[batch.edge_index], batch.batch[order])
+    assert_close(shuffled, torch.cat([net(graph.x, graph.edge_index) for graph in graphs]))
+
+
+@pytest.mark.parametrize("model", NETWORKS)
+@pytest.mark.parametrize("training", [True, False])
+def test_isolated_nodes_and_one_node_graphs_stay_finite_at_depth_16(model, training, x):
+    net = network(model, layers=16).float().train(training)
+    for arguments in [(x, EDGES, BATCH), (x[:1], EDGES[:, :0]), (x, EDGES[:, :0], BATCH)]:
+        logits = net(*arguments)
+        gradients = torch.autograd.grad(logits.square().sum(), list(net.parameters()))
+        assert all(t.isfinite().all() for t in (logits, *gradients))
+
+
+@pytest.mark.parametrize("model", NETWORKS)
+@pytest.mark.parametrize("readout", ["sum", "mean", "max"])
+def test_contributions_and_bias_add_up_to_the_logits(model, readout, x):
+    net, graph = network(model, readout=readout).eval(), Structure.from_edges(x, EDGES, BATCH)
+    trace = net.trace(x, graph)
+    by_node = net.contributions(x, graph, trace).sum(0)
+    assert_close(net.heads.bias.expand(3, 2).index_add(0, BATCH, by_node), trace.logits)
+
+
+def test_a_zero_state_has_coefficient_zero():
+    states = [torch.tensor([[0.0, 0], [3, 0]]), torch.tensor([[0.0, 0], [0, 4]])]
+    assert_close(fusion_coefficients(states), torch.tensor([[0, 0.6], [0, 0.8]]))
+
+
+def test_positions_stand_for_a_one_hot_matrix():
+    weight, dense = torch.randn(4, 3), torch.tensor([[1.0, 0, 1], [0, 1, 0], [0, 0, 0]])
+    assert_close(project(torch.tensor([[0, 2], [1, -1], [-1, -1]]), weight), dense @ weight.T)

@@ -1,0 +1,101 @@
+from concurrent.futures import Future
+
+import pytest
+
+from mdw import MDWError
+from mdw.analysis.depth import sweep
+from mdw.config import make_settings
+from mdw.runs.scheduler import Scheduler
+from mdw.runs.store import delete_run, list_runs
+from mdw.training.fold import train_fold
+from mdw.training.splits import Split, stratified_roles
+from tests.support import wait_until
+
+
+class ByHand:
+    """One worker, which finishes a fold only when the test says so."""
+
+    size, pace = 1, 1.0
+
+    def __init__(self, dataset):
+        split = Split.from_roles(stratified_roles(dataset.targets, 1, 0)[0])
+        self.result = train_fold(dataset, make_settings(epochs=1, layers=1), split, 0)
+        self.started, self.futures = [], []
+
+    def submit(self, run, fold, device):
+        self.started.append((run.settings.layers, fold))
+        self.futures.append(Future())
+        return self.futures[-1]
+
+    def finish(self, count):
+        for _ in range(count):
+            wait_until(lambda: self.futures)
+            self.futures.pop().set_result(self.result)
+
+    def check(self, device):
+        pass
+
+    def close(self):
+        pass
+
+
+def wanted(dataset, depths, folds=2):
+    return [(dataset, settings) for settings in sweep(["gin"], depths, folds=folds)]
+
+
+def test_first_folds_come_first_and_a_short_run_cuts_in(hubs):
+    with Scheduler(pool := ByHand(hubs)) as scheduler:
+        scheduler.start(wanted(hubs, [1, 2, 3]))
+        wait_until(lambda: pool.futures)
+        scheduler.start(wanted(hubs, [9], folds=1))
+        pool.finish(7)
+    assert pool.started == [(1, 0), (9, 0), (2, 0), (3, 0), (1, 1), (2, 1), (3, 1)]
+
+
+def test_people_take_turns_however_often_they_press(hubs):
+    with Scheduler(pool := ByHand(hubs)) as scheduler:
+        for depth in (1, 2, 3):
+            scheduler.start(wanted(hubs, [depth]), owner="eager")
+        wait_until(lambda: pool.futures)
+        scheduler.start(wanted(hubs, [9]), owner="patient")
+        assert (scheduler.place("patient"), scheduler.place("eager"), scheduler.place("idle")) == (
+            1,
+            2,
+            None,
+        )
+        pool.finish(8)
+    assert [depth for depth, _ in pool.started[:4]] == [1, 9, 2, 9]
+
+
+def test_pressing_twice_trains_once(hubs):
+    with Scheduler(pool := ByHand(hubs)) as scheduler:
+        requests = [scheduler.start(wanted(hubs, [1])) for _ in range(2)]
+        pool.finish(2)
+        assert [scheduler.wait(request)[0].status for request in requests] == ["done", "done"]
+    assert pool.started == [(1, 0), (1, 1)]
+
+
+def test_too_many_folds_are_refused_before_any_run_is_made(hubs, scheduler):
+    with pytest.raises(MDWError, match="the limit is 20,000"):
+        scheduler.start(wanted(hubs, range(1, 65), folds=100) * 4)
+    assert list_runs() == []
+
+
+@pytest.mark.parametrize("stop", ["cancel", "delete"])
+def test_a_fold_stops_midway(hubs, scheduler, stop):
+    request = scheduler.start([(hubs, make_settings(epochs=5000))])
+    run = request.jobs[0].run
+    wait_until(lambda: any(history.train_loss for history in run.live().values()))
+    assert run.status == "training"
+    run.cancel() if stop == "cancel" else delete_run(run)
+    with pytest.raises(MDWError):
+        scheduler.wait(request)
+    assert run.finished() == {} and not scheduler.futures
+    assert [r.status for r in list_runs()] == (["cancelled"] if stop == "cancel" else [])
+
+
+def test_resuming_right_after_cancelling_finishes_the_run(hubs, scheduler):
+    run = scheduler.start([(hubs, make_settings(epochs=20, folds=4))]).jobs[0].run
+    wait_until(run.finished)
+    run.cancel()
+    assert scheduler.wait(scheduler.submit([run]))[0].status == "done"

@@ -1,0 +1,62 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import mdw
+from mdw.config import make_settings
+from mdw.runs.store import create_run, delete_run, list_runs, run_for
+from tests.support import same_results
+
+
+def test_the_id_follows_from_settings_and_content_alone(hubs):
+    def name(dataset=hubs, **values):
+        return run_for(dataset, make_settings(**{"model": "gin"} | values)).id
+
+    assert name() == name(replace(hubs, name="copy")) == name(features="labels", layers=5)
+    assert name() == name(model="GIN", fusion_form="softmax", readout="sum")  # these change nothing
+    others = [name(seed=1), name(model="d-gcn"), name(replace(hubs, edges=hubs.edges[1:]))]
+    assert len({name(), *others}) == 4
+
+
+def test_the_same_request_trains_nothing_twice(train, hubs):
+    run = train(hubs)
+    stamps = {path: path.stat().st_mtime_ns for path in run.folder.iterdir()}
+    assert train(hubs).id == mdw.load_run(run.id[:5]).id == run.id
+    assert stamps == {path: path.stat().st_mtime_ns for path in run.folder.iterdir()}
+
+
+def test_results_do_not_depend_on_the_number_of_workers(train, hubs, tmp_path, monkeypatch):
+    on_two = train(hubs)
+    monkeypatch.setenv("MDW_HOME", str(tmp_path / "other"))
+    same_results(on_two, mdw.train(hubs, epochs=3, folds=3, layers=2, workers=1))
+    assert train(hubs, seed=1).result(0).scores.history != on_two.result(0).scores.history
+
+
+def test_figures_follow_from_the_stored_predictions(train, hubs):
+    run = train(hubs, epochs=8)
+    right = [
+        run.result(f).probabilities.argmax(1) == hubs.targets[run.split(f).test] for f in range(3)
+    ]
+    scores = [np.mean(fold) for fold in right]
+    assert (run.accuracy, run.accuracy_sd) == pytest.approx(
+        (np.mean(scores), np.std(scores, ddof=1))
+    )
+    curves = [fold.history.test_score for fold in run.all_folds()]
+    assert run.best_epoch_accuracy == pytest.approx(max(sum(epoch) / 3 for epoch in zip(*curves)))
+
+
+def test_an_unfinished_run_has_no_accuracy(hubs):
+    run = create_run(hubs, make_settings())
+    assert run.status == "interrupted"
+    with pytest.raises(mdw.MDWError, match="only 0 of 10 folds"):
+        _ = run.accuracy
+    delete_run(run)
+    assert list_runs() == []
+
+
+@pytest.mark.parametrize("prefix", ["", "..", "../runs", "*", "zzz"])
+def test_an_id_is_never_a_path_or_a_pattern(hubs, prefix):
+    create_run(hubs, make_settings())
+    with pytest.raises(mdw.MDWError, match="no run"):
+        mdw.load_run(prefix)

@@ -1,0 +1,118 @@
+"""Every page in every state, without a browser."""
+
+import subprocess
+import sys
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from app import PAGES
+from mdw.runs.store import delete_run
+from tests.support import ROOT
+
+
+@pytest.fixture
+def show(scheduler, monkeypatch):
+    monkeypatch.setattr("mdw.ui.server.the_scheduler", lambda: scheduler)
+
+    def show(page, /, **query):
+        app = AppTest.from_file(str(ROOT / "tests/ui/entry.py"), default_timeout=90)
+        app.session_state["test-page"] = page
+        app.query_params.update({key: str(value) for key, value in query.items()})
+        app.run()
+        assert not app.exception, app.exception[0].stack_trace
+        return app
+
+    return show
+
+
+def words(app):
+    kinds = ("title", "markdown", "caption", "info", "warning", "error")
+    return (
+        " ".join(e.value for kind in kinds for e in getattr(app, kind))
+        .replace("\\", "")
+        .replace("\u2060", "")
+    )
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_page_is_empty_without_runs(show, page):
+    app = show(page)
+    assert app.title and not app.error and len(words(app)) > 100
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_nonsense_in_the_url_never_raises(show, page):
+    keys = [
+        "run",
+        "runs",
+        "graph",
+        "node",
+        "layer",
+        "layers",
+        "models",
+        "depths",
+        "tab",
+        "paint",
+        "class",
+        "page",
+        "epochs",
+        "dropout",
+    ]
+    for value in ("-1", "nan", "<b>,../x", "99999999999999999999"):
+        assert show(page, **dict.fromkeys(keys, value)).title
+        assert show(page, dataset=value).title
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_half_finished_damaged_and_deleted_runs_never_raise(show, train, hubs, page):
+    run = train(hubs)
+    query = {
+        "dataset": hubs.name,
+        "run": run.id,
+        "runs": run.id,
+        "epochs": 3,
+        "folds": 3,
+        "node": 1,
+        "graph": run.split(1).test[0],
+    }
+    assert not show(page, **query).error
+    (run.folder / "fold-1.json").unlink()
+    assert not show(page, **query).error
+    for name in ("fold-0.safetensors", "dataset.safetensors", "run.json"):
+        (run.folder / name).write_bytes(b"{")
+        assert show(page, **query).title
+    delete_run(run)
+    assert show(page, **query).title
+
+
+def test_degree_weights_show_before_any_run(show, hubs):
+    app = show("inspect", dataset=hubs.name, node=0)
+    assert f"degree weight **{hubs.degrees[0] + 1}**" in words(app)
+
+
+def test_a_model_without_fusion_says_so(show, train, hubs):
+    assert "GCN has neither fusion nor degree weights" in words(
+        show("inspect", run=train(hubs, model="gcn").id)
+    )
+
+
+def test_without_mutag_home_opens_on_the_hub_set_and_offers_the_download(show, monkeypatch, home):
+    monkeypatch.setattr("mdw.datasets.loading.find_spec", lambda name: None)
+    app = show("home")
+    assert "generated-hubs" in words(app)
+    next(button for button in app.button if button.label == "Download MUTAG").click().run()
+    assert f"put it in {home}" in words(app)
+    assert "MUTAG** is not on this machine" in words(show("datasets", dataset="MUTAG"))
+
+
+def test_the_home_page_paints_without_torch():
+    code = (
+        "import sys; from streamlit.testing.v1 import AppTest;"
+        "app = AppTest.from_file('tests/ui/entry.py', default_timeout=90).run();"
+        "print(len(app.button) > 0, 'torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).split() == [
+        b"True",
+        b"False",
+    ]

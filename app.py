@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mdw.ui import server
+from mdw.ui.classroom import classroom
 
 PAGES = {
     "home": ("Home", "home"),
@@ -11,6 +12,8 @@ PAGES = {
     "inspect": ("Inspect", "search"),
     "depth": ("Depth", "stacks"),
 }
+if classroom():
+    PAGES["class"] = ("Class", "groups")
 
 
 def main() -> None:

@@ -2,12 +2,16 @@
 
 import os
 import platform
+import subprocess
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from statistics import geometric_mean
 
 import loky
+import psutil
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import load_dataset
@@ -21,10 +25,14 @@ def dataset(name: str) -> Dataset:
     return load_dataset(path if path.exists() else name)
 
 
-def machine() -> str:
+def machine(device: str = "cpu") -> str:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []
     cpu = next((s.split(": ")[1] for s in lines if "model name" in s), platform.processor())
+    if device == "cuda":
+        import torch
+
+        cpu = f"{torch.cuda.get_device_name()}, {cpu}"
     libraries = ", ".join(f"{n} {version(n)}" for n in ("torch", "torch-geometric", "streamlit"))
     return f"{cpu}, {loky.cpu_count()} cores; Python {platform.python_version()}, {libraries}"
 
@@ -41,3 +49,24 @@ def header(*titles: str) -> None:
 
 def mean_ratio(ratios: Iterable[float]) -> str:
     return f"{geometric_mean(ratios):.2f}×"
+
+
+def memory(process: psutil.Process) -> float:
+    """Resident megabytes of a process and its children; shared libraries count once in each."""
+    with suppress(psutil.Error):
+        return sum(p.memory_info().rss for p in (process, *process.children(recursive=True))) / 1e6
+    return 0.0
+
+
+def measured(*command: str, **variables: str) -> tuple[str, float]:
+    """What a command prints, and its peak memory."""
+    process, peak = (
+        psutil.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | variables),
+        0.0,
+    )
+    while process.poll() is None:
+        peak = max(peak, memory(process))
+        time.sleep(0.1)
+    if process.returncode:
+        raise SystemExit(f"{command} failed")
+    return process.stdout.read(), peak

@@ -6,7 +6,7 @@ from typing import Any
 from mdw.config import make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import load_dataset
-from mdw.runs.pool import LocalPool
+from mdw.runs.connect import make_pool
 from mdw.runs.run import Run
 from mdw.runs.scheduler import Scheduler
 
@@ -17,6 +17,7 @@ def train(
     *,
     device: str = "auto",
     workers: int | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Run:
     """Cross-validate a model and return the finished run. A stored run is returned at once.
@@ -24,5 +25,5 @@ def train(
     The settings are the flags of `mdw train`, such as `layers=3` or `batch_size=32`.
     """
     wanted = make_settings(model=model, **settings)
-    with Scheduler(LocalPool(workers)) as scheduler:
-        return scheduler.wait(scheduler.start([(load_dataset(dataset), wanted)], device))[0]
+    with Scheduler(make_pool(workers, scheduler)) as trainer:
+        return trainer.wait(trainer.start([(load_dataset(dataset), wanted)], device))[0]

@@ -5,7 +5,7 @@ from mdw.analysis.datasets import facts
 from mdw.figures.datasets import class_balance, degree_distribution, size_distribution
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_type
-from mdw.ui import view
+from mdw.ui import access, view
 from mdw.ui.data import add_dataset, dataset_picker, open_dataset
 from mdw.ui.graph import show_graph
 from mdw.ui.widgets import chart, notes, plain
@@ -16,8 +16,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Datasets", width="content")
     st.space("stretch")
     source = dataset_picker(width=280)
-    with st.popover("Add a dataset", icon=":material/add:"):
-        add_dataset()
+    if access.is_teacher():
+        with st.popover("Add a dataset", icon=":material/add:"):
+            add_dataset()
 dataset = open_dataset(source)
 numbers = facts(dataset)
 

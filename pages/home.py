@@ -3,7 +3,7 @@ import streamlit as st
 from mdw.config import MAIN_MODELS, make_settings
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_type
-from mdw.ui import view
+from mdw.ui import access, view
 from mdw.ui.data import dataset_picker, offer_mutag, open_dataset
 from mdw.ui.graph import show_graph
 from mdw.ui.progress import start_button
@@ -25,7 +25,9 @@ with story:
         source = dataset_picker(width=190)
     dataset = open_dataset(source)
     with actions:
-        wanted = [(dataset, make_settings(model=model)) for model in MAIN_MODELS]
+        wanted = [
+            (dataset, make_settings(model=model, seed=access.own_seed())) for model in MAIN_MODELS
+        ]
         started = start_button("Train GCN, GIN and MDW-GCN", wanted)
     offer_mutag()
 

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from mdw.config import make_settings
-from mdw.ui import view
+from mdw.ui import access, view
 from mdw.ui.data import dataset_picker, open_dataset
 from mdw.ui.inspector.canvas import canvas
 from mdw.ui.inspector.coefficients import heat_map, over_dataset, weight_chart
@@ -37,7 +37,9 @@ with right:
         weight_chart(scene, nodes)
         st.markdown("Fusion coefficients and predictions need a trained model.")
         with st.container(horizontal=True, vertical_alignment="center"):
-            started = start_button("Train MDW-GCN", [(dataset, make_settings())])
+            started = start_button(
+                "Train MDW-GCN", [(dataset, make_settings(seed=access.own_seed()))]
+            )
         if ids := started():
             view.put(run=ids[0])
             st.rerun()

@@ -58,10 +58,10 @@ def changed_settings(settings: Settings) -> dict[str, Any]:
     return {name: value for name, value in changed.items() if name != "features"}
 
 
-def describe(run: Run) -> str:
+def describe(run: Run, without: tuple[str, ...] = ()) -> str:
     """Such as "GIN, 3 layers, seed 2": the model, its depth, and whatever else is unusual."""
     changed = changed_settings(run.settings)
-    changed.pop("layers", None)
+    changed = {name: value for name, value in changed.items() if name not in ("layers", *without)}
     if run.settings.features != run.record.usual_features:
         changed["features"] = run.settings.features
     unusual = [f"{Settings.model_fields[k].title} {v}".lower() for k, v in changed.items()]

@@ -16,14 +16,18 @@ def spread_over(folds: list[float], pool: Pool) -> float:
     return max([sum(folds) / max(pool.size, 1), *folds])
 
 
-def estimate(wanted: list[tuple[Dataset, Settings]], pool: Pool) -> float:
-    """Seconds to train the folds that are not stored yet, on idle CPU workers."""
+def fold_times(wanted: list[tuple[Dataset, Settings]]) -> list[float]:
+    """The seconds on the reference machine of each fold that is not stored yet."""
     folds = []
     for dataset, settings in wanted:
-        run = run_for(dataset, settings)
-        stored = len(list(run.folder.glob("fold-*.json")))
-        folds += [pool.pace * fold_seconds(dataset, settings)] * (settings.folds - stored)
-    return spread_over(folds, pool)
+        stored = len(list(run_for(dataset, settings).folder.glob("fold-*.json")))
+        folds += [fold_seconds(dataset, settings)] * (settings.folds - stored)
+    return folds
+
+
+def estimate(wanted: list[tuple[Dataset, Settings]], pool: Pool) -> float:
+    """The wall time of a request, on idle CPU workers."""
+    return pool.pace * spread_over(fold_times(wanted), pool)
 
 
 def progress(runs: list[Run], pool: Pool) -> tuple[float, float]:

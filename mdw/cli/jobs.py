@@ -10,7 +10,7 @@ from mdw.cli.output import console
 from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import load_dataset
-from mdw.runs.pool import LocalPool
+from mdw.runs.connect import make_pool
 from mdw.runs.run import Run
 from mdw.runs.scheduler import Scheduler
 
@@ -37,7 +37,7 @@ def load(source: str, flags: dict[str, Any]) -> Dataset:
 
 def train_all(wanted: list[tuple[Dataset, Settings]], flags: dict[str, Any]) -> list[Run]:
     screen = console(stderr=True)
-    with Scheduler(LocalPool(flags["workers"])) as scheduler:
+    with Scheduler(make_pool(flags["workers"], flags["scheduler"])) as scheduler:
         request = scheduler.start(wanted, flags["device"])
         runs = [job.run for job in request.jobs]
         if request.over:

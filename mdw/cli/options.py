@@ -63,6 +63,7 @@ def models_flag(default: tuple[str, ...]) -> Decorator:
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 pool_flags = together(
+    click.option("--scheduler", metavar="ADDRESS", help="Send folds to this Dask scheduler."),
     click.option("--workers", type=int, help="Worker processes.  [default: one a core, up to 10]"),
 )
 machine_flags = together(

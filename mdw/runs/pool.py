@@ -28,6 +28,9 @@ class Pool(Protocol):
 
     def warm_up(self) -> None: ...
 
+    def tend(self) -> None:
+        """Called several times a second."""
+
     def submit(self, run: Run, fold: int, device: str) -> Future: ...
 
     def close(self) -> None: ...
@@ -72,6 +75,9 @@ class LocalPool:
     def warm_up(self) -> None:
         for slot in set(range(self.size)) - set(self.executors):
             self.call(slot, worker.measure_pace).add_done_callback(self.note_pace)
+
+    def tend(self) -> None:
+        pass  # these workers look at the run's folder themselves
 
     def note_pace(self, future: Future) -> None:
         if not future.exception():

@@ -33,6 +33,10 @@ class Record(BaseModel):
     ]  # of the run's other files, so a cut-off one is noticed without reading it
 
 
+def code_version() -> str:
+    return f"{__version__} (method {METHOD_VERSION})"
+
+
 def make_record(
     dataset: Dataset, settings: Settings, notes: list[str], files: dict[str, bytes]
 ) -> Record:

@@ -93,9 +93,11 @@ class Scheduler:
         with self.guard:
             return self.queue.place(owner)
 
-    def owners(self, run: Run) -> set[str]:
+    def owners(self, run: Run | None = None) -> set[str]:
+        """Who is waiting for this run, or for any."""
         with self.guard:
-            return {r.owner for r in self.queue.requests if self.jobs.get(run.id) in r.jobs}
+            requests = [request for request in self.queue.requests if not request.over]
+            return {r.owner for r in requests if run is None or self.jobs.get(run.id) in r.jobs}
 
     def warm_up(self) -> None:
         with self.guard:
@@ -118,6 +120,7 @@ class Scheduler:
         while not self.closing:
             self.wake.wait(0.2)
             self.wake.clear()
+            self.pool.tend()
             with self.guard:
                 for future in [future for future in self.futures if future.done()]:
                     job, fold = self.futures.pop(future)

@@ -1,6 +1,7 @@
 """Choosing, fetching and caching datasets."""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -9,7 +10,8 @@ from mdw.datasets.dataset import Dataset
 from mdw.datasets.download import download_tu
 from mdw.datasets.loading import available, find, first_dataset, load_named, read_path
 from mdw.home import datasets_folder
-from mdw.ui import view
+from mdw.runs.run import Run
+from mdw.ui import access, view
 from mdw.ui.widgets import PageEnds, mistakes_as_sentences, plain
 
 
@@ -20,6 +22,8 @@ def read(source: str, stamp: object) -> Dataset:
 
 def load(source: str) -> Dataset:
     """By name or by absolute path, and afresh whenever its files have changed."""
+    if Path(source).is_absolute():
+        access.require_teacher("open a dataset by its path")
     path = Path(source) if Path(source).is_absolute() else find(source)
     files = [path, *path.glob("*"), *path.glob("*/*"), *path.glob("*/*/*")] if path else []
     return read(
@@ -33,9 +37,15 @@ def chosen_source() -> str:
     return source
 
 
+def source_of(run: Run) -> str | None:
+    """What selects the run's dataset. Students are never told a path on the server."""
+    source = run.record.source
+    return source if source and (access.is_teacher() or not Path(source).is_absolute()) else None
+
+
 def dataset_picker(width: int = 230) -> str:
     source, here = chosen_source(), available()
-    options = list(dict.fromkeys([*here, *CATALOGUE, source]))
+    options = list(dict.fromkeys([*here, *(CATALOGUE if access.is_teacher() else []), source]))
 
     def label(name: str) -> str:
         return name if name in here or Path(name).is_absolute() else f"{name} (download)"
@@ -63,13 +73,16 @@ def open_dataset(source: str) -> Dataset:
     return load(source)
 
 
-def download_button(name: str, **style: str) -> None:
-    if st.button(f"Download {plain(name)}", icon=":material/download:", **style):  # type: ignore[arg-type]
+def download_button(name: str, **style: Any) -> None:
+    if access.is_teacher() and st.button(
+        f"Download {plain(name)}", icon=":material/download:", **style
+    ):
         with mistakes_as_sentences():
             download(name)
 
 
 def download(name: str) -> None:
+    access.require_teacher("download datasets")
     slot = st.empty()
     with slot.container():
         bar = st.progress(0.0, "Connecting…")
@@ -113,6 +126,7 @@ def add_dataset() -> None:
 
 
 def open_typed(typed: str) -> None:
+    access.require_teacher("add datasets")
     path = Path(typed).expanduser()
     if typed in available() or find(typed):
         source = load(typed).source

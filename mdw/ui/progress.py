@@ -5,20 +5,28 @@ from contextlib import suppress
 
 import streamlit as st
 
-from mdw.analysis.timing import estimate, progress, spoken
+from mdw.analysis.timing import estimate, fold_times, progress, spoken
 from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.runs.run import Run
-from mdw.ui import view
+from mdw.ui import access, view
 from mdw.ui.server import scheduler
 from mdw.ui.widgets import mistakes_as_sentences, plain
 
 Wanted = list[tuple[Dataset, Settings]]
 
 
+def check_caps(wanted: Wanted) -> None:
+    if not access.is_teacher():
+        folds = fold_times(wanted)
+        queued = scheduler().waiting(str(access.seat()))
+        access.check_caps([settings for _, settings in wanted], queued + len(folds), sum(folds))
+
+
 def start(wanted: Wanted, device: str = "auto") -> list[str]:
-    return [job.run.id for job in scheduler().start(wanted, device).jobs]
+    check_caps(wanted)
+    return [job.run.id for job in scheduler().start(wanted, device, str(access.seat())).jobs]
 
 
 def start_button(
@@ -55,7 +63,9 @@ def readable(runs: list[Run]) -> list[Run]:
 
 def resume(runs: list[Run]) -> None:
     with mistakes_as_sentences():
-        scheduler().submit(runs, view.get("device", "auto"))
+        check_caps([] if access.is_teacher() else [(run.dataset, run.settings) for run in runs])
+        device = view.get("device", "auto") if access.is_teacher() else "auto"
+        scheduler().submit(runs, device, str(access.seat()))
         st.rerun()
 
 
@@ -67,7 +77,8 @@ def watch(runs: list[Run], show: Callable[[], None], each_fold: bool = False) ->
     live = any(run.active for run in runs)
     folds = sum(len(run.finished()) for run in runs) if each_fold else 0
 
-    @st.fragment(run_every=0.5 if live else None)
+    # Every refresh costs the server, so the more people are waiting, the rarer they get.
+    @st.fragment(run_every=max(0.5, 0.3 * len(scheduler().owners())) if live else None)
     def panel() -> None:
         with mistakes_as_sentences():
             active = [run for run in runs if run.active]
@@ -86,10 +97,22 @@ def progress_bar(runs: list[Run], active: list[Run]) -> None:
     counted = [run for run in runs if run in active or run.status == "done"]
     share, left = progress(counted, scheduler().pool)
     done, folds = sum(len(r.finished()) for r in counted), sum(r.settings.folds for r in counted)
+    text = f"Training: {done} of {folds} folds done, about {spoken(left)} left"
+    if (people := len(scheduler().owners())) > 1:
+        place = scheduler().place(str(access.seat()))
+        text = f"Training: {done} of {folds} folds done, about {spoken(left * people)} left"
+        text += (
+            f". {people} people take turns; you are number {place} in the queue." if place else ""
+        )
+    own = [
+        run
+        for run in active
+        if access.is_teacher() or scheduler().owners(run) == {str(access.seat())}
+    ]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(share, f"Training: {done} of {folds} folds done, about {spoken(left)} left")
-        if st.button("Cancel", icon=":material/stop:", help="Finished folds are kept."):
-            for run in active:
+        st.progress(share, text)
+        if own and st.button("Cancel", icon=":material/stop:", help="Finished folds are kept."):
+            for run in own:
                 run.cancel()
             st.rerun()
 
@@ -102,6 +125,8 @@ def offer_resume(runs: list[Run]) -> None:
     reason = plain(" ".join(list(problems)[:3])) or f"Training was {unfinished[0].status}."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(f"{reason} {done} of {folds} folds are finished.", icon=":material/pause:")
-        pressed = st.button("Resume", icon=":material/play_arrow:", help="Train the missing folds.")
+        pressed = all(map(access.may_resume, unfinished)) and st.button(
+            "Resume", icon=":material/play_arrow:", help="Train the missing folds."
+        )
     if pressed:
         resume(unfinished)

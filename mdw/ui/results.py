@@ -10,7 +10,8 @@ from mdw.errors import MDWError
 from mdw.figures.training import confusion_matrix, fold_scores, learning_curves
 from mdw.runs.run import Run
 from mdw.runs.store import delete_run, list_runs, load_run
-from mdw.ui import view
+from mdw.ui import access, view
+from mdw.ui.data import source_of
 from mdw.ui.progress import readable, resume
 from mdw.ui.widgets import chart, notes, plain
 
@@ -150,11 +151,15 @@ def run_list() -> None:
             disabled=not comparable,
             help=f"Up to {MAX_OVERLAID} runs on one dataset.",
         ):
-            view.put(dataset=whole[0].record.source or None, runs=[run.id for run in whole])
+            view.put(dataset=source_of(whole[0]), runs=[run.id for run in whole])
             st.rerun()
-        unfinished = [run for run in whole if run.status != "done" and not run.active]
+        unfinished = [
+            run
+            for run in whole
+            if run.status != "done" and not run.active and access.may_resume(run)
+        ]
         resuming = st.button("Resume", key="resume-ticked", disabled=not unfinished)
-        if st.button("Delete", disabled=not ticked):
+        if access.is_teacher() and st.button("Delete", disabled=not ticked):
             confirm_delete(ticked)
         st.caption("Tick runs in the first column to open, overlay, resume or delete them.")
     if resuming:
@@ -166,6 +171,7 @@ def run_list() -> None:
 def confirm_delete(runs: list[Run]) -> None:
     st.write(f"This deletes the scores and weights of {plain(', '.join(run.id for run in runs))}.")
     if st.button("Delete for good", type="primary"):
+        access.require_teacher("delete runs")
         for run in runs:
             delete_run(run)
         gone = {run.id for run in runs}

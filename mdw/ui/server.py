@@ -11,14 +11,17 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse
 from starlette.routing import Route
 
 from mdw.figures.drawing import vis_library
-from mdw.runs.pool import LocalPool
+from mdw.runs.connect import make_pool
 from mdw.runs.scheduler import Scheduler
 from mdw.ui import view
+from mdw.ui.gate import Gate
+from mdw.ui.sharing import share_button
 from mdw.ui.widgets import ASSETS, mistakes_as_sentences
 
 STARTING = threading.Lock()
@@ -27,7 +30,7 @@ STARTING = threading.Lock()
 @cache
 def the_scheduler() -> Scheduler:
     workers = os.environ.get("MDW_WORKERS")
-    return Scheduler(LocalPool(int(workers) if workers else None))
+    return Scheduler(make_pool(int(workers) if workers else None, os.environ.get("MDW_SCHEDULER")))
 
 
 def scheduler() -> Scheduler:
@@ -63,6 +66,7 @@ def run_page(pages: list[st.Page]) -> None:
     with mistakes_as_sentences():
         page.run()
     view.publish()
+    share_button(page.url_path, view.state().url)
     if st.context.url:  # a real browser, not a test's script runner
         warm_up()
 
@@ -91,4 +95,5 @@ async def send_page(request: Request) -> HTMLResponse:
 
 def app_options(pages: Iterable[str]) -> dict[str, Any]:
     routes = [Route(f"/{page}", send_page) for page in pages]
-    return {"lifespan": lifespan, "routes": [*routes, Route("/mdw-vis-network.js", send_vis)]}
+    routes.append(Route("/mdw-vis-network.js", send_vis))
+    return {"lifespan": lifespan, "routes": routes, "middleware": [Middleware(Gate)]}

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mdw.config import DEVICES, MAIN_MODELS, MODELS, Settings, bounds, choices
-from mdw.ui import view
+from mdw.ui import access, view
 
 MODEL_HELP = "\n\n".join(f"**{model.label}**: {model.summary}" for model in MODELS.values())
 
@@ -30,6 +30,11 @@ def setting_widget(name: str, **layout: Any) -> Any:
     if kind is bool:
         return view.toggle(title, name, field.default, **more)
     low, high = bounds(name)
+    if not access.is_teacher():
+        high = access.STUDENT_CAPS.get(name, high)
+        if name == "seed":
+            low = high = access.own_seed()
+            return view.number(title, name, low, high, low, **more)
     if kind is float:
         return view.number(
             title,
@@ -65,4 +70,4 @@ def settings_row(shown: Sequence[str], without: Sequence[str] = ()) -> tuple[dic
             width=190,
             help="Where to train; auto picks what is faster.",
         )
-    return values, device
+    return values, device if access.is_teacher() else "auto"

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 import mdw
 from mdw.runs.store import list_runs
 from tests.browser.driver import Server, Tab
-from tests.support import alive, wait_until
+from tests.support import alive, same_results, wait_until
 
 
 def test_train_inspect_and_sweep_on_a_cold_server(browser, home, mutag, cli):
@@ -81,3 +81,26 @@ def test_home_leads_to_results_that_can_be_cancelled_resumed_and_deleted(tab, mu
     tab.press("Delete for good")
     wait_until(lambda: len(list_runs()) == 2)
     assert not newest.folder.exists()
+
+
+def test_a_killed_server_resumes_to_the_same_result(browser, home, train, hubs, monkeypatch):
+    with Server(home) as server:
+        tab = Tab(browser, server)
+        tab.open("train?dataset=generated-hubs&models=mdw-gcn")
+        tab.button("Train").click()
+        run = wait_until(lambda: next((run for run in list_runs() if run.finished()), None))
+        family = server.family()
+        server.process.kill()
+        wait_until(lambda: not any(map(alive, family)))
+        tab.context.close()
+    assert run.status == "interrupted"
+    with Server(home) as server:
+        tab = Tab(browser, server)
+        tab.open(f"train?runs={run.id}")
+        tab.sees("Training was interrupted")
+        tab.sees("of 10 folds")
+        tab.button("Resume").click()
+        wait_until(lambda: run.status == "done")
+        tab.context.close()
+    monkeypatch.setenv("MDW_HOME", str(home / "undisturbed"))
+    same_results(run, train(hubs, **run.settings.model_dump()))

@@ -35,6 +35,9 @@ class ByHand:
     def check(self, device):
         pass
 
+    def tend(self):
+        pass
+
     def close(self):
         pass
 

@@ -10,8 +10,8 @@ from mdw.analysis.summary import describe
 from mdw.datasets.dataset import Dataset
 from mdw.runs.run import Run
 from mdw.runs.store import list_runs
-from mdw.ui import view
-from mdw.ui.data import chosen_source
+from mdw.ui import access, view
+from mdw.ui.data import chosen_source, source_of
 from mdw.ui.progress import readable
 from mdw.ui.results import open_runs
 
@@ -54,7 +54,7 @@ def run_picker() -> Run | None:
     linked = view.get("run")
     if linked not in (NO_RUN, *runs):
         own = [run for run in runs.values() if run.record.source == chosen_source()]
-        own.sort(key=lambda run: run.settings.model != "mdw-gcn")
+        own.sort(key=lambda run: (not access.may_resume(run), run.settings.model != "mdw-gcn"))
         found = open_runs([linked]) if linked else own
         view.pin(run=found[0].id if found else NO_RUN if linked else "")
 
@@ -75,8 +75,8 @@ def run_picker() -> Run | None:
         width=380,
         help="The trained model to look inside.",
     )
-    if name in runs and runs[name].record.source:
-        view.pin(dataset=runs[name].record.source)
+    if name in runs and (source := source_of(runs[name])):
+        view.pin(dataset=source)
     return runs.get(name)
 
 

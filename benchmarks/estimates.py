@@ -1,0 +1,46 @@
+"""The time that MDW foretells for a sweep, beside the time that it takes."""
+
+import os
+import time
+from tempfile import TemporaryDirectory
+
+from benchmarks.common import dataset, header, machine, row
+from mdw.analysis.depth import sweep
+from mdw.analysis.timing import estimate
+from mdw.config import MAIN_MODELS
+from mdw.runs.pool import LocalPool
+from mdw.runs.scheduler import Scheduler
+
+SWEEPS = [
+    ("MUTAG", MAIN_MODELS, (1, 2, 3, 5, 8), {"folds": 4}),
+    ("MUTAG", ("mdw-gcn",), (2, 4), {"folds": 4, "hidden": 128}),
+    ("PROTEINS", MAIN_MODELS, (2, 16), {"folds": 2, "epochs": 10}),
+    ("IMDB-BINARY", MAIN_MODELS, (2, 8), {"folds": 2, "epochs": 20}),
+    ("NCI1", ("gcn", "gin"), (1, 4), {"folds": 1, "epochs": 15}),
+]
+
+
+def main() -> None:
+    print(machine())
+    header("Dataset", "Runs", "Settings", "Foretold, s", "Taken, s")
+    with TemporaryDirectory() as home, Scheduler(LocalPool()) as scheduler:
+        os.environ["MDW_HOME"] = home
+        scheduler.warm_up()
+        scheduler.wait(scheduler.start([(dataset("MUTAG"), sweep(["gin"], [1], epochs=1)[0])]))
+        for name, models, depths, shared in SWEEPS:
+            data = dataset(name)
+            wanted = [(data, settings) for settings in sweep(models, depths, **shared)]
+            foretold, started = estimate(wanted, scheduler.pool), time.perf_counter()
+            scheduler.wait(scheduler.start(wanted))
+            settings = ", ".join(f"{key} {value}" for key, value in shared.items())
+            row(
+                name,
+                len(wanted),
+                settings,
+                f"{foretold:.1f}",
+                f"{time.perf_counter() - started:.1f}",
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""How quickly the dashboard answers in Chromium, on MUTAG."""
+
+import os
+import time
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from benchmarks.common import header, machine, row
+from mdw.runs.store import list_runs
+from tests.browser.driver import Server, Tab, browser_session
+from tests.support import wait_until
+
+
+def timed(tab: Tab, action: Callable[[], object], done: str) -> float:
+    """Seconds from the browser's input event until the JavaScript condition `done` holds."""
+    tab.page.evaluate(
+        """(done) => {
+            window.took = null;
+            const holds = new Function(`return ${done}`);
+            const start = () => {
+                const began = performance.now();
+                const stop = () => (window.took = performance.now() - began);
+                const look = () => (holds() ? stop() : setTimeout(look, 5));
+                look();
+            };
+            const once = () => {
+                types.forEach((type) => removeEventListener(type, once, true));
+                start();
+            };
+            const types = ["pointerup", "keydown"];
+            types.forEach((type) => addEventListener(type, once, true));
+        }""",
+        done,
+    )
+    action()
+    return (
+        tab.page.wait_for_function("window.took", polling=50, timeout=300_000).json_value() / 1000
+    )
+
+
+def says(text: str) -> str:
+    return f"document.querySelector('[data-testid=stMain]').textContent.includes({text!r})"
+
+
+def click_time(tab: Tab, node: int) -> float:
+    return timed(tab, lambda: tab.click_node(node), says(f"Node {node} ("))
+
+
+def inspect_times(tab: Tab) -> tuple[float, float]:
+    clicks, layers = [], []
+    for turn in range(11):
+        clicks.append(click_time(tab, 1 + turn))
+        tab.settle()
+    tab.page.get_by_role("slider").first.focus()
+    for key, layer in [("ArrowRight", 2), ("ArrowLeft", 1)] * 5:
+        layers.append(timed(tab, partial(tab.page.keyboard.press, key), says(f"in layer {layer}")))
+        tab.settle()
+    return median(clicks), median(layers)
+
+
+def main() -> None:
+    print(machine())
+    header("What", "Seconds", "Target")
+    with TemporaryDirectory() as home, browser_session() as browser:
+        os.environ["MDW_HOME"] = home
+        started = time.perf_counter()
+        with Server(home) as server:
+            tab = Tab(browser, server)
+            tab.page.goto(server.url)
+            tab.drawing()
+            row(
+                "From `mdw app` to the home page's graph", f"{time.perf_counter() - started:.2f}", 4
+            )
+            tab.go("Train")
+            time.sleep(8)  # the workers warm up
+            point = "document.querySelector('.st-key-loss .js-plotly-plot .js-line')"
+            row(
+                "From Train to the first point of the loss curve",
+                f"{timed(tab, tab.button('Train').click, point):.2f}",
+                2,
+            )
+            wait_until(lambda: not any(run.active for run in list_runs()))
+            tab.go("Inspect")
+            for what, seconds in zip(("Node click", "Layer change"), inspect_times(tab)):
+                row(f"{what}, median", f"{seconds:.2f}", 0.3)
+
+            sweeper = Tab(browser, server)
+            sweeper.open("depth?depths=8,12,16&epochs=400")
+            sweeper.button("Run the sweep").click()
+            sweeper.sees("folds done")
+            for what, seconds in zip(("Node click", "Layer change"), inspect_times(tab)):
+                row(f"{what} while a sweep trains, median", f"{seconds:.2f}", 1)
+            row(
+                "From Cancel until the page says so",
+                f"{timed(sweeper, sweeper.button('Cancel').click, says('was cancelled')):.2f}",
+                2,
+            )
+            tab.check_clean()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,150 @@
+"""No fault loses a finished fold, shows a traceback or passes a partial result off as whole."""
+
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import psutil
+import pytest
+
+import mdw
+from mdw.config import make_settings
+from mdw.runs.run import Run
+from mdw.runs.store import create_run, list_runs
+from tests.support import ROOT, alive, same_results, wait_until, write_tu
+
+SLOW = {"epochs": 40, "folds": 6, "layers": 3}
+COMMAND = [sys.executable, "-m", "mdw", "train", "generated-hubs", "--json", "--workers=1"]
+COMMAND += [f"--{name}={value}" for name, value in SLOW.items()]
+
+
+@pytest.fixture(scope="module")
+def undisturbed(train, hubs):
+    return train(hubs, **SLOW)
+
+
+def command():
+    return psutil.Popen(COMMAND, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def first_fold_finished():
+    return wait_until(lambda: next((run for run in list_runs() if run.finished()), None))
+
+
+def stamps(run):
+    return {path: path.stat().st_mtime_ns for path in run.folder.glob("fold-*.json")}
+
+
+def test_a_killed_worker_costs_only_time(scheduler, hubs, undisturbed):
+    request = scheduler.start([(hubs, make_settings(**SLOW))])
+    first_fold_finished()
+    for pid in list(scheduler.pool.executors[0]._processes):
+        psutil.Process(pid).kill()
+    same_results(scheduler.wait(request)[0], undisturbed)
+    assert request.jobs[0].crashes.total() >= 1
+
+
+@pytest.mark.parametrize("signal", ["kill", "interrupt"])
+def test_a_killed_command_leaves_no_process_and_resumes_to_the_same_result(
+    train, hubs, undisturbed, signal
+):
+    process = command()
+    run = first_fold_finished()
+    family = process.children(recursive=True)
+    process.kill() if signal == "kill" else process.send_signal(2)
+    assert "Traceback" not in process.communicate()[1]
+    wait_until(lambda: not any(map(alive, family)))
+    assert run.status == "interrupted"
+    with pytest.raises(mdw.MDWError, match="finished only"):
+        _ = run.accuracy
+    before = stamps(run)
+    same_results(train(hubs, **SLOW), undisturbed)
+    assert before.items() < stamps(run).items()
+
+
+def test_two_processes_asking_for_one_run_train_it_once(scheduler, hubs, undisturbed, monkeypatch):
+    process = command()
+    first_fold_finished()
+    monkeypatch.setattr(scheduler.pool, "submit", lambda *_: 1 / 0)
+    (run,) = scheduler.wait(scheduler.start([(hubs, make_settings(**SLOW))]))
+    assert json.loads(process.communicate()[0])["run"] == run.id
+    same_results(run, undisturbed)
+
+
+def test_a_full_disk_keeps_the_finished_folds(train, hubs, undisturbed, monkeypatch):
+    def full_after_two_folds(descriptor):
+        if any(len(run.finished()) >= 2 for run in list_runs()):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full_after_two_folds)
+        with pytest.raises(mdw.MDWError, match="No space left"):
+            train(hubs, **SLOW)
+        with pytest.raises(mdw.MDWError, match="No space left"):
+            train(hubs, seed=1)
+    (run,) = list_runs()
+    assert (run.status, len(run.finished()), list(run.folder.glob(".*"))) == ("failed", 2, [])
+    same_results(train(hubs, **SLOW), undisturbed)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["run.json", "dataset.safetensors", "splits.safetensors", "fold-1.json", "fold-1.safetensors"],
+)
+def test_a_truncated_file_flags_one_row_and_training_again_repairs_it(cli, train, hubs, name):
+    broken, sound = train(hubs), train(hubs, seed=1)
+    accuracy, kept = broken.accuracy, (broken.folder / "fold-0.json").stat().st_mtime_ns
+    os.truncate(broken.folder / name, 40)
+    rows = {row["run"]: row for row in cli("runs", "--json")}
+    assert (rows[broken.id]["status"], rows[sound.id]["status"]) == ("damaged", "done")
+    assert name in rows[broken.id]["problem"] and rows[broken.id].get("accuracy") is None
+    assert name in cli("runs")
+    assert train(hubs).accuracy == accuracy
+    assert (broken.folder / "fold-0.json").stat().st_mtime_ns == kept
+
+
+def test_a_run_from_a_newer_version_is_flagged_and_never_overwritten(cli, train, hubs):
+    path = train(hubs).folder / "run.json"
+    path.write_text(newer := '{"format": 99, "shape": "unknown"}')
+    assert "Upgrade MDW" in cli("runs")
+    assert "Upgrade MDW" in cli("inspect", path.parent.name, fails=True)
+    with pytest.raises(mdw.MDWError, match="Upgrade MDW"):
+        train(hubs)
+    assert path.read_text() == newer
+
+
+def test_a_loss_that_turns_nan_fails_the_run_with_a_sentence(cli, train, hubs):
+    data = replace(hubs, attributes=np.full((hubs.node_count, 1), np.nan, dtype="f"))
+    with pytest.raises(mdw.MDWError, match="stopped being a number"):
+        train(data, features="attributes")
+    (row,) = cli("runs", "--json")
+    assert (row["status"], row["accuracy"]) == ("failed", None)
+
+
+def test_a_run_outlives_changes_to_its_dataset(train, tmp_path):
+    folder = write_tu(tmp_path / "toy")
+    run = train(mdw.load_dataset(folder))
+    logits = mdw.inspect_graph(run, 0).logits
+    write_tu(folder, A="1, 3\n")
+    assert create_run(mdw.load_dataset(folder), run.settings).id != run.id
+    shutil.rmtree(folder)
+    assert mdw.load_run(run.id).dataset.edges.tolist() == [[0, 1], [1, 2], [3, 4]]
+    assert (mdw.inspect_graph(mdw.load_run(run.id), 0).logits == logits).all()
+
+
+@pytest.mark.parametrize(
+    "folder",
+    sorted((ROOT / "tests" / "stored").glob("format-*/*")),
+    ids=lambda path: path.parent.name,
+)
+def test_runs_stored_by_every_format_version_open_and_predict(folder, home):
+    run = Run(shutil.copytree(folder, home / "runs" / folder.name))
+    assert run.status == "done" and run.accuracy > run.record.majority_rate
+    for fold in range(run.settings.folds):
+        fresh = [mdw.inspect_graph(run, graph).probabilities for graph in run.split(fold).test[:5]]
+        np.testing.assert_allclose(fresh, run.result(fold).probabilities[:5], atol=1e-4)

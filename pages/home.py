@@ -7,7 +7,7 @@ from mdw.ui import access, view
 from mdw.ui.data import dataset_picker, offer_mutag, open_dataset
 from mdw.ui.graph import show_graph
 from mdw.ui.progress import start_button
-from mdw.ui.widgets import picture, plain
+from mdw.ui.widgets import picture, plain, preload_charts
 
 st.title("Train a graph neural network and see inside it")
 story, example = st.columns([11, 9], gap="large")
@@ -44,3 +44,4 @@ with example:
 with story:
     if runs := started():
         view.go("train", runs=runs, models=None)
+preload_charts()

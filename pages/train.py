@@ -7,7 +7,7 @@ from mdw.ui.data import dataset_picker, open_dataset
 from mdw.ui.progress import readable, start_button, watch
 from mdw.ui.results import curves, details, open_runs, run_list, score_cards
 from mdw.ui.settings import model_picker, settings_row
-from mdw.ui.widgets import mistakes_as_sentences
+from mdw.ui.widgets import mistakes_as_sentences, preload_charts
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     st.title("Train", width="content")
@@ -46,3 +46,4 @@ else:
         icon=":material/model_training:",
     )
 run_list()
+preload_charts()

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from mdw.config import make_settings
@@ -66,12 +67,16 @@ def measure_pace() -> float:
     """Warm up, and say how many times slower than the reference machine this one trains."""
     from mdw.training.fold import train_fold
 
-    dataset, settings = hubs(), make_settings(model="gin", epochs=8)
+    dataset, settings = hubs(), make_settings(model="gin", epochs=16)
     split = Split.from_roles(stratified_roles(dataset.targets, 1, 0)[0])
-    train_fold(dataset, settings.but(epochs=1), split, 0)
-    started = time.process_time()  # not the wall clock: others may be starting up beside us
-    train_fold(dataset, settings, split, 0)
-    return (time.process_time() - started) / fold_seconds(dataset, settings)
+    began: dict[int, float] = {}
+
+    def note(history: History) -> None:
+        began.setdefault(len(history.train_loss), time.perf_counter())
+
+    train_fold(dataset, settings, split, 0, watch=note)
+    quickest = min(np.diff(list(began.values())))  # others are starting up beside us
+    return float(quickest * settings.epochs / fold_seconds(dataset, settings))
 
 
 def train_stored(folder: Path, fold: int, device: str, worker: int) -> FoldResult:

@@ -12,11 +12,11 @@ from mdw.training.flat import flat_graphs
 from mdw.training.twins import may_merge, merge_twins
 
 # Seconds on one core of the reference machine; `python -m benchmarks.estimates` checks them.
-PER_STEP = 400e-6
-PER_LAYER = 130e-6
-PER_CELL = 4.0e-9  # for each number in a layer's output
-PER_PRODUCT = 0.065e-9  # for each multiplication by a weight
-PER_ENTRY = 0.12e-9  # for each number sent along an edge
+PER_STEP = 500e-6
+PER_LAYER = 330e-6
+PER_CELL = 2.4e-9  # for each number in a layer's output
+PER_PRODUCT = 0.06e-9  # for each multiplication by a weight
+PER_ENTRY = 0.43e-9  # for each number sent along an edge
 PER_INPUT_WEIGHT = 4e-9
 
 

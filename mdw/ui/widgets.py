@@ -63,6 +63,13 @@ def chart(
         st.caption(caption)
 
 
+def preload_charts() -> None:
+    """Have the browser fetch plotly's 4 MB now, so the first curve needn't wait for them."""
+    st.html("<style>div:has(> .st-key-preload) { display: none; }</style>")
+    with st.container(key="preload"):
+        st.plotly_chart(go.Figure(go.Scatter(y=[0])), key="preloaded")
+
+
 def notes(lines: list[str]) -> None:
     if lines:
         st.caption(":material/info: " + plain(" ".join(lines)))

@@ -11,6 +11,8 @@ PAGES = {
     "train": ("Train", "model_training"),
     "inspect": ("Inspect", "search"),
     "depth": ("Depth", "stacks"),
+    "compare": ("Compare", "balance"),
+    "paper": ("Paper", "article"),
 }
 if classroom():
     PAGES["class"] = ("Class", "groups")

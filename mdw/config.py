@@ -16,44 +16,80 @@ MAX_UNPACKED_BYTES = 2 * 10**9
 MAX_NODES = 20_000_000
 MAX_QUEUED_FOLDS = 20_000
 MAX_WORKERS = 256
+MAX_REPEATS = 10
+MAX_KERNEL_GRAPHS = 10_000  # the WL kernel holds a number for every pair of graphs
 
 
 class Model(NamedTuple):
-    """A named model: convolution × degree weighting × layer fusion."""
+    """A named model. A network is convolution × degree weighting × layer fusion."""
 
     label: str
-    colour: str  # from the Okabe-Ito palette, which colour-blind readers can tell apart
+    colour: str  # from palettes that colour-blind readers can tell apart
     summary: str
-    layer: str  # "module:Class" in mdw.models
+    layer: str = ""  # a network's layer, as "module:Class" in mdw.models
     degree_weights: bool = False
     reads: Literal["last", "all", "fused"] = "last"  # which layers the prediction is made from
+    variant: tuple[tuple[str, Any], ...] = ()  # fixed arguments of the layer
+    options: tuple[str, ...] = ()  # settings that go to the layer, or that the fitter reads
+    fitter: str = ""  # in place of a layer: "module:function" in mdw.training
     cost: float = 1.0  # the time of one layer, as a multiple of GIN's
-    options: tuple[str, ...] = ()  # settings handed to the layer's constructor
+
+    def uses(self, name: str) -> bool:
+        """Can this setting affect this model?"""
+        if name in ("model", "task", "folds", "seed", "split", *self.options):
+            return True
+        special = {
+            "input_head": self.reads != "last",
+            "weight_form": self.degree_weights,
+            "fusion_form": self.reads == "fused",
+            "heads": False,
+        }
+        return bool(self.layer) and special.get(name, True)
 
 
-GIN = Model("GIN", "#0072B2", "Sums neighbours, reads every layer.", "gin:GINLayer", reads="all")
+GIN = "gin:GINLayer"
+SAGE = "sage:SAGELayer"
+# fmt: off
 MODELS = {
-    "gcn": Model(
-        "GCN", "#009E73", "Averages neighbours, reads the last layer.", "gcn:GCNLayer", cost=0.5
-    ),
-    "gin": GIN,
-    "mdw-gcn": GIN._replace(
-        label="MDW-GCN",
-        colour="#D55E00",
-        summary="GIN with degree weights and cosine fusion.",
-        degree_weights=True,
-        reads="fused",
-        cost=1.3,
-    ),
-    "d-gcn": GIN._replace(
-        label="D-GCN", colour="#E69F00", summary="GIN with degree weights.", degree_weights=True
-    ),
-    "a-gcn": GIN._replace(
-        label="A-GCN", colour="#CC79A7", summary="GIN with cosine fusion.", reads="fused", cost=1.25
-    ),
+    "gcn": Model("GCN", "#009E73", "Averages neighbours, and reads the last layer.",
+                 "gcn:GCNLayer", cost=0.45),
+    "gin": Model("GIN", "#0072B2", "Sums neighbours, and reads every layer.", GIN, reads="all"),
+    "mdw-gcn": Model("MDW-GCN", "#D55E00", "GIN with degree weights and cosine fusion.",
+                     GIN, degree_weights=True, reads="fused", cost=1.3),
+    "d-gcn": Model("D-GCN", "#E69F00", "GIN with degree weights.",
+                   GIN, degree_weights=True, reads="all"),
+    "a-gcn": Model("A-GCN", "#CC79A7", "GIN with cosine fusion.", GIN, reads="fused", cost=1.25),
+    "gin-eps": Model("GIN-ε", "#6F63D2", "GIN that learns the weight of a node's own state.",
+                     GIN, reads="all", variant=(("learn_eps", True),), cost=1.1),
+    "sage": Model("GraphSAGE", "#56B4E9", "A node's state beside its neighbours' mean.",
+                  SAGE, cost=0.7),
+    "sage-gcn": Model("GraphSAGE-GCN", "#44AA99", "The mean of a node and its neighbours.",
+                      SAGE, variant=(("aggregator", "gcn"),), cost=0.45),
+    "sage-pool": Model("GraphSAGE-pool", "#3B8F4F", "A node beside its neighbours' maximum.",
+                       SAGE, variant=(("aggregator", "pool"),), cost=3),
+    "sage-lstm": Model("GraphSAGE-LSTM", "#CC6677", "An LSTM reads a node's neighbours in turn.",
+                       SAGE, variant=(("aggregator", "lstm"),), cost=11),
+    "gat": Model("GAT", "#AA4499", "Learns how much attention to pay to each neighbour.",
+                 "gat:GATLayer", options=("heads", "attention_dropout"), cost=2.5),
+    "wl": Model("WL", "#999933", "The WL subtree kernel and an SVM; rounds and C from validation.",
+                fitter="wl:svm", options=("layers", "features")),
+    "majority": Model("Majority", "#8A8F98", "Always gives the commonest class.",
+                      fitter="baselines:majority"),
+    "size": Model("Size", "#A08C78", "Logistic regression on the number of nodes.",
+                  fitter="baselines:size"),
+    "counts": Model("Counts", "#708AA0", "Logistic regression on the summed node features.",
+                    fitter="baselines:counts", options=("features",)),
 }
+# fmt: on
 MAIN_MODELS = ("gcn", "gin", "mdw-gcn")
+BASELINES = ("majority", "size", "counts")
 DEPTHS = (1, 2, 3, 5, 8)
+METRICS = {
+    "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
+    "macro_f1": "Macro-F1",
+    "roc_auc": "ROC-AUC",
+}
 
 
 def setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
@@ -93,6 +129,14 @@ class Settings(BaseModel):
         "cosine", "Fusion form", "The cosines as they are, or their softmax over the layers."
     )
 
+    heads: int = setting(4, "Heads", "GAT: attention heads, which share the width.", ge=1, le=64)
+    tune: bool = setting(
+        False, "Tune", "Try two widths and two rates in each fold; validation decides."
+    )
+    split: Literal["auto", "stratified", "given"] = setting(
+        "auto", "Split", "auto takes the folds that come with the data, else stratified ones."
+    )
+
     @field_validator("model")
     @classmethod
     def known_model(cls, name: str) -> str:
@@ -106,13 +150,22 @@ class Settings(BaseModel):
 
     def ignored(self) -> set[str]:
         """The settings that can't affect this model."""
-        matters = {
-            "input_head": self.spec.reads != "last",
-            "weight_form": self.spec.degree_weights,
-            "fusion_form": self.spec.reads == "fused",
-            "readout": self.readout != self.usual_readout,
-        }
-        return {name for name, used in matters.items() if not used}
+        unused = {name for name in Settings.model_fields if not self.spec.uses(name)}
+        return unused | ({"readout"} if self.readout == self.usual_readout else set())
+
+    def grid(self) -> list[dict[str, Any]]:
+        """The changes to try in each fold."""
+        if not self.tune:
+            return [{}]
+        widths = dict.fromkeys([self.hidden, min(2 * self.hidden, bounds("hidden")[1])])
+        rates = dict.fromkeys(
+            [self.learning_rate, max(self.learning_rate / 10, bounds("learning_rate")[0])]
+        )
+        return [{"hidden": width, "learning_rate": rate} for width in widths for rate in rates]
+
+    @property
+    def attention_dropout(self) -> float:
+        return 0.0
 
     @property
     def usual_readout(self) -> str:
@@ -132,6 +185,8 @@ def make_settings(**values: Any) -> Settings:
         if first["type"] == "extra_forbidden":
             raise MDWError(f"There is no setting called {name}.") from None
         raise MDWError(f"{name} can't be {first['input']!r}: {reason}.") from None
+    if given.spec.uses("heads") and given.hidden % given.heads:
+        raise MDWError(f"GAT's {given.heads} heads can't share a width of {given.hidden} equally.")
     return Settings(**given.model_dump(exclude=given.ignored()))
 
 

@@ -1,19 +1,19 @@
 import streamlit as st
 
-from mdw.analysis.depth import depth_table, sweep
-from mdw.config import DEPTHS
-from mdw.figures.training import depth_curve
+from mdw.analysis.depth import sweep
+from mdw.config import DEPTHS, MODELS
 from mdw.runs.store import run_for
 from mdw.ui import view
+from mdw.ui.comparing import export_button
 from mdw.ui.data import dataset_picker, open_dataset
+from mdw.ui.depth import curve, explanation
 from mdw.ui.progress import readable, start_button, watch
 from mdw.ui.settings import model_picker, settings_row
-from mdw.ui.widgets import chart
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     st.title("Depth", width="content")
     source = dataset_picker(width=190)
-    models = model_picker()
+    models = model_picker([name for name in MODELS if MODELS[name].uses("layers")])
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     depths = view.choose_several(
@@ -21,7 +21,6 @@ with controls:
         "depths",
         [*range(1, 17), 24, 32],
         DEPTHS,
-        pills=False,
         help="Each is one run for each model.",
     )
     values, device = settings_row(["epochs", "folds"], without=["layers"])
@@ -34,21 +33,6 @@ started()
 runs = readable([run_for(*request) for request in wanted])
 
 
-def curve() -> None:
-    if clicked := st.session_state.pop("clicked-run", None):
-        view.go("train", runs=clicked, run=clicked)
-    table = depth_table(runs)
-    chart(
-        depth_curve(table, depths, dataset.name, dataset.majority_rate),
-        "depth",
-        "Each point is a run: click it to open it. The band is ± one SD between folds (one "
-        "standard error for a single fold). Hollow points are unfinished, and will move.",
-        on_click=lambda point: st.session_state.update(
-            {"clicked-run": point.get("customdata", [None])[0]}
-        ),
-    )
-
-
 if len(runs) < len(wanted) or not wanted:
     stored = f" {len(runs)} of its {len(wanted)} runs are stored, and are reused." if runs else ""
     st.info(
@@ -57,4 +41,7 @@ if len(runs) < len(wanted) or not wanted:
         icon=":material/stacks:",
     )
 if runs:
-    watch(runs, curve)
+    with controls:
+        export_button(runs if len(runs) == len(wanted) else [])
+    watch(runs, lambda: curve(runs, depths, dataset))
+    explanation(runs)

@@ -5,7 +5,7 @@ from mdw.ui import access, view
 from mdw.ui.data import dataset_picker, open_dataset
 from mdw.ui.inspector.canvas import canvas
 from mdw.ui.inspector.coefficients import heat_map, over_dataset, weight_chart
-from mdw.ui.inspector.prediction import prediction, verdict
+from mdw.ui.inspector.prediction import prediction, stored_verdict, verdict
 from mdw.ui.inspector.scene import choose_scene, run_picker
 from mdw.ui.progress import start_button, watch
 
@@ -30,6 +30,8 @@ with right:
             tabs["Dataset"] = lambda: over_dataset(scene)
         tabs["Prediction"] = lambda: prediction(scene)
         view.tabs("tab", tabs)
+    elif run and not run.settings.spec.layer:
+        stored_verdict(scene)
     elif run:
         st.info(f"Graph {scene.index} is held out in fold {scene.fold}, which is not trained yet.")
         watch([run], lambda: None, each_fold=True)

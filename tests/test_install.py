@@ -20,7 +20,9 @@ def call(*command, **options):
 @pytest.fixture(params=["wheel", "git"])
 def installed(request, tmp_path):
     source, target = tmp_path / "source", tmp_path / "site"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", "data", "*cache*"))
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", "*cache*"))
+    for own in ("runs", "datasets"):
+        shutil.rmtree(source / "data" / own, ignore_errors=True)
     if request.param == "wheel":
         call(sys.executable, "-m", "build", "--no-isolation", source)  # through the sdist
         (package,) = (source / "dist").glob("*.whl")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import pandas as pd
 
 from mdw.analysis.summary import score_so_far
@@ -25,6 +26,21 @@ def depth_table(runs: list[Run]) -> pd.DataFrame:
         except MDWError:  # not started, or damaged
             continue
         if score:
-            rows.append((run.settings.model, run.settings.layers, run.id, *score, score.whole))
-    columns = ["model", "layers", "run", "mean", "spread", "finished", "folds", "whole"]
+            training = np.mean([fold.train_score for fold in run.finished().values()])
+            rows.append(
+                (run.settings.model, run.settings.layers, run.id, *score, score.whole, training)
+            )
+    columns = ["model", "layers", "run", "mean", "spread", "finished", "folds", "whole", "training"]
     return pd.DataFrame(rows, columns=columns).sort_values("layers", kind="stable")
+
+
+def smoothness_table(runs: list[Run]) -> pd.DataFrame:
+    """One row for each layer of each network, averaged over its finished folds."""
+    rows = [
+        (run.settings.model, run.settings.layers, layer, energy, distance)
+        for run in runs
+        for fold in run.finished().values()
+        for layer, (energy, distance) in enumerate(zip(fold.energy, fold.distance), 1)
+    ]
+    table = pd.DataFrame(rows, columns=["model", "layers", "layer", "energy", "distance"])
+    return table.groupby(["model", "layers", "layer"], sort=False, as_index=False).mean()

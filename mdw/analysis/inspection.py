@@ -48,8 +48,14 @@ def trained(run: Run, fold: int) -> Trained:
 @lru_cache(maxsize=64)
 def load_trained(folder: Path, fold: int, created: float) -> Trained:
     run = Run(folder)
+    if not run.settings.spec.layer:
+        raise MDWError(
+            f"{run.settings.spec.label} is not a network, so it has no layers to look into."
+        )
     result = run.result(fold)
-    network = build_network(run.settings, result.encoding.width, len(run.dataset.classes))
+    network = build_network(
+        run.settings.but(**result.scores.choice), result.encoding.width, len(run.dataset.classes)
+    )
     with run.reading(f"fold-{fold}.safetensors"):
         network.load_state_dict({name: torch.tensor(w) for name, w in result.weights.items()})
     return Trained(network.eval().requires_grad_(False), result.encoding)

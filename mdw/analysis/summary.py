@@ -1,6 +1,7 @@
 """A run's scores and progress, as numbers and as the words that the pages and commands share."""
 
 import math
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,26 +55,43 @@ def score_so_far(run: Run) -> Score | None:
 def changed_settings(settings: Settings) -> dict[str, Any]:
     """The settings that differ from their defaults, besides the model and the features."""
     usual = make_settings(model=settings.model).model_dump()
-    changed = {k: v for k, v in settings.model_dump().items() if v != usual[k]}
-    return {name: value for name, value in changed.items() if name != "features"}
+    changed = {k: v for k, v in settings.model_dump().items() if v != usual[k] and k != "features"}
+    if settings.split == "stratified":
+        changed.pop("split")
+    return changed
 
 
 def describe(run: Run, without: tuple[str, ...] = ()) -> str:
     """Such as "GIN, 3 layers, seed 2": the model, its depth, and whatever else is unusual."""
-    changed = changed_settings(run.settings)
-    changed = {name: value for name, value in changed.items() if name not in ("layers", *without)}
-    if run.settings.features != run.record.usual_features:
-        changed["features"] = run.settings.features
-    unusual = [f"{Settings.model_fields[k].title} {v}".lower() for k, v in changed.items()]
-    return ", ".join([run.settings.spec.label, counted(run.settings.layers, "layer"), *unusual])
+    settings, changed = run.settings, changed_settings(run.settings)
+    if settings.features not in ("auto", run.record.usual_features):
+        changed["features"] = settings.features
+    words = [settings.spec.label]
+    if settings.spec.uses("layers") and "layers" not in without:
+        words.append(counted(settings.layers, "layer" if settings.spec.layer else "round"))
+    for name, value in changed.items():
+        if name not in ("layers", *without):
+            title = str(Settings.model_fields[name].title).lower()
+            words.append(
+                {"True": title, "False": f"no {title}"}.get(str(value), f"{title} {value}")
+            )
+    return ", ".join(words)
 
 
-def short_names(runs: list[Run]) -> list[str]:
-    """The shortest names that tell these runs apart."""
-    for names in ([run.settings.spec.label for run in runs], [describe(run) for run in runs]):
-        if len(set(names)) == len(runs):
-            return names
-    return [f"{describe(run)} ({run.id[:6]})" for run in runs]
+def short_names(runs: list[Run], seeds: bool = True, depths: bool = True) -> list[str]:
+    """Just the model's name, unless it has to be told from a run that differs in another way."""
+    without = ("seed",) * (not seeds) + ("layers",) * (not depths)
+    full = [describe(run, without) for run in runs]
+    variants = Counter(
+        label for label, _ in {(r.settings.spec.label, f) for r, f in zip(runs, full)}
+    )
+    names = [
+        f if variants[r.settings.spec.label] > 1 else r.settings.spec.label
+        for r, f in zip(runs, full)
+    ]
+    if seeds and depths and len(set(names)) < len(names):
+        return [f"{name} ({run.id[:6]})" for name, run in zip(names, runs)]
+    return names
 
 
 def histories(run: Run) -> dict[int, History]:
@@ -114,18 +132,16 @@ def confusion(run: Run) -> np.ndarray:
 
 
 def fold_table(run: Run) -> pd.DataFrame:
-    rows = [
-        (
-            fold,
-            scores.score,
-            scores.validation_score,
-            scores.train_score,
-            scores.epoch,
-            scores.device,
+    rows = []
+    for fold, scores in run.finished().items():
+        chosen = ({"epoch": scores.epoch} if run.settings.spec.layer else {}) | scores.choice
+        words = ", ".join(f"{name.replace('_', ' ')} {value:g}" for name, value in chosen.items())
+        rows.append(
+            (fold, scores.score, scores.validation_score, scores.train_score, words, scores.device)
         )
-        for fold, scores in run.finished().items()
-    ]
-    return pd.DataFrame(rows, columns=["Fold", "Test", "Validation", "Training", "Epoch", "Device"])
+    return pd.DataFrame(
+        rows, columns=["Fold", "Test", "Validation", "Training", "Chosen", "Device"]
+    )
 
 
 def run_row(run: Run) -> dict[str, Any]:

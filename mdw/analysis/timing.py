@@ -7,7 +7,7 @@ from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.runs.pool import Pool
 from mdw.runs.run import Run
-from mdw.runs.store import run_for
+from mdw.runs.store import resolved, run_for
 from mdw.training.cost import fold_seconds
 
 
@@ -21,7 +21,7 @@ def fold_times(wanted: list[tuple[Dataset, Settings]]) -> list[float]:
     folds = []
     for dataset, settings in wanted:
         stored = len(list(run_for(dataset, settings).folder.glob("fold-*.json")))
-        folds += [fold_seconds(dataset, settings)] * (settings.folds - stored)
+        folds += [fold_seconds(dataset, settings)] * (resolved(dataset, settings).folds - stored)
     return folds
 
 

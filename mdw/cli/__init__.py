@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from mdw import __version__
-from mdw.cli import looking, serving, training
+from mdw.cli import looking, research, serving, training
 from mdw.errors import MDWError
 
 
@@ -35,5 +35,8 @@ for command in (
     training.depth,
     looking.inspect,
     looking.runs,
+    research.compare,
+    research.export,
+    research.paper,
 ):
     main.add_command(command)

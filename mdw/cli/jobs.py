@@ -13,6 +13,7 @@ from mdw.datasets.loading import load_dataset
 from mdw.runs.connect import make_pool
 from mdw.runs.run import Run
 from mdw.runs.scheduler import Scheduler
+from mdw.training.given_splits import with_splits
 
 LABEL = TextColumn("{task.description}", markup=False)
 
@@ -27,12 +28,15 @@ def load(source: str, flags: dict[str, Any]) -> Dataset:
         disable=not console(True).is_terminal,
     ) as bar:
         task = bar.add_task(f"Downloading {source}", visible=False)
-        return load_dataset(
+        dataset = load_dataset(
             source,
             progress=lambda done, total: bar.update(
                 task, completed=done, total=total or None, visible=True
             ),
         )
+    if path := flags.get("splits"):
+        return with_splits(dataset, path.read_bytes(), path.name)
+    return dataset
 
 
 def train_all(wanted: list[tuple[Dataset, Settings]], flags: dict[str, Any]) -> list[Run]:

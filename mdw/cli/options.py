@@ -1,11 +1,12 @@
 """Flags that several commands share. Those for settings are made from mdw.config."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
-from mdw.config import DEVICES, Settings, choices
+from mdw.config import DEVICES, METRICS, Settings, choices
 
 Decorator = Callable[[Any], Any]
 
@@ -75,4 +76,18 @@ machine_flags = together(
         help="Where to train; auto picks what is faster.",
     ),
     pool_flags,
+)
+data_flags = together(
+    click.option(
+        "--splits",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="A JSON file of folds to use.",
+    ),
+)
+metric_flag = click.option(
+    "--metric",
+    type=click.Choice(list(METRICS)),
+    default="accuracy",
+    show_default=True,
+    help="How to score a fold.",
 )

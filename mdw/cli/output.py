@@ -19,7 +19,8 @@ def console(stderr: bool = False) -> Console:
 
 
 def print_json(value: Any) -> None:
-    click.echo(json.dumps(value, default=lambda array: array.tolist()))
+    text = json.dumps(value, default=lambda array: array.tolist())
+    click.echo(json.dumps(json.loads(text, parse_constant=lambda _: None)))  # JSON has no NaN
 
 
 def print_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:

@@ -4,9 +4,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mdw.cli.options import Commas, given, json_flag, machine_flags, models_flag, setting_flags
+from mdw.cli.options import (
+    Commas,
+    data_flags,
+    given,
+    json_flag,
+    machine_flags,
+    models_flag,
+    setting_flags,
+)
 from mdw.cli.output import print_json, print_notes, print_table
-from mdw.config import DEPTHS, MAIN_MODELS, make_settings
+from mdw.config import DEPTHS, MAIN_MODELS, METRICS, make_settings
 
 if TYPE_CHECKING:
     from mdw.runs.run import Run
@@ -16,7 +24,7 @@ def result_json(run: "Run") -> dict[str, Any]:
     return {
         "dataset": run.record.dataset,
         "model": run.settings.model,
-        "layers": run.settings.layers,
+        "layers": run.settings.layers if run.settings.spec.uses("layers") else 0,
         "run": run.id,
         "accuracy": run.accuracy,
         "accuracy_sd": run.accuracy_sd,
@@ -28,22 +36,25 @@ def result_json(run: "Run") -> dict[str, Any]:
 @click.command()
 @click.argument("dataset")
 @setting_flags()
+@data_flags
 @machine_flags
 @json_flag
 def train(dataset: str, as_json: bool, **flags: Any) -> None:
     """Cross-validate one model on DATASET, a name or a path."""
+    from mdw.analysis.metrics import imbalance_warning, mean_metric
     from mdw.analysis.summary import describe, fold_table, score_so_far
     from mdw.cli.jobs import load, train_all
 
     settings, data = make_settings(**given(flags)), load(dataset, flags)
     (run,) = train_all([(data, settings)], flags)
-    notes = data.notes + run.record.notes
+    notes = [*data.notes, *run.record.notes, *filter(None, [imbalance_warning(data)])]
+    others = {metric: mean_metric(run, metric) for metric in METRICS if metric != "accuracy"}
     if as_json:
         folds = [
             {"accuracy": fold.score, "epoch": fold.epoch, "test": run.split(i).test}
             for i, fold in enumerate(run.all_folds())
         ]
-        return print_json(result_json(run) | {"folds": folds, "notes": notes})
+        return print_json(result_json(run) | others | {"folds": folds, "notes": notes})
     table, score = fold_table(run), score_so_far(run)
     assert score
     click.echo(f"{describe(run)} on {data.name}, run {run.id}\n")
@@ -53,6 +64,9 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
     click.echo(f"\nTest accuracy {score} ({score.basis}); majority class {data.majority_rate:.1%}.")
     click.echo(
         f"Optimistic, with the epoch chosen on the test folds: {run.best_epoch_accuracy:.1%}."
+    )
+    click.echo(
+        ", ".join(f"{METRICS[name]} {value:.3f}" for name, value in others.items() if value) + "."
     )
     print_notes(notes)
 
@@ -69,6 +83,7 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
     help="The depths to train.",
 )
 @setting_flags("model", "layers")
+@data_flags
 @machine_flags
 @json_flag
 def depth(dataset: str, models: list[str], depths: list[int], as_json: bool, **flags: Any) -> None:

@@ -30,6 +30,7 @@ class Dataset:
     node_labels: np.ndarray | None = None  # [nodes, label columns] positions in `node_types`
     node_types: list[str] = field(default_factory=list)  # as the source spells them
     attributes: np.ndarray | None = None  # [nodes, attributes]
+    roles: np.ndarray | None = None  # [folds, targets] folds that come with the data
     # The rest is for people, and doesn't affect training.
     class_names: dict[str, str] = field(default_factory=dict)
     type_names: dict[str, str] = field(default_factory=dict)
@@ -87,9 +88,9 @@ class Dataset:
     def fingerprint(self) -> str:
         """A hash of all that training can see, so a renamed copy is the same dataset."""
         digest = hashlib.sha256(json.dumps([self.classes, self.node_types]).encode())
-        for name, array in self.arrays().items():
-            digest.update(f"{name}{array.shape}".encode())
-            digest.update(array.tobytes())
+        for name in ("node_starts", "edges", "targets", "node_labels", "attributes"):
+            if (array := getattr(self, name)) is not None:
+                digest.update(f"{name}{array.shape}".encode() + array.tobytes())
         return digest.hexdigest()
 
     def arrays(self) -> dict[str, np.ndarray]:

@@ -38,6 +38,12 @@ def list_files(path: Path) -> list[File]:
     return [file for file in files if not any(map(is_clutter, file.path.parts))]
 
 
+def single_file(path: Path) -> File:
+    file = File(PurePosixPath(path.name), path.stat().st_size, path.read_bytes)
+    check_size(path.name, [file])
+    return file
+
+
 def is_clutter(name: str) -> bool:
     """What operating systems and editors add to a folder."""
     return (name.startswith((".", "~$")) and name != "..") or name == "__MACOSX"

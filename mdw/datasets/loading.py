@@ -7,18 +7,26 @@ from pathlib import Path
 from mdw.datasets.catalogue import catalogue_name, describe
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.download import TU_NAME, Progress, download_tu
-from mdw.datasets.files import is_clutter, list_files
+from mdw.datasets.files import is_clutter, list_files, single_file
 from mdw.datasets.generated import GENERATED
+from mdw.datasets.gin_text import read_gin_text
+from mdw.datasets.stored import read_stored
 from mdw.datasets.tu import PART, read_tu
 from mdw.errors import MDWError
 from mdw.home import datasets_folder
+
+READERS = {".txt": read_gin_text, ".safetensors": read_stored}
 
 
 def on_disk() -> dict[str, Path]:
     """The datasets that a name finds: the user's, and the MUTAG that GraKeL's package ships."""
     found: dict[str, Path] = {}
     for path in sorted(datasets_folder().glob("*")):
-        if not is_clutter(path.name) and (path.is_dir() or path.suffix.lower() == ".zip"):
+        if (
+            not is_clutter(path.name)
+            and not PART.fullmatch(path.name)
+            and (path.is_dir() or path.suffix.lower() in (".zip", *READERS))
+        ):
             name = catalogue_name(path.name if path.is_dir() else path.stem)
             # Two sources under one name stay apart: the later goes by its whole file name.
             found[path.name if name in found or name in GENERATED else name] = path
@@ -46,7 +54,10 @@ def find(name: str) -> Path | None:
 def read_path(path: Path) -> Dataset:
     if not path.exists():
         raise MDWError(f"There is no file or folder at {path}.")
-    if path.is_file() and (part := PART.fullmatch(path.name)):  # one file stands for its sisters
+    part = PART.fullmatch(path.name)
+    if path.is_file() and not part and (reader := READERS.get(path.suffix.lower())):
+        return replace(reader(single_file(path)), source=str(path.resolve()))
+    if path.is_file() and part:  # one file stands for its sisters
         sisters = [f for f in list_files(path.parent) if len(f.path.parts) == 1]
         prefix = f"{part[1]}_".lower()
         files = [file for file in sisters if file.name.lower().startswith(prefix)]

@@ -1,5 +1,6 @@
 """The graph isomorphism layer of Xu et al. 2019, with room for MDW-GCN's degree weights."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
@@ -14,8 +15,9 @@ class GINLayer(nn.Module):
     would subtract it again. [N, F] to [N, H].
     """
 
-    def __init__(self, in_channels: int, out_channels: int) -> None:
+    def __init__(self, in_channels: int, out_channels: int, learn_eps: bool = False) -> None:
         super().__init__()
+        self.eps = nn.Parameter(torch.zeros(1)) if learn_eps else None
         self.linear1 = nn.Linear(in_channels, out_channels, bias=False)
         self.norm1 = BatchNorm(out_channels)
         self.linear2 = nn.Linear(out_channels, out_channels, bias=False)
@@ -26,5 +28,8 @@ class GINLayer(nn.Module):
         messages = project(h, self.linear1.weight)
         if weights is not None:
             messages = weights * messages
-        h = self.norm1(graph.neighbour_sum(messages), graph.twins).relu_()
+        h = graph.neighbour_sum(messages)
+        if self.eps is not None:  # a node's own message counts 1 + ε times
+            h = h + self.eps * messages
+        h = self.norm1(h, graph.twins).relu_()
         return self.norm2(linear(h, self.linear2.weight), graph.twins).relu_()

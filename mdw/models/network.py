@@ -19,6 +19,7 @@ class Trace(NamedTuple):
     states: list[Tensor]  # K of [N, H], each layer's output
     degree_weights: Tensor | None  # [N, 1]
     fusion: Tensor | None  # [K, N]
+    attention: list[Tensor]  # for GAT, K of [entries of A + I, heads]
     terms: list[Tensor]  # [N, H] for each layer that is read: what its read-out adds up
 
 
@@ -64,9 +65,12 @@ class GraphNetwork(nn.Module):
     def trace(self, x: Tensor, graph: Structure) -> Trace:
         """The forward pass. Training and inspection both call this."""
         weights = degree_weights(graph.degree, self.weight_form) if self.weight_form else None
-        h, states = x, []
+        h, states, attention = x, [], []
         for layer in self.layers:
             h = layer(h, graph) if weights is None else layer(h, graph, weights)
+            if isinstance(h, tuple):
+                h, heard = h
+                attention.append(heard)
             states.append(h)
 
         read = states[-self.layers_read :]
@@ -78,7 +82,7 @@ class GraphNetwork(nn.Module):
         logits = self.heads(dropout(pooled, self.dropout, self.training))
         if self.input_head is not None:
             logits = logits + graph.graph_sum(self.input_terms(x, graph, self.input_head.weight))
-        return Trace(logits, states, weights, fusion, terms)
+        return Trace(logits, states, weights, fusion, attention, terms)
 
     def input_terms(self, x: Tensor, graph: Structure, weight: Tensor) -> Tensor:
         """Each node's term in the input head's logits, [N, C]."""

@@ -6,12 +6,12 @@ import platform
 import time
 from importlib.metadata import version
 
-import numpy as np
 from pydantic import BaseModel
 
 from mdw import __version__
 from mdw.config import METHOD_VERSION, Settings
 from mdw.datasets.dataset import Dataset
+from mdw.training.splits import split_source
 
 FORMAT_VERSION = 1
 
@@ -23,6 +23,7 @@ class Record(BaseModel):
     dataset: str
     source: str  # the name or path that loaded the dataset
     fingerprint: str
+    protocol: str
     usual_features: str
     majority_rate: float
     created: float
@@ -48,6 +49,7 @@ def make_record(
         dataset=dataset.name,
         source=dataset.source,
         fingerprint=dataset.fingerprint,
+        protocol=protocol(dataset, settings),
         usual_features=dataset.usual_features,
         majority_rate=dataset.majority_rate,
         created=time.time(),
@@ -57,11 +59,14 @@ def make_record(
     )
 
 
-def run_id(dataset: Dataset, settings: Settings, roles: np.ndarray | None = None) -> str:
-    """`roles` are folds that the user supplied; all others follow from the settings."""
+def protocol(dataset: Dataset, settings: Settings) -> str:
+    """Equal for runs that, given the same data and seed, are tested on the same folds."""
+    how = f"{settings.split} {settings.folds}".encode()
+    return hashlib.sha256(how + split_source(dataset, settings)).hexdigest()[:12]
+
+
+def run_id(dataset: Dataset, settings: Settings) -> str:
     # Defaults are left out, so that adding a setting doesn't rename every stored run.
     request = [METHOD_VERSION, dataset.fingerprint, settings.model_dump(exclude_defaults=True)]
-    digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode())
-    if roles is not None:
-        digest.update(roles.tobytes())
-    return digest.hexdigest()[:12]
+    text = json.dumps(request, sort_keys=True).encode()
+    return hashlib.sha256(text + split_source(dataset, settings)).hexdigest()[:12]

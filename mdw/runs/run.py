@@ -233,7 +233,8 @@ class Run:
     @property
     def best_epoch_accuracy(self) -> float:
         """The GIN paper's figure. Optimistic, because its epoch is chosen on the test folds."""
-        return float(np.mean([fold.history.test_score for fold in self.all_folds()], axis=0).max())
+        curves = [fold.history.test_score for fold in self.all_folds()]
+        return float(max(map(np.mean, zip(*curves))))
 
 
 class NewerFormat(MDWError):

@@ -4,10 +4,9 @@ import shutil
 import uuid
 from contextlib import suppress
 
-import numpy as np
 import safetensors.numpy
 
-from mdw.config import Settings
+from mdw.config import MAX_KERNEL_GRAPHS, Settings
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.home import runs_folder
@@ -15,31 +14,39 @@ from mdw.runs.disk import lock_for, write_whole
 from mdw.runs.record import make_record, run_id
 from mdw.runs.run import DATASET, RECORD, SPLITS, NewerFormat, Run
 from mdw.training.features import feature_kind
-from mdw.training.splits import split_notes, stratified_roles
+from mdw.training.splits import make_roles, split_kind, split_notes
 
 
 def resolved(dataset: Dataset, settings: Settings) -> Settings:
-    """The settings as the run records them, with "auto" features spelled out."""
-    return settings.but(features=feature_kind(dataset, settings.features))
+    """The settings as the run records them, with every "auto" that depends on the data settled."""
+    split = split_kind(dataset, settings.split)
+    folds = len(dataset.roles) if split == "given" and dataset.roles is not None else settings.folds
+    return settings.but(features=feature_kind(dataset, settings.features), split=split, folds=folds)
 
 
-def run_for(dataset: Dataset, settings: Settings, roles: np.ndarray | None = None) -> Run:
+def run_for(dataset: Dataset, settings: Settings) -> Run:
     """The run that answers this request. Its folder need not exist yet."""
-    return Run(runs_folder() / run_id(dataset, resolved(dataset, settings), roles))
+    return Run(runs_folder() / run_id(dataset, resolved(dataset, settings)))
 
 
-def create_run(dataset: Dataset, settings: Settings, roles: np.ndarray | None = None) -> Run:
-    """The run for this request: the stored one, repaired if need be, or a new one."""
-    run = run_for(dataset, settings, roles)
-    if is_set_up(run):
-        return run
+def check_trainable(dataset: Dataset, settings: Settings) -> None:
     if len(dataset.classes) < 2:
         raise MDWError(f"{dataset.name} has only one class, so there is nothing to learn.")
-    if roles is None:
-        roles = stratified_roles(dataset.targets, settings.folds, settings.seed)
+    if settings.model == "wl" and len(dataset) > MAX_KERNEL_GRAPHS:
+        raise MDWError(
+            f"WL takes up to {MAX_KERNEL_GRAPHS:,} graphs, and {dataset.name} has {len(dataset):,}."
+        )
+
+
+def create_run(dataset: Dataset, settings: Settings) -> Run:
+    """The run for this request: the stored one, repaired if need be, or a new one."""
+    run, settings = run_for(dataset, settings), resolved(dataset, settings)
+    if is_set_up(run):
+        return run
+    check_trainable(dataset, settings)
+    roles = make_roles(dataset, settings)
     files = {DATASET: dataset.to_bytes(), SPLITS: safetensors.numpy.save({"roles": roles})}
-    notes = split_notes(dataset, settings.folds)
-    record = make_record(dataset, resolved(dataset, settings), notes, files)
+    record = make_record(dataset, settings, split_notes(dataset, settings.folds), files)
     files[RECORD] = record.model_dump_json(indent=1).encode()  # last: the run exists once it does
     with lock_for(run.folder, "creating"):
         if not is_set_up(Run(run.folder)):

@@ -18,6 +18,7 @@ PER_CELL = 2.4e-9  # for each number in a layer's output
 PER_PRODUCT = 0.06e-9  # for each multiplication by a weight
 PER_ENTRY = 0.43e-9  # for each number sent along an edge
 PER_INPUT_WEIGHT = 4e-9
+PER_KERNEL_PAIR = 1.5e-7  # for each pair of graphs in each round of WL
 
 
 @lru_cache(maxsize=16)
@@ -32,6 +33,11 @@ def shape(dataset: Dataset, features: str, merged: bool) -> tuple[int, int, int]
 
 
 def fold_seconds(dataset: Dataset, settings: Settings) -> float:
+    if not settings.spec.layer:
+        kernel = settings.layers * (PER_KERNEL_PAIR * len(dataset) ** 2 + 0.015)
+        return 0.05 + (kernel if settings.spec.uses("layers") else 0)
+    if settings.tune:
+        return sum(fold_seconds(dataset, settings.but(tune=False, **c)) for c in settings.grid())
     rows, entries, features = shape(dataset, settings.features, may_merge(settings))
     steps, width = math.ceil(0.85 * len(dataset) / settings.batch_size) + 0.5, settings.hidden
     layer = steps * PER_LAYER + width * (

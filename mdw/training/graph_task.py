@@ -9,6 +9,7 @@ from torch.nn.functional import cross_entropy
 
 from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
+from mdw.models.smoothness import Smoothness, smoothness
 from mdw.training.batches import Batch, DeviceGraphs
 from mdw.training.features import encode, fit_encoding
 from mdw.training.flat import flat_graphs
@@ -78,3 +79,10 @@ class GraphTask:
         """The test score, and the probabilities it comes from."""
         logits, y = (t[len(self.split.validation) :] for t in self.predict(self.held_out)[:2])
         return int((logits.argmax(dim=1) == y).sum()) / len(y), logits.softmax(dim=1).cpu().numpy()
+
+    def smoothness(self) -> list[Smoothness]:
+        batches = list(self.graphs.batches(self.split.test, self.batch_size))
+        states = [self.network.trace(x, graph).states for x, graph, _ in batches]
+        return [
+            smoothness(list(layer), [batch.graph for batch in batches]) for layer in zip(*states)
+        ]

@@ -9,7 +9,7 @@ from mdw.models.network import GraphNetwork
 
 def build_network(settings: Settings, features: int, classes: int) -> GraphNetwork:
     spec = settings.spec
-    options = {name: getattr(settings, name) for name in spec.options}
+    options = dict(spec.variant) | {name: getattr(settings, name) for name in spec.options}
     return GraphNetwork(
         features,
         settings.hidden,

@@ -29,6 +29,9 @@ class FoldScores(BaseModel):
     parameters: int
     seconds: float = 0.0
     device: str = "cpu"
+    choice: dict[str, int | float] = {}  # what validation chose, besides the epoch
+    energy: list[float] = []  # each layer's smoothness on the held-out part
+    distance: list[float] = []
 
 
 class FoldResult(NamedTuple):

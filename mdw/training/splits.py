@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import RandomState
 
+from mdw.config import Settings
 from mdw.datasets.dataset import Dataset, counted
 from mdw.errors import MDWError
 
@@ -41,13 +42,37 @@ def stratified_roles(targets: np.ndarray, folds: int, seed: int) -> np.ndarray:
         )
     random = RandomState(seed)
     pile = deal(targets, piles, random)
-    roles = np.full((folds, len(targets)), TEST, dtype=np.int8)
-    for fold in range(folds):
-        rest = np.flatnonzero(pile != fold)
-        tenths = deal(targets[rest], 10, random)
-        # The last pile, because the first would take the only graph of a small first class.
-        roles[fold, rest] = np.where(tenths == tenths.max(), VALIDATION, TRAIN)
+    roles = np.where(pile == np.arange(folds)[:, None], TEST, TRAIN).astype(np.int8)
+    for fold in roles:
+        hold_out_validation(fold, targets, random)
     return roles
+
+
+def hold_out_validation(roles: np.ndarray, targets: np.ndarray, random: RandomState) -> None:
+    """Turn a tenth of a fold's training part into validation."""
+    rest = np.flatnonzero(roles == TRAIN)
+    tenths = deal(targets[rest], 10, random)
+    # The last pile, because the first would take the only graph of a small first class.
+    roles[rest[tenths == tenths.max()]] = VALIDATION
+
+
+def split_kind(dataset: Dataset, wanted: str) -> str:
+    if wanted == "given" and dataset.roles is None:
+        raise MDWError(f"{dataset.name} comes without folds. Supply them as a file.")
+    return wanted if wanted != "auto" else "stratified" if dataset.roles is None else "given"
+
+
+def split_source(dataset: Dataset, settings: Settings) -> bytes:
+    """What the folds depend on, besides the settings and the dataset's content."""
+    return (
+        dataset.roles.tobytes() if settings.split == "given" and dataset.roles is not None else b""
+    )
+
+
+def make_roles(dataset: Dataset, settings: Settings) -> np.ndarray:
+    if settings.split == "given" and dataset.roles is not None:
+        return dataset.roles
+    return stratified_roles(dataset.targets, settings.folds, settings.seed)
 
 
 def split_notes(dataset: Dataset, folds: int) -> list[str]:

@@ -60,6 +60,14 @@ def dataset_picker(width: int = 230) -> str:
     )
 
 
+def datasets_picker() -> list[str]:
+    source = chosen_source()
+    options = list(dict.fromkeys([*available(), source]))
+    return view.choose_several(
+        "Datasets", "datasets", options, [source], help="Download or add more on the Datasets page."
+    )
+
+
 def open_dataset(source: str) -> Dataset:
     """The dataset, or an offer to download it and the end of the page. Never another dataset."""
     if source not in available() and not find(source) and not Path(source).is_absolute():

@@ -55,6 +55,8 @@ def score_cards(runs: list[Run]) -> None:
 
 
 def curves(runs: list[Run]) -> None:
+    if not (runs := [run for run in runs if run.settings.spec.layer]):
+        return
     left, right = st.columns(2)
     with left:
         chart(

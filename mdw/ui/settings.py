@@ -11,12 +11,12 @@ from mdw.ui import access, view
 MODEL_HELP = "\n\n".join(f"**{model.label}**: {model.summary}" for model in MODELS.values())
 
 
-def model_picker(default: Sequence[str] = MAIN_MODELS) -> list[str]:
+def model_picker(options: Sequence[str] = tuple(MODELS), key: str = "models") -> list[str]:
     return view.choose_several(
         "Models",
-        "models",
-        list(MODELS),
-        default,
+        key,
+        options,
+        MAIN_MODELS,
         format_func=lambda name: MODELS[name].label,
         help=MODEL_HELP,
     )

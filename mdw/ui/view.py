@@ -17,7 +17,7 @@ T = TypeVar("T")
 SETTLE_SECONDS = 3  # a URL that differs sooner than this after a change is stale, not Back
 
 # Changing the first makes the others meaningless.
-DEPENDENTS = {"dataset": ("run", "runs", "graph", "node"), "graph": ("node",)}
+DEPENDENTS = {"dataset": ("datasets", "run", "runs", "graph", "node"), "graph": ("node",)}
 
 
 @dataclass
@@ -124,18 +124,11 @@ def switch(label: str, key: str, options: Sequence[T], default: T | None = None,
 
 
 def choose_several(
-    label: str,
-    key: str,
-    options: Sequence[T],
-    default: Sequence[T],
-    pills: bool = True,
-    **more: Any,
+    label: str, key: str, options: Sequence[T], default: Sequence[T], **more: Any
 ) -> list[T]:
-    spelled = get(key, spell(default)).split(",")
-    value = [option for option in options if str(option) in spelled]
-    if pills:
-        return bound(st.pills, label, key, value, options=options, selection_mode="multi", **more)
-    return bound(st.multiselect, label, key, value, options=options, **more)
+    spelled = f",{get(key, spell(default))},"  # not split, since a name may hold a comma
+    value = [option for option in options if f",{option}," in spelled]
+    return bound(st.multiselect, label, key, value, options=options, select_all=False, **more)
 
 
 def number(

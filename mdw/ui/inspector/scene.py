@@ -108,6 +108,7 @@ def choose_scene(dataset: Dataset, run: Run | None) -> Scene:
     scene = Scene(dataset, index, graph, node, run=run)
     if run:
         scene.fold, scene.held_out = fold_of(run, index)
+    if run and run.settings.spec.layer:
         scene.layer = view.number(
             "Layer",
             "layer",

@@ -13,6 +13,8 @@ PAGES = {
     "depth": ("Depth", "stacks"),
     "compare": ("Compare", "balance"),
     "paper": ("Paper", "article"),
+    "nodes": ("Nodes & links", "hub"),
+    "learn": ("Learn", "school"),
 }
 if classroom():
     PAGES["class"] = ("Class", "groups")

@@ -24,6 +24,7 @@ def train(
 
     The settings are the flags of `mdw train`, such as `layers=3` or `batch_size=32`.
     """
-    wanted = make_settings(model=model, **settings)
+    data = load_dataset(dataset)
+    wanted = make_settings(model=model, **{"task": data.usual_task} | settings)
     with Scheduler(make_pool(workers, scheduler)) as trainer:
-        return trainer.wait(trainer.start([(load_dataset(dataset), wanted)], device))[0]
+        return trainer.wait(trainer.start([(data, wanted)], device))[0]

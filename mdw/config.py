@@ -92,6 +92,19 @@ METRICS = {
 }
 
 
+# Where the node and link tasks depart from the defaults below, which are graph classification's.
+TASK_DEFAULTS: dict[str, dict[str, Any]] = {
+    "node": {"layers": 2, "hidden": 16, "epochs": 200, "weight_decay": 5e-4},
+    "node gat": {"hidden": 64, "heads": 8, "dropout": 0.6, "learning_rate": 0.005},
+    "link": {"layers": 2, "epochs": 200, "dropout": 0.0, "folds": 1},
+}
+NOT_IN_TASK = {
+    "graph": ("embedding",),
+    "node": ("embedding", "batch_size", "readout", "input_head"),
+    "link": ("batch_size", "readout", "input_head", "split"),
+}
+
+
 def setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
     return Field(default, title=title, description=description, **bounds)
 
@@ -102,6 +115,9 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     model: str = setting("mdw-gcn", "Model", "The model to train.")
+    task: Literal["graph", "node", "link"] = setting(
+        "graph", "Task", "Classify graphs, classify the nodes of one network, or predict its links."
+    )
     layers: int = setting(5, "Layers", "Rounds of message passing.", ge=1, le=64)
     hidden: int = setting(32, "Width", "Numbers in each node's state.", ge=1, le=1024)
     epochs: int = setting(50, "Epochs", "Passes over the training data.", ge=1, le=5000)
@@ -113,8 +129,8 @@ class Settings(BaseModel):
     learning_rate: float = setting(0.01, "Learning rate", "Adam's first step size.", ge=1e-6, le=1)
     dropout: float = setting(0.5, "Dropout", "Share of values hidden in training.", ge=0, le=0.95)
     weight_decay: float = setting(0.0, "Weight decay", "Pulls weights towards zero.", ge=0, le=1)
-    features: Literal["auto", "labels", "attributes", "both", "degree", "constant"] = setting(
-        "auto", "Node features", "auto takes node labels, else attributes, else degrees."
+    features: Literal["auto", "labels", "attributes", "both", "degree", "constant", "identity"] = (
+        setting("auto", "Node features", "auto takes node labels, else attributes, else degrees.")
     )
     readout: Literal["auto", "sum", "mean", "max"] = setting(
         "auto", "Read-out", "How nodes become a graph; auto is sum in the GIN family, else mean."
@@ -130,6 +146,7 @@ class Settings(BaseModel):
     )
 
     heads: int = setting(4, "Heads", "GAT: attention heads, which share the width.", ge=1, le=64)
+    embedding: int = setting(16, "Embedding", "Link task: the width of z.", ge=1, le=1024)
     tune: bool = setting(
         False, "Tune", "Try two widths and two rates in each fold; validation decides."
     )
@@ -151,6 +168,7 @@ class Settings(BaseModel):
     def ignored(self) -> set[str]:
         """The settings that can't affect this model."""
         unused = {name for name in Settings.model_fields if not self.spec.uses(name)}
+        unused |= set(NOT_IN_TASK[self.task])
         return unused | ({"readout"} if self.readout == self.usual_readout else set())
 
     def grid(self) -> list[dict[str, Any]]:
@@ -165,7 +183,11 @@ class Settings(BaseModel):
 
     @property
     def attention_dropout(self) -> float:
-        return 0.0
+        return self.dropout if self.task == "node" else 0.0
+
+    @property
+    def score_name(self) -> str:
+        return "AUC" if self.task == "link" else "Accuracy"
 
     @property
     def usual_readout(self) -> str:
@@ -175,16 +197,27 @@ class Settings(BaseModel):
         return make_settings(**(self.model_dump() | changes))
 
 
+def usual_settings(task: str = "graph", model: str = "mdw-gcn") -> dict[str, Any]:
+    defaults = {name: field.default for name, field in Settings.model_fields.items()}
+    special = TASK_DEFAULTS.get(task, {}) | TASK_DEFAULTS.get(f"{task} {model.lower()}", {})
+    return defaults | special | {"task": task, "model": model}
+
+
 def make_settings(**values: Any) -> Settings:
     """Validated settings. Ignored ones go back to their default, so equal requests are equal."""
+    usual = usual_settings(str(values.get("task", "graph")), str(values.get("model", "mdw-gcn")))
     try:
-        given = Settings(**values)
+        given = Settings(**usual | values)
     except ValidationError as error:
         first = error.errors()[0]
         name, reason = first["loc"][0], first["msg"].removeprefix("Value error, ")
         if first["type"] == "extra_forbidden":
             raise MDWError(f"There is no setting called {name}.") from None
         raise MDWError(f"{name} can't be {first['input']!r}: {reason}.") from None
+    if given.task != "graph" and not given.spec.layer:
+        raise MDWError(
+            f"{given.spec.label} classifies whole graphs, so it has no {given.task} task."
+        )
     if given.spec.uses("heads") and given.hidden % given.heads:
         raise MDWError(f"GAT's {given.heads} heads can't share a width of {given.hidden} equally.")
     return Settings(**given.model_dump(exclude=given.ignored()))

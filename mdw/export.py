@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations, islice
 
+import numpy as np
 import pandas as pd
 import safetensors.numpy
 
@@ -20,6 +21,8 @@ from mdw.errors import MDWError
 from mdw.figures import printed
 from mdw.runs.run import Run
 from mdw.training.given_splits import splits_json
+from mdw.training.links import held_out_pairs
+from mdw.training.splits import fold_seed
 
 MAX_PAIR_FIGURES = 6  # for each dataset; differences.csv has every pair
 
@@ -29,7 +32,11 @@ def export_files(runs: list[Run], metric: str = "accuracy") -> dict[str, bytes]:
     runs = list({run.id: run for run in runs}.values())
     for run in runs:
         run.all_folds()
-    comparison, title = Comparison(fold_rows(runs, metric)), METRICS[metric]
+    if any(links := [run.settings.task == "link" for run in runs]) and (
+        not all(links) or metric != "accuracy"
+    ):
+        raise MDWError("Link runs are scored by AUC. Export them on their own, without --metric.")
+    comparison, title = Comparison(fold_rows(runs, metric)), score_name(runs, metric)
     script = [
         "#!/bin/sh",
         "# Trains every run again, or finds it stored.",
@@ -42,7 +49,7 @@ def export_files(runs: list[Run], metric: str = "accuracy") -> dict[str, bytes]:
         "table.tex": latex_table(comparison),
         "differences.csv": csv_text(pd.DataFrame(comparison.differences())),
         "folds.csv": csv_text(
-            comparison.folds.rename(columns={"score": metric, "optimistic": "optimistic_accuracy"})
+            comparison.folds.rename(columns={"score": "auc" if any(links) else metric})
         ),
         "methods.txt": methods_paragraph(runs, comparison, title),
         "rerun.sh": "\n".join([*script, *rerun_commands(runs, metric), ""]),
@@ -55,6 +62,10 @@ def export_files(runs: list[Run], metric: str = "accuracy") -> dict[str, bytes]:
             f"figures/{name}.{kind}": data for kind, data in printed.render(plot, height).items()
         }
     return files
+
+
+def score_name(runs: list[Run], metric: str) -> str:
+    return runs[0].settings.score_name if metric == "accuracy" else METRICS[metric]
 
 
 def run_files(run: Run) -> dict[str, bytes]:
@@ -80,13 +91,27 @@ def run_files(run: Run) -> dict[str, bytes]:
     return files
 
 
+def link_table(run: Run, fold: int) -> pd.DataFrame:
+    edges, non_edges = held_out_pairs(
+        run.dataset, run.split(fold), fold_seed(run.settings.seed, fold)
+    )[1]
+    table = pd.DataFrame(np.concatenate([edges, non_edges]), columns=["from", "to"])
+    return table.assign(
+        fold=fold,
+        truth=np.repeat([1, 0], len(edges)),
+        probability=run.result(fold).probabilities[:, 0],
+    )
+
+
 def prediction_table(run: Run) -> pd.DataFrame:
+    if run.settings.task == "link":
+        return pd.concat(link_table(run, fold) for fold in range(run.settings.folds))
     tables, classes = [], pd.Index(run.dataset.classes)
     for fold in range(run.settings.folds):
         test, chances = run.split(fold).test, run.result(fold).probabilities
         known = {
             "fold": fold,
-            "graph": test,
+            run.settings.task: test,
             "truth": classes[run.dataset.targets[test]],
             "predicted": classes[chances.argmax(axis=1)],
         }
@@ -109,14 +134,16 @@ def plots(
         )
         height = 1.1 + 0.24 * folds.name.nunique()
         found[f"{stem}-scores"] = (
-            partial(printed.scores, folds=folds, metric=METRICS[metric]),
+            partial(printed.scores, folds=folds, metric=score_name(runs, metric)),
             height,
         )
         models = folds[~folds.model.isin(BASELINES)].assign(line=lambda rows: rows.run.map(lines))
         if models.groupby("line").layers.nunique().max() > 1:
             rate = majority[dataset] if metric == "accuracy" else None
             found[f"{stem}-depth"] = (
-                partial(printed.depth, folds=models, metric=METRICS[metric], majority=rate),
+                partial(
+                    printed.depth, folds=models, metric=score_name(runs, metric), majority=rate
+                ),
                 2.7,
             )
             continue

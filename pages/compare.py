@@ -6,7 +6,7 @@ from mdw.config import MAX_REPEATS, METRICS
 from mdw.runs.store import run_for
 from mdw.ui import view
 from mdw.ui.comparing import ablation, export_button, folds_from_file, score_table, verdict
-from mdw.ui.data import datasets_picker, open_dataset
+from mdw.ui.data import datasets_picker, open_graphs
 from mdw.ui.progress import readable, start_button, watch
 from mdw.ui.settings import model_picker, settings_row
 from mdw.ui.widgets import plain
@@ -16,7 +16,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     sources = datasets_picker()
     models = model_picker()
 controls = st.container(horizontal=True, vertical_alignment="bottom")
-datasets = [open_dataset(source) for source in sources]
+datasets = [open_graphs(source) for source in sources]
 with controls:
     metric = view.choose(
         "Score",

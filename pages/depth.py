@@ -5,7 +5,7 @@ from mdw.config import DEPTHS, MODELS
 from mdw.runs.store import run_for
 from mdw.ui import view
 from mdw.ui.comparing import export_button
-from mdw.ui.data import dataset_picker, open_dataset
+from mdw.ui.data import dataset_picker, open_graphs
 from mdw.ui.depth import curve, explanation
 from mdw.ui.progress import readable, start_button, watch
 from mdw.ui.settings import model_picker, settings_row
@@ -25,7 +25,7 @@ with controls:
     )
     values, device = settings_row(["epochs", "folds"], without=["layers"])
 
-dataset = open_dataset(source)
+dataset = open_graphs(source)
 wanted = [(dataset, settings) for settings in sweep(models, depths, **values)]
 with controls:
     started = start_button("Run the sweep", wanted, device)
@@ -43,5 +43,5 @@ if len(runs) < len(wanted) or not wanted:
 if runs:
     with controls:
         export_button(runs if len(runs) == len(wanted) else [])
-    watch(runs, lambda: curve(runs, depths, dataset))
+    watch(runs, lambda: curve(runs, depths))
     explanation(runs)

@@ -4,7 +4,7 @@ from mdw.config import MAIN_MODELS, make_settings
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_type
 from mdw.ui import access, view
-from mdw.ui.data import dataset_picker, offer_mutag, open_dataset
+from mdw.ui.data import dataset_picker, offer_mutag, open_graphs
 from mdw.ui.graph import show_graph
 from mdw.ui.progress import start_button
 from mdw.ui.widgets import picture, plain, preload_charts
@@ -23,7 +23,7 @@ with story:
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
         source = dataset_picker(width=190)
-    dataset = open_dataset(source)
+    dataset = open_graphs(source)
     with actions:
         wanted = [
             (dataset, make_settings(model=model, seed=access.own_seed())) for model in MAIN_MODELS

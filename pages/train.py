@@ -3,7 +3,7 @@ import streamlit as st
 from mdw.config import make_settings
 from mdw.runs.store import run_for
 from mdw.ui import view
-from mdw.ui.data import dataset_picker, open_dataset
+from mdw.ui.data import dataset_picker, open_graphs
 from mdw.ui.progress import readable, start_button, watch
 from mdw.ui.results import curves, details, open_runs, run_list, score_cards
 from mdw.ui.settings import model_picker, settings_row
@@ -19,7 +19,7 @@ with controls:
 
 stored = []
 with mistakes_as_sentences():  # stored runs open even when their dataset has gone
-    dataset = open_dataset(source)
+    dataset = open_graphs(source)
     wanted = [(dataset, make_settings(model=model, **values)) for model in models]
     stored = readable([run_for(*request) for request in wanted])
     with controls:

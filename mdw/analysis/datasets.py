@@ -17,6 +17,7 @@ def facts(dataset: Dataset) -> dict[str, Any]:
         "features": fit_encoding(dataset, "auto", np.arange(len(dataset))).width,
         "feature_kind": dataset.usual_features,
         "classes": dict(zip(dataset.classes, dataset.class_counts.tolist())),
+        "task": dataset.usual_task,
         "majority_rate": dataset.majority_rate,
         "fingerprint": dataset.fingerprint,
         "notes": dataset.notes,

@@ -5,59 +5,56 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import torch
 
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.models import weighting
-from mdw.models.network import GraphNetwork
 from mdw.runs.run import Run
-from mdw.training.batches import DeviceGraphs
-from mdw.training.features import Encoding, encode
-from mdw.training.flat import flat_graphs
-from mdw.training.networks import build_network
+from mdw.training.batches import whole_graph
+from mdw.training.features import Encoding
+from mdw.training.links import visible
+from mdw.training.networks import Network, build_network
 from mdw.training.splits import TEST
 
 
 class Trained(NamedTuple):
-    network: GraphNetwork
+    network: Network
     encoding: Encoding
-
-    def load(self, dataset: Dataset) -> DeviceGraphs:
-        return DeviceGraphs(flat_graphs(dataset, encode(dataset, self.encoding)))
 
 
 class Inspection(NamedTuple):
-    """What a model doesn't compute is None."""
+    """What a model doesn't compute is None. In the node and link tasks each node has logits."""
 
-    logits: np.ndarray  # [C]
-    probabilities: np.ndarray  # [C]
-    states: np.ndarray  # [K, N, H]
+    logits: np.ndarray  # [C], or [N, C]
+    probabilities: np.ndarray
+    states: np.ndarray  # [K, N, H]; a narrower last layer is padded with zeros
     degree_weights: np.ndarray | None  # [N]
     fusion: np.ndarray | None  # [K, N]
+    attention: list[np.ndarray]  # for GAT, K of [entries, heads]
+    entries: np.ndarray  # [entries, 2] the receiver and sender of each entry of A + I
     contributions: np.ndarray  # [1 + K, N, C], the input first
     bias: np.ndarray  # [C]
 
 
-def trained(run: Run, fold: int) -> Trained:
-    """A fold's network on the CPU, wherever it was trained."""
-    return load_trained(run.folder, fold, run.record.created)
+def trained(run: Run, fold: int, epoch: int | None = None) -> Trained:
+    """A fold's network on the CPU, at the chosen epoch or at one of the stored ones."""
+    return load_trained(run.folder, fold, epoch, run.record.created)
 
 
 @lru_cache(maxsize=64)
-def load_trained(folder: Path, fold: int, created: float) -> Trained:
+def load_trained(folder: Path, fold: int, epoch: int | None, created: float) -> Trained:
     run = Run(folder)
     if not run.settings.spec.layer:
         raise MDWError(
             f"{run.settings.spec.label} is not a network, so it has no layers to look into."
         )
     result = run.result(fold)
-    network = build_network(
-        run.settings.but(**result.scores.choice), result.encoding.width, len(run.dataset.classes)
-    )
+    settings = run.settings.but(**result.scores.choice)
+    network = build_network(settings, result.encoding.width, len(run.dataset.classes))
     with run.reading(f"fold-{fold}.safetensors"):
-        network.load_state_dict({name: torch.tensor(w) for name, w in result.weights.items()})
+        weights = result.weights if epoch is None else result.snapshots[epoch]
+        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
     return Trained(network.eval().requires_grad_(False), result.encoding)
 
 
@@ -71,22 +68,43 @@ def fold_of(run: Run, item: int) -> tuple[int, bool]:
     return (int(tested[0]), True) if len(tested) else (0, False)
 
 
-def inspect_graph(run: Run, graph: int) -> Inspection:
-    """A graph of the run's dataset, seen by the fold in which it was held out."""
+def network_seen_by(run: Run, fold: int) -> Dataset:
+    return visible(run.dataset, run.split(fold)) if run.settings.task == "link" else run.dataset
+
+
+def inspect_graph(run: Run, graph: int = 0) -> Inspection:
+    """A graph of the run's dataset, seen by the fold that held it out. A network, by fold 0."""
+    if run.settings.task != "graph":
+        return look_inside(trained(run, 0), network_seen_by(run, 0).graph(graph))
     return look_inside(trained(run, fold_of(run, graph)[0]), run.dataset.graph(graph))
 
 
+def inspect_network(run: Run, fold: int, epoch: int | None = None) -> Inspection:
+    return load_inspection(run.folder, fold, epoch, run.record.created)
+
+
+@lru_cache(maxsize=8)
+def load_inspection(folder: Path, fold: int, epoch: int | None, created: float) -> Inspection:
+    return look_inside(trained(Run(folder), fold, epoch), network_seen_by(Run(folder), fold))
+
+
 def look_inside(model: Trained, graph: Dataset) -> Inspection:
-    x, structure, _ = next(model.load(graph).batches(np.array([0]), 1))
-    trace = model.network.trace(x, structure)
+    x, structure = whole_graph(graph, model.encoding)
+    trace, heads = model.network.trace(x, structure), model.network.heads
+    logits, stack = trace.logits if graph.is_network else trace.logits[0], trace.stack
+    width = max(h.shape[1] for h in stack.states)
     return Inspection(
-        logits=trace.logits[0].numpy(),
-        probabilities=trace.logits[0].softmax(dim=0).numpy(),
-        states=torch.stack(trace.states).numpy(),
-        degree_weights=None if trace.degree_weights is None else trace.degree_weights[:, 0].numpy(),
-        fusion=None if trace.fusion is None else trace.fusion.numpy(),
+        logits=logits.numpy(),
+        probabilities=logits.softmax(dim=-1).numpy(),
+        states=np.stack(
+            [np.pad(h.numpy(), [(0, 0), (0, width - h.shape[1])]) for h in stack.states]
+        ),
+        degree_weights=None if stack.degree_weights is None else stack.degree_weights[:, 0].numpy(),
+        fusion=None if stack.fusion is None else stack.fusion.numpy(),
+        attention=[layer.numpy() for layer in stack.attention],
+        entries=torch.stack([structure.senders.rows(), structure.senders.columns], dim=1).numpy(),
         contributions=model.network.contributions(x, structure, trace).numpy(),
-        bias=model.network.heads.bias.numpy(),
+        bias=np.zeros(logits.shape[-1]) if heads is None else heads.bias.numpy(),
     )
 
 
@@ -95,21 +113,7 @@ def degree_weights(degrees: np.ndarray, form: str = "linear") -> np.ndarray:
     return weighting.degree_weights(torch.tensor(degrees, dtype=torch.float32), form).numpy()
 
 
-def fusion_by_class(run: Run) -> pd.DataFrame:
-    """Percentiles of the held-out nodes' coefficients, for each class and layer."""
-    dataset, coefficients, classes = run.dataset, [], []
-    for fold in run.finished():
-        model = trained(run, fold)
-        for x, structure, y in model.load(dataset).batches(run.split(fold).test, 256):
-            coefficients.append(np.asarray(model.network.trace(x, structure).fusion).T)
-            classes.append(y[structure.batch].numpy())
-    table = pd.DataFrame(np.concatenate(coefficients)).rename(columns=lambda layer: layer + 1)
-    percentiles = table.groupby(np.concatenate(classes)).quantile(
-        np.array([0.05, 0.25, 0.5, 0.75, 0.95])
-    )
-    return percentiles.rename_axis(["class", "share"])
-
-
-def fusion_by_epoch(run: Run) -> np.ndarray:
-    """Each layer's mean coefficient on the validation nodes, over the folds: [epochs, K]."""
-    return np.mean([fold.history.fusion for fold in run.finished().values()], axis=0)
+def learned_matrices(model: Trained, layer: int) -> dict[str, np.ndarray]:
+    """The weight matrices of a layer, counted from 1."""
+    named = model.network.layers[layer - 1].named_parameters()
+    return {name.removesuffix(".weight"): p.numpy() for name, p in named if p.ndim == 2}

@@ -10,13 +10,14 @@ from mdw.analysis.depth import sweep
 from mdw.analysis.summary import changed_settings, short_names
 from mdw.config import BASELINES, Settings
 from mdw.datasets.dataset import counted
-from mdw.datasets.generated import GENERATED
+from mdw.datasets.loading import BUILT_IN
 from mdw.errors import MDWError
 from mdw.runs.run import Run
 from mdw.runs.store import run_for
 
 SPLITS = {
     "stratified": "stratified by class, with a tenth of each training part held out for validation",
+    "auto": "with the edges split 85/5/10 into training, validation and test",
     "given": "as supplied with the data",
 }
 FEATURES = {
@@ -25,6 +26,7 @@ FEATURES = {
     "both": "one-hot node labels and standardised attributes",
     "degree": "one-hot degrees",
     "constant": "a constant",
+    "identity": "one-hot node numbers",
 }
 
 
@@ -37,10 +39,14 @@ def dataset_argument(run: Run) -> str:
     """A name if it works on any fresh install, else the copy that the export holds."""
     source = run.record.source
     if run.dataset.roles is None and (
-        source in GENERATED or (source == "MUTAG" and run.dataset.credit)
+        source in BUILT_IN or (source == "MUTAG" and run.dataset.credit)
     ):
         return source
     return (
+        ""
+        ""
+        ""
+        ""
         ""
         ""
         ""
@@ -50,6 +56,8 @@ def dataset_argument(run: Run) -> str:
 
 def unusual(run: Run) -> dict[str, Any]:
     values = changed_settings(run.settings)
+    if run.settings.task != "graph":
+        values["task"] = run.settings.task
     if run.settings.spec.uses("features") and run.settings.features != run.record.usual_features:
         values["features"] = run.settings.features
     return values
@@ -88,7 +96,7 @@ def rerun_commands(runs: list[Run], metric: str = "accuracy") -> list[str]:
 
     try:
         chosen = [model for model in models if model not in BASELINES] or models
-        if gives_these(line_up(chosen, len(seeds), **shared)):
+        if "task" not in shared and gives_these(line_up(chosen, len(seeds), **shared)):
             extra: dict[str, Any] = {"repeats": len(seeds)} if len(seeds) > 1 else {}
             extra |= {} if metric == "accuracy" else {"metric": metric}
             return [command("compare", *datasets, models=chosen, **shared, **extra)]
@@ -115,22 +123,27 @@ def data_sentence(name: str, runs: list[Run]) -> str:
         f"{counted(data.node_count, 'node')} and "
         f"{counted(len(data.classes), 'class')}, SHA-256 of the content {data.fingerprint}. "
         + (f"Node features were {' or '.join(kinds)}. " if kinds else "")
-        + f"Models were evaluated by {protocol}, {SPLITS[run.settings.split]}, with "
+        + f"Models were evaluated on the {run.settings.task} task by {protocol}, {SPLITS[run.settings.split]}, with "
         f"seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}; a seed gives all models the "
         "same folds."
     )
 
 
 def network_sentence(settings: Settings) -> str:
-    tuned = (
+    graphs = settings.task == "graph"
+    batches, decay = (
+        f" in batches of at most {settings.batch_size}" * graphs,
+        " with cosine decay" * graphs,
+    )
+    tuned = "; validation chose in each fold among width × {1, 2} and rate × {1, 0.1}"
         "; width and rate were tuned in each fold on validation only, over the width × {1, 2} "
         "and the rate × {1, 0.1}"
     )
     return (
         f"{counted(settings.layers, 'layer')} of width {settings.hidden} and dropout "
         f"{settings.dropout:g}, trained for "
-        f"{settings.epochs} epochs in batches of at most {settings.batch_size} by Adam (rate "
-        f"{settings.learning_rate:g} with cosine decay, weight decay {settings.weight_decay:g})"
+        f"{settings.epochs} epochs{batches} by Adam (rate "
+        f"{settings.learning_rate:g}{decay}, weight decay {settings.weight_decay:g})"
         + (tuned if settings.tune else "")
     )
 

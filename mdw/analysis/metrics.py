@@ -51,7 +51,7 @@ def mean_metric(run: Run, metric: str) -> float | None:
 
 
 def imbalance_warning(dataset: Dataset) -> str:
-    if dataset.class_counts.max() < UNEVEN * dataset.class_counts.min():
+    if not dataset.classes or dataset.class_counts.max() < UNEVEN * dataset.class_counts.min():
         return ""
     return (
         f"The classes of {dataset.name} are uneven: always giving the commonest scores "

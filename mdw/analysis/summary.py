@@ -52,9 +52,22 @@ def score_so_far(run: Run) -> Score | None:
     return Score(float(scores.mean()), float(spread), len(scores), run.settings.folds)
 
 
+def chance_name(run: Run) -> str:
+    return "chance" if run.settings.task == "link" else "majority class"
+
+
+def chance(run: Run) -> str:
+    return f"{chance_name(run)} {run.record.majority_rate:.1%}"
+
+
+def score_sentence(run: Run) -> str:
+    score, name = score_so_far(run), run.settings.score_name
+    return f"{name} on the test part {score} ({score.basis}); {chance(run)}." if score else ""
+
+
 def changed_settings(settings: Settings) -> dict[str, Any]:
     """The settings that differ from their defaults, besides the model and the features."""
-    usual = make_settings(model=settings.model).model_dump()
+    usual = make_settings(model=settings.model, task=settings.task).model_dump()
     changed = {k: v for k, v in settings.model_dump().items() if v != usual[k] and k != "features"}
     if settings.split == "stratified":
         changed.pop("split")
@@ -66,7 +79,9 @@ def describe(run: Run, without: tuple[str, ...] = ()) -> str:
     settings, changed = run.settings, changed_settings(run.settings)
     if settings.features not in ("auto", run.record.usual_features):
         changed["features"] = settings.features
-    words = [settings.spec.label]
+    if settings.split == "given":
+        changed.pop("folds", None)
+    words = [settings.spec.label] + ["links"] * (settings.task == "link")
     if settings.spec.uses("layers") and "layers" not in without:
         words.append(counted(settings.layers, "layer" if settings.spec.layer else "round"))
     for name, value in changed.items():
@@ -131,6 +146,12 @@ def confusion(run: Run) -> np.ndarray:
     return cells.reshape(classes, classes)
 
 
+def right_and_wrong(right: Run, wrong: Run) -> list[int]:
+    """The held-out items that the first run gets right and the second wrong."""
+    a, b = predictions(right), predictions(wrong)
+    return sorted(set(a.item[a.truth == a.predicted]) & set(b.item[b.truth != b.predicted]))
+
+
 def fold_table(run: Run) -> pd.DataFrame:
     rows = []
     for fold, scores in run.finished().items():
@@ -152,13 +173,14 @@ def run_row(run: Run) -> dict[str, Any]:
         return row | {
             "dataset": run.record.dataset,
             "model": run.settings.model,
+            "task": run.settings.task,
             "layers": run.settings.layers,
             "description": describe(run),
             "finished": score.finished if score else 0,
             "folds": run.settings.folds,
             "accuracy": run.accuracy if whole else None,
             "accuracy_sd": run.accuracy_sd if whole else None,
-            "score": str(score) if whole else "",
+            "score": f"{score}{' AUC' * (run.settings.task == 'link')}" if whole else "",
             "majority_rate": run.record.majority_rate,
             "created": run.record.created,
         }

@@ -75,19 +75,22 @@ def inspect(run_id: str, graph: int, as_json: bool) -> None:
     from mdw.analysis.inspection import fold_of, inspect_graph
     from mdw.analysis.summary import describe
 
-    seen, (fold, held_out) = inspect_graph(run, graph), fold_of(run, graph)
-    data, predicted = run.dataset.graph(graph), int(seen.logits.argmax())
+    seen, data = inspect_graph(run, graph), run.dataset.graph(graph)
+    fold, held_out = (0, False) if data.is_network else fold_of(run, graph)
     if as_json:
-        values = {name: value for name, value in seen._asdict().items() if name != "states"}
+        values = {k: v for k, v in seen._asdict().items() if k != "states"}
         about = {"run": run.id, "graph": graph, "fold": fold, "held_out": held_out}
-        truth = {"classes": data.classes, "truth": data.classes[data.targets[0]]}
-        return print_json(about | truth | values)
-    where = f"held out in fold {fold}" if held_out else "NOT held out: training has seen it"
-    click.echo(f"{describe(run)} on {data.name}, graph {graph} ({where})")
-    click.echo(
-        f"Predicted {data.shown_classes[predicted]} ({seen.probabilities[predicted]:.1%}); "
-        f"the truth is {data.shown_classes[data.targets[0]]}.\n"
-    )
+        return print_json(about | {"classes": data.classes, "truth": data.targets} | values)
+    predicted, parts = seen.logits.argmax(axis=-1), seen.contributions.sum(axis=0)
+    if data.is_network:
+        click.echo(f"{describe(run)} on {data.name}, fold 0\n")
+    else:
+        where = f"held out in fold {fold}" if held_out else "NOT held out: training has seen it"
+        click.echo(f"{describe(run)} on {data.name}, graph {graph} ({where})")
+        click.echo(
+            f"Predicted {data.shown_classes[predicted]} ({seen.probabilities[predicted]:.1%}); "
+            f"the truth is {data.shown_classes[data.targets[0]]}.\n"
+        )
     columns: dict[str, Any] = {
         "Node": range(data.node_count),
         "Type": data.shown_types(),
@@ -97,9 +100,13 @@ def inspect(run_id: str, graph: int, as_json: bool) -> None:
         columns["Weight"] = [f"{w:.3g}" for w in seen.degree_weights]
     for layer, row in enumerate([] if seen.fusion is None else seen.fusion, 1):
         columns[f"c{layer}"] = [f"{c:.3f}" for c in row]
-    columns["Contribution"] = [f"{c:+.3f}" for c in seen.contributions[:, :, predicted].sum(axis=0)]
+    if run.settings.task == "graph":
+        columns["Part of the winning logit"] = [f"{c:+.3f}" for c in parts[:, predicted]]
+    elif run.settings.task == "node":
+        columns["Predicted"] = [data.shown_classes[label] for label in predicted]
     print_table(list(columns), zip(*columns.values()))
-    fusion = (
-        "This model has no fusion" if seen.fusion is None else "c is a layer's fusion coefficient"
+    click.echo(
+        "\nThis model has no fusion."
+        if seen.fusion is None
+        else "\nc is a layer's fusion coefficient."
     )
-    click.echo(f"\n{fusion}. Contribution is the node's part of the predicted class's logit.")

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
 
 def result_json(run: "Run") -> dict[str, Any]:
-    return {
+    auc = {"auc": run.accuracy, "auc_sd": run.accuracy_sd} if run.settings.task == "link" else {}
+    return auc | {
+        "task": run.settings.task,
         "dataset": run.record.dataset,
         "model": run.settings.model,
         "layers": run.settings.layers if run.settings.spec.uses("layers") else 0,
@@ -42,31 +44,40 @@ def result_json(run: "Run") -> dict[str, Any]:
 def train(dataset: str, as_json: bool, **flags: Any) -> None:
     """Cross-validate one model on DATASET, a name or a path."""
     from mdw.analysis.metrics import imbalance_warning, mean_metric
-    from mdw.analysis.summary import describe, fold_table, score_so_far
+    from mdw.analysis.summary import describe, fold_table, score_sentence
     from mdw.cli.jobs import load, train_all
 
-    settings, data = make_settings(**given(flags)), load(dataset, flags)
+    data = load(dataset, flags)
+    settings = make_settings(**{"task": data.usual_task} | given(flags))
     (run,) = train_all([(data, settings)], flags)
-    notes = [*data.notes, *run.record.notes, *filter(None, [imbalance_warning(data)])]
-    others = {metric: mean_metric(run, metric) for metric in METRICS if metric != "accuracy"}
+    notes = data.notes + run.record.notes
+    if settings.task == "link":
+        others = {"average_precision": run.average_precision}
+    else:
+        others = {metric: mean_metric(run, metric) for metric in METRICS if metric != "accuracy"}
+        notes += filter(None, [imbalance_warning(data)])
     if as_json:
         folds = [
             {"accuracy": fold.score, "epoch": fold.epoch, "test": run.split(i).test}
             for i, fold in enumerate(run.all_folds())
         ]
         return print_json(result_json(run) | others | {"folds": folds, "notes": notes})
-    table, score = fold_table(run), score_so_far(run)
-    assert score
+    table = fold_table(run)
     click.echo(f"{describe(run)} on {data.name}, run {run.id}\n")
     print_table(
         list(table), table.map(lambda v: f"{v:.1%}" if isinstance(v, float) else v).to_numpy()
     )
-    click.echo(f"\nTest accuracy {score} ({score.basis}); majority class {data.majority_rate:.1%}.")
+    click.echo(f"\n{score_sentence(run)}")
     click.echo(
         f"Optimistic, with the epoch chosen on the test folds: {run.best_epoch_accuracy:.1%}."
     )
     click.echo(
-        ", ".join(f"{METRICS[name]} {value:.3f}" for name, value in others.items() if value) + "."
+        ", ".join(
+            f"{METRICS.get(name, 'Average precision')} {value:.3f}"
+            for name, value in others.items()
+            if value
+        )
+        + "."
     )
     print_notes(notes)
 
@@ -89,17 +100,18 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
 def depth(dataset: str, models: list[str], depths: list[int], as_json: bool, **flags: Any) -> None:
     """Accuracy against depth on DATASET. Stored runs are reused."""
     from mdw.analysis.depth import sweep
-    from mdw.analysis.summary import score_so_far
+    from mdw.analysis.summary import chance, score_so_far
     from mdw.cli.jobs import load, train_all
 
-    points, data = sweep(models, depths, **given(flags)), load(dataset, flags)
+    data = load(dataset, flags)
+    points = sweep(models, depths, **{"task": data.usual_task} | given(flags))
     runs = train_all([(data, settings) for settings in points], flags)
     if as_json:
         return print_json({"results": [result_json(run) for run in runs]})
     runs.sort(key=lambda run: models.index(run.settings.model))
     rows = [(r.settings.spec.label, r.settings.layers, score_so_far(r), r.id) for r in runs]
-    print_table(["Model", "Layers", "Test accuracy", "Run"], rows)
+    print_table(["Model", "Layers", runs[0].settings.score_name, "Run"], rows)
     score = score_so_far(runs[0])
     assert score
-    click.echo(f"\n{data.name}: {score.basis}; majority class {data.majority_rate:.1%}.")
+    click.echo(f"\n{data.name}: {score.basis}; {chance(runs[0])}.")
     print_notes(data.notes + runs[0].record.notes)

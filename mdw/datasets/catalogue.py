@@ -1,4 +1,4 @@
-"""What is known about the common TU datasets."""
+"""What is known about the common TU and Planetoid datasets."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from mdw.datasets.dataset import Dataset
 
 
 class Entry(NamedTuple):
-    graphs: int
+    count: int
     description: str
     credit: str
     classes: tuple[tuple[str, str], ...] = ()  # (label in the file, name)
@@ -64,22 +64,46 @@ CATALOGUE = {
         "C O Cl H N F Br S P I Na K Li Ca",
     ),
 }
+TU, PLANETOID = "From the TUDataset collection (Morris et al. 2020)", "Split by Yang et al. 2016"
+CORA_TOPICS = (
+    *("theory", "reinforcement learning", "genetic algorithms", "neural networks"),
+    *("probabilistic methods", "case based", "rule learning"),
+)
+NETWORKS = {  # for these, the count is of nodes
+    "Cora": Entry(
+        2708,
+        "Machine-learning papers joined by citations, with their words and topic.",
+        "McCallum et al. 2000",
+        tuple((str(i), topic) for i, topic in enumerate(CORA_TOPICS)),
+    ),
+    "CiteSeer": Entry(
+        3327,
+        "Computer-science papers joined by citations, with their words and field.",
+        "Giles et al. 1998",
+    ),
+    "PubMed": Entry(
+        19717,
+        "Papers on diabetes joined by citations, with their words and type.",
+        "Namata et al. 2012",
+    ),
+}
+ENTRIES = CATALOGUE | NETWORKS
 
 
 def catalogue_name(name: str) -> str:
     """The catalogue's spelling of a name, or the name itself."""
-    return next((known for known in CATALOGUE if known.lower() == name.lower()), name)
+    return next((known for known in ENTRIES if known.lower() == name.lower()), name)
 
 
 def describe(dataset: Dataset) -> Dataset:
     """Add the catalogue's names and credit, unless other data has only borrowed the name."""
-    entry = CATALOGUE.get(catalogue_name(dataset.name))
-    if entry is None or entry.graphs != len(dataset):
+    entry = ENTRIES.get(catalogue_name(dataset.name))
+    if entry is None or entry.count != len(dataset.targets):
         return dataset
     return replace(
         dataset,
         description=entry.description,
-        credit=f"{entry.credit}. From the TUDataset collection (Morris et al. 2020).",
+        credit=f"{entry.credit}. {PLANETOID if dataset.is_network else TU}.",
         class_names=dict(entry.classes),
         type_names={str(i): name for i, name in enumerate(entry.node_types.split())},
     )

@@ -30,8 +30,11 @@ class Dataset:
     node_labels: np.ndarray | None = None  # [nodes, label columns] positions in `node_types`
     node_types: list[str] = field(default_factory=list)  # as the source spells them
     attributes: np.ndarray | None = None  # [nodes, attributes]
+    is_network: bool = False  # one graph, whose targets are its nodes' classes (-1 for none)
     roles: np.ndarray | None = None  # [folds, targets] folds that come with the data
     # The rest is for people, and doesn't affect training.
+    positions: np.ndarray | None = None  # [nodes, 2] where to draw them
+    node_names: list[str] = field(default_factory=list)  # of a network
     class_names: dict[str, str] = field(default_factory=dict)
     type_names: dict[str, str] = field(default_factory=dict)
     source: str = ""  # the name or path that loads it again
@@ -67,12 +70,12 @@ class Dataset:
 
     @cached_property
     def class_counts(self) -> np.ndarray:
-        return np.bincount(self.targets, minlength=len(self.classes))
+        return np.bincount(self.targets[self.targets >= 0], minlength=len(self.classes))
 
     @property
     def majority_rate(self) -> float:
         """The accuracy of always answering with the commonest class."""
-        return float(self.class_counts.max() / self.class_counts.sum())
+        return float(self.class_counts.max(initial=0) / max(self.class_counts.sum(), 1))
 
     @property
     def shown_classes(self) -> list[str]:
@@ -82,7 +85,13 @@ class Dataset:
     def usual_features(self) -> str:
         if self.node_labels is not None:
             return "labels"
-        return "degree" if self.attributes is None else "attributes"
+        if self.attributes is not None:
+            return "attributes"
+        return "identity" if self.is_network else "degree"
+
+    @property
+    def usual_task(self) -> str:
+        return "graph" if not self.is_network else "node" if self.classes else "link"
 
     @cached_property
     def fingerprint(self) -> str:
@@ -101,6 +110,8 @@ class Dataset:
         """One graph as a dataset of its own, its nodes counted from 0."""
         if not 0 <= index < len(self):
             raise MDWError(f"{self.name} has graphs 0 to {len(self) - 1}, so no graph {index}.")
+        if self.is_network:
+            return self
         first, end = self.node_starts[index : index + 2]
         per_node: dict[str, Any] = {
             name: array[first:end] for name, array in self.arrays().items() if name in PER_NODE
@@ -165,7 +176,7 @@ class Dataset:
         return Dataset(**json.loads(arrays.pop("json").tobytes()), **arrays)
 
 
-PER_NODE = ("node_labels", "attributes")
+PER_NODE = ("node_labels", "attributes", "positions")
 
 
 def is_code(label: str) -> bool:
@@ -222,6 +233,27 @@ def assemble(
     return replace(dataset, notes=notes + feature_notes(dataset))
 
 
+def assemble_network(
+    name: str,
+    edges: np.ndarray,
+    node_classes: Sequence[str],
+    node_labels: Sequence[Sequence[str]] = (),
+    attributes: np.ndarray | None = None,
+    notes: Sequence[str] = (),
+) -> Dataset:
+    """One network. A node whose class is "" has none."""
+    owners = np.zeros(len(node_classes), dtype=int)
+    graph = assemble(name, owners, edges, ["-"], node_labels, attributes, notes)
+    known = np.flatnonzero([label != "" for label in node_classes])
+    targets = np.full(len(owners), -1, dtype=np.int32)
+    targets[known], classes = code_labels([node_classes[node] for node in known])
+    network = replace(graph, is_network=True, targets=targets, classes=classes)
+    notes = [note for note in graph.notes if note not in feature_notes(graph)]
+    if classes and len(known) < len(targets):
+        notes.append(f"There is no class for {counted(len(targets) - len(known), 'node')}.")
+    return replace(network, notes=notes + feature_notes(network))
+
+
 def simple_edges(edges: np.ndarray, nodes: int) -> np.ndarray:
     """Each undirected pair once, sorted, without self loops."""
     a, b = edges[edges[:, 0] != edges[:, 1]].astype(np.int64).T
@@ -244,6 +276,8 @@ def code_columns(
 
 
 def feature_notes(dataset: Dataset) -> list[str]:
+    if dataset.usual_features == "identity":
+        return ["There are no node labels or attributes, so each node is its own feature."]
     if dataset.usual_features == "degree":
         return ["There are no node labels or attributes, so degrees are the features."]
     if dataset.usual_features == "attributes":

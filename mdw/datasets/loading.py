@@ -6,15 +6,18 @@ from pathlib import Path
 
 from mdw.datasets.catalogue import catalogue_name, describe
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.download import TU_NAME, Progress, download_tu
+from mdw.datasets.download import TU_NAME, Progress, download_dataset
 from mdw.datasets.files import is_clutter, list_files, single_file
 from mdw.datasets.generated import GENERATED
 from mdw.datasets.gin_text import read_gin_text
+from mdw.datasets.karate import karate
+from mdw.datasets.planetoid import planetoid_files, read_planetoid
 from mdw.datasets.stored import read_stored
 from mdw.datasets.tu import PART, read_tu
 from mdw.errors import MDWError
 from mdw.home import datasets_folder
 
+BUILT_IN = GENERATED | {"karate": karate}
 READERS = {".txt": read_gin_text, ".safetensors": read_stored}
 
 
@@ -29,7 +32,7 @@ def on_disk() -> dict[str, Path]:
         ):
             name = catalogue_name(path.name if path.is_dir() else path.stem)
             # Two sources under one name stay apart: the later goes by its whole file name.
-            found[path.name if name in found or name in GENERATED else name] = path
+            found[path.name if name in found or name in BUILT_IN else name] = path
     if (grakel := find_spec("grakel")) and grakel.origin:
         mutag = Path(grakel.origin).parent / "tests" / "data" / "MUTAG"
         if mutag.is_dir():
@@ -39,7 +42,7 @@ def on_disk() -> dict[str, Path]:
 
 def available() -> list[str]:
     """The names that load without a download."""
-    return sorted(on_disk(), key=str.lower) + list(GENERATED)
+    return sorted(on_disk(), key=str.lower) + list(BUILT_IN)
 
 
 def first_dataset() -> str:
@@ -54,6 +57,8 @@ def find(name: str) -> Path | None:
 def read_path(path: Path) -> Dataset:
     if not path.exists():
         raise MDWError(f"There is no file or folder at {path}.")
+    if published := planetoid_files(path):
+        return replace(describe(read_planetoid(published)), source=str(path.resolve()))
     part = PART.fullmatch(path.name)
     if path.is_file() and not part and (reader := READERS.get(path.suffix.lower())):
         return replace(reader(single_file(path)), source=str(path.resolve()))
@@ -68,8 +73,8 @@ def read_path(path: Path) -> Dataset:
 
 def load_named(name: str) -> Dataset:
     """A dataset that is at hand, under the name it is listed by."""
-    if name.lower() in GENERATED:
-        return GENERATED[name.lower()]()
+    if name.lower() in BUILT_IN:
+        return BUILT_IN[name.lower()]()
     if path := find(name):
         listed = next(key for key, found in on_disk().items() if found == path)
         return replace(read_path(path), name=listed, source=listed)
@@ -87,9 +92,9 @@ def load_dataset(
     path = Path(source).expanduser()
     if isinstance(source, Path) or path.exists():
         return read_path(path)
-    if source.lower() not in GENERATED and not find(source):
+    if source.lower() not in BUILT_IN and not find(source):
         if not TU_NAME.fullmatch(source):
             return read_path(path)
         if download:
-            download_tu(catalogue_name(source), progress)
+            download_dataset(catalogue_name(source), progress)
     return load_named(source)

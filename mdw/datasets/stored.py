@@ -34,8 +34,8 @@ def check(dataset: Dataset) -> None:
         and within(dataset.edges, 0, nodes)
         and np.array_equal(dataset.edges, simple_edges(dataset.edges, nodes))
         and np.equal(*dataset.graph_of_node[dataset.edges].T).all()
-        and dataset.targets.shape == (len(dataset),)
-        and within(dataset.targets, 0, len(dataset.classes))
+        and dataset.targets.shape == (nodes if dataset.is_network else len(dataset),)
+        and within(dataset.targets, -dataset.is_network, len(dataset.classes))
         and (labels is None or within(labels, 0, len(dataset.node_types)))
         and all(
             arrays[name].ndim == 2 and len(arrays[name]) == nodes

@@ -30,7 +30,7 @@ def stacked_by_class(dataset: Dataset, values: np.ndarray, classes: np.ndarray) 
             name=literal(name),
             marker_color=colour_of(i),
         )
-        for i, name in enumerate(dataset.shown_classes)
+        for i, name in [*enumerate(dataset.shown_classes), (-1, "no class")]
     ]
 
 
@@ -40,7 +40,11 @@ def size_distribution(dataset: Dataset) -> go.Figure:
 
 
 def degree_distribution(dataset: Dataset) -> go.Figure:
-    bars = stacked_by_class(dataset, dataset.degrees, dataset.targets[dataset.graph_of_node])
+    bars = stacked_by_class(
+        dataset,
+        dataset.degrees,
+        dataset.targets if dataset.is_network else dataset.targets[dataset.graph_of_node],
+    )
     return figure(
         bars, "Node degrees", "Degree", "Nodes", HEIGHT, barmode="stack", showlegend=False
     )

@@ -1,6 +1,7 @@
 """A graph as a pyvis network."""
 
 import zlib
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,11 +11,12 @@ from plotly.colors import hex_to_rgb
 from pyvis.network import Network
 
 from mdw.datasets.dataset import Dataset, is_code
-from mdw.figures.layout import edges_among, nearest_nodes, positions
+from mdw.figures.layout import MAX_DRAWN_NODES, edges_among, nearest_nodes, positions
 from mdw.figures.paint import Paint
 from mdw.figures.style import GREY
 
 HIGHLIGHT = "#ff2d75"
+GLOW = {"enabled": True, "color": HIGHLIGHT, "size": 16, "x": 0, "y": 0}
 OPTIONS = {
     "physics": False,
     "layout": {"improvedLayout": False},
@@ -23,12 +25,24 @@ OPTIONS = {
     "interaction": {"hover": True, "tooltipDelay": 120, "selectConnectedEdges": False},
 }
 
+EdgeStyles = Mapping[tuple[int, int], dict[str, Any]]
+
 
 class Drawing(NamedTuple):
     id: str  # the same for the same layout, so the browser keeps its zoom and dragged nodes
     network: Network
     legend: dict[str, Any]
     nodes: np.ndarray  # those drawn
+
+
+class Marks(NamedTuple):
+    """What is drawn on top of the nodes' paint."""
+
+    lit: Container[int] = ()
+    gone: Container[int] = ()
+    edges: EdgeStyles | None = None  # may name pairs that are not edges
+    layout_of: Dataset | None = None  # the unedited graph, so that an edit moves nothing
+    limit: int = MAX_DRAWN_NODES
 
 
 def vis_library() -> Path:
@@ -47,40 +61,60 @@ def node_labels(graph: Dataset, numbered: bool = True) -> list[str]:
 
 
 def draw(
-    graph: Dataset, paint: Paint, selected: int | None = None, numbered: bool = True
+    graph: Dataset,
+    paint: Paint,
+    selected: int | None = None,
+    numbered: bool = True,
+    marks: Marks | None = None,
 ) -> Drawing:
-    nodes = nearest_nodes(graph, int(graph.degrees.argmax()) if selected is None else selected)
-    places, edges = positions(graph, nodes), edges_among(graph, nodes)
-    labels, types = node_labels(graph, numbered), graph.shown_types()
+    marks = marks or Marks()
+    base = graph if marks.layout_of is None else marks.layout_of
+    nodes = nearest_nodes(
+        base, int(base.degrees.argmax()) if selected is None else selected, marks.limit
+    )
+    places, labels, types = (
+        positions(base, nodes),
+        node_labels(graph, numbered),
+        graph.shown_types(),
+    )
     network = Network()
     network.options = OPTIONS
     for node in nodes.tolist():
-        size, colour, chosen = float(paint.sizes[node]), paint.colours[node], node == selected
+        name = graph.node_names[node] if graph.is_network and graph.node_names else ""
         kind = types[node] and f"type {types[node]}"
-        tip = [f"node {node}", kind, f"degree {graph.degrees[node]}", paint.tips[node]]
+        tip = [name, f"node {node}", kind, f"degree {graph.degrees[node]}", paint.tips[node]]
+        x, y = places[node].tolist()
+        # vis shows a string title as text, never as HTML.
         network.add_node(
-            node,
-            label=labels[node] or " ",
-            title="\n".join(filter(None, tip)),  # vis shows a string as text, never as HTML
-            x=float(places[node][0]),
-            y=float(places[node][1]),
-            size=size,
-            color={"background": colour, "border": HIGHLIGHT if chosen else GREY},
-            borderWidth=6 if chosen else 1,
+            node, label=labels[node] or " ", title="\n".join(filter(None, tip)), x=x, y=y
         )
-        # Set afterwards, as add_node would overwrite it. vadjust lifts the label into the dot.
         letters = 22 if not numbered else 16 if len(labels[node]) < 4 else 13
-        lift = -size - 0.9 * letters - (2 if chosen else 0)
-        network.nodes[-1]["font"] = {"color": ink_on(colour), "size": letters, "vadjust": lift}
+        network.nodes[-1] |= node_style(paint, node, node == selected, letters, marks)
     # add_edge searches all edges for a duplicate; ours have none.
-    network.edges += [
-        {
-            "id": f"{a}-{b}",
-            "from": a,
-            "to": b,
-            "color": GREY,
-            "width": 2 if len(edges) < 200 else 0.7,
-        }
-        for a, b in edges.tolist()
+    network.edges += edge_styles(graph, nodes, marks.edges or {})
+    layout = zlib.crc32(np.array([places[node] for node in nodes]).tobytes() + nodes.tobytes())
+    return Drawing(str(layout), network, paint.legend, nodes)
+
+
+def node_style(paint: Paint, node: int, chosen: bool, letters: int, marks: Marks) -> dict[str, Any]:
+    size, colour = float(paint.sizes[node]), paint.colours[node]
+    ring = paint.rings[node] if paint.rings else HIGHLIGHT if chosen else GREY
+    width = 9 if paint.rings else 6 if chosen else 1
+    lift = -size - 0.9 * letters - width // 3  # from under the dot into it
+    return {
+        "size": size,
+        "color": {"background": colour, "border": ring},
+        "borderWidth": width,
+        "font": {"color": ink_on(colour), "size": letters, "vadjust": lift},
+        "shadow": GLOW if chosen or node in marks.lit else {"enabled": False},
+        "hidden": node in marks.gone,
+    }
+
+
+def edge_styles(graph: Dataset, nodes: np.ndarray, styles: EdgeStyles) -> list[dict[str, Any]]:
+    edges, drawn = list(map(tuple, edges_among(graph, nodes).tolist())), set(nodes.tolist())
+    usual = {"color": GREY, "width": 2 if len(edges) < 200 else 0.7, "dashes": False, "title": None}
+    pairs = dict.fromkeys([*edges, *(pair for pair in styles if drawn.issuperset(pair))])
+    return [
+        {"id": f"{a}-{b}", "from": a, "to": b, **usual, **styles.get((a, b), {})} for a, b in pairs
     ]
-    return Drawing(str(zlib.crc32(nodes.tobytes() + edges.tobytes())), network, paint.legend, nodes)

@@ -19,7 +19,7 @@ def node_layer_map(
     labels: list[str],
     title: str,
     high: float,
-    chosen: tuple[int | None, int],
+    chosen: tuple[int | None, int | None],
 ) -> go.Figure:
     """Values [K, N] of the drawn nodes. A click gives x, a place in `nodes`, and y, the layer."""
     shown, (node, layer) = values[:, nodes], chosen
@@ -37,10 +37,20 @@ def node_layer_map(
     hover = [f"{names[i]}, layer {k + 1}: {shown[k, i]:.3f}" for i, k in zip(x, y)]
     every = len(nodes) // 35 + 1
     outline = {"type": "rect", "line": {"color": HIGHLIGHT, "width": 2.5}}
-    shapes = [
-        outline
-        | {"x0": -0.5, "x1": len(nodes) - 0.5, "y0": layer - 0.5, "y1": layer + 0.5, "opacity": 0.6}
-    ]
+    shapes = (
+        []
+        if layer is None
+        else [
+            outline
+            | {
+                "x0": -0.5,
+                "x1": len(nodes) - 0.5,
+                "y0": layer - 0.5,
+                "y1": layer + 0.5,
+                "opacity": 0.6,
+            }
+        ]
+    )
     for i in np.flatnonzero(nodes == node):
         shapes.append(outline | {"x0": i - 0.5, "x1": i + 0.5, "y0": 0.5, "y1": len(values) + 0.5})
     plain = {"showgrid": False, "zeroline": False}

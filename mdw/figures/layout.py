@@ -8,13 +8,14 @@ import numpy as np
 from mdw.datasets.dataset import Dataset
 
 MAX_DRAWN_NODES = 150
+NETWORK_NODES = 40  # of a single network: few enough to read
 MAX_DRAWN_EDGES = 3000
 SPACING = 70  # between near neighbours, in the drawing's units
 
 
 def nearest_nodes(graph: Dataset, centre: int, limit: int = MAX_DRAWN_NODES) -> np.ndarray:
     """All nodes of a graph that can be drawn, else those fewest steps from `centre`."""
-    if graph.node_count <= limit and len(graph.edges) <= MAX_DRAWN_EDGES:
+    if graph.node_count <= max(limit, MAX_DRAWN_NODES) and len(graph.edges) <= MAX_DRAWN_EDGES:
         return np.arange(graph.node_count)
     steps = graph.steps_from(centre, enough=limit)
     nodes = np.argsort(steps, kind="stable")[: min(limit, np.isfinite(steps).sum())]
@@ -29,6 +30,8 @@ def edges_among(graph: Dataset, nodes: np.ndarray) -> np.ndarray:
 
 def positions(graph: Dataset, nodes: np.ndarray) -> dict[int, np.ndarray]:
     """The same places every time, so that a drawing never jumps."""
+    if graph.positions is not None:
+        return dict(zip(nodes.tolist(), spaced(graph.positions[nodes].astype(float))))
     return place(tuple(nodes.tolist()), tuple(map(tuple, edges_among(graph, nodes).tolist())))
 
 
@@ -61,6 +64,10 @@ def place_piece(graph: nx.Graph, nodes: list[int]) -> np.ndarray:
     points = np.array([found[node] for node in nodes])
     points -= points.mean(axis=0)
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T  # the long side across
-    gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.diag([np.inf] * len(nodes))
+    return spaced(points)
+
+
+def spaced(points: np.ndarray) -> np.ndarray:
+    gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.diag([np.inf] * len(points))
     points *= SPACING / max(np.median(gaps.min(axis=1)), 0.02)
     return points - points.min(axis=0)

@@ -6,7 +6,7 @@ import numpy as np
 from plotly.colors import hex_to_rgb, sequential
 
 from mdw.datasets.dataset import Dataset
-from mdw.figures.style import PALETTE, colour_of
+from mdw.figures.style import GREY, PALETTE, colour_of
 
 SMALLEST, LARGEST = 18, 30
 SEQUENTIAL = tuple(sequential.Viridis)
@@ -19,6 +19,7 @@ class Paint(NamedTuple):
     sizes: np.ndarray
     tips: list[str]
     legend: dict[str, Any]
+    rings: list[str] | None = None  # a second colour for each node
 
 
 def blend(scale: tuple[str, ...], shares: np.ndarray) -> list[str]:
@@ -62,3 +63,20 @@ def by_type(graph: Dataset) -> Paint:
     }
     title = "Size: degree. Colour: type" if any(names) else "Size: degree"
     return by_group(title, names, colours, degree_sizes(graph))
+
+
+def by_class(network: Dataset, predicted: np.ndarray | None = None) -> Paint:
+    """A network's nodes by their class, or by their prediction inside a ring of the truth."""
+    names, sizes = [*network.shown_classes, "no class"], np.full(network.node_count, 22)
+    colours = {name: colour_of(i) for i, name in enumerate(names)} | {"no class": GREY}
+    truth = [names[label] for label in network.targets]
+    if predicted is None:
+        return by_group("Class" if network.classes else "", truth, colours, sizes)._replace(
+            tips=truth
+        )
+    paint = by_group("Ring: truth. Fill: prediction", truth, colours, sizes)
+    return paint._replace(
+        colours=[colour_of(label) for label in predicted],
+        rings=paint.colours,
+        tips=[f"{name}, predicted {names[label]}" for name, label in zip(truth, predicted)],
+    )

@@ -63,6 +63,6 @@ def band(x: Any, low: Any, high: Any, colour: str, group: str) -> go.Scatter:
     )
 
 
-def majority_line(x: list[Any], rate: float) -> go.Scatter:
+def majority_line(x: list[Any], rate: float, name: str = "majority class") -> go.Scatter:
     line = {"color": GREY, "dash": "dash", "width": 1.5}
-    return go.Scatter(x=x, y=[rate] * len(x), mode="lines", line=line, name="majority class")
+    return go.Scatter(x=x, y=[rate] * len(x), mode="lines", line=line, name=name)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mdw.analysis.summary import curve, short_names
+from mdw.analysis.summary import chance_name, curve, short_names
 from mdw.config import MODELS
 from mdw.figures.style import band, figure, literal, majority_line
 from mdw.runs.run import Run
@@ -53,8 +53,15 @@ def learning_curves(runs: list[Run], measure: str) -> go.Figure:
             yaxis_tickformat="~g",
             **layout,
         )
-    traces.append(majority_line([1, epochs], runs[0].record.majority_rate))
-    return figure(traces, "Accuracy", "Epoch", "Accuracy", yaxis_tickformat=".0%", **layout)
+    traces.append(majority_line([1, epochs], runs[0].record.majority_rate, chance_name(runs[0])))
+    return figure(
+        traces,
+        runs[0].settings.score_name,
+        "Epoch",
+        runs[0].settings.score_name,
+        yaxis_tickformat=".0%",
+        **layout,
+    )
 
 
 def fold_scores(runs: list[Run]) -> go.Figure:
@@ -71,12 +78,14 @@ def fold_scores(runs: list[Run]) -> go.Figure:
                 hovertemplate="%{y:.1%}",
             )
         )
-    traces.append(majority_line([-0.5, folds - 0.5], runs[0].record.majority_rate))
+    traces.append(
+        majority_line([-0.5, folds - 0.5], runs[0].record.majority_rate, chance_name(runs[0]))
+    )
     return figure(
         traces,
         "Each fold's test score",
         "Fold",
-        "Test accuracy",
+        runs[0].settings.score_name,
         yaxis_tickformat=".0%",
         xaxis_dtick=1 + folds // 21,
         xaxis_zeroline=False,
@@ -128,7 +137,7 @@ def confusion_matrix(counts: np.ndarray, classes: list[str], title: str) -> go.F
     )
 
 
-def depth_curve(table: pd.DataFrame, depths: list[int], dataset: str, majority: float) -> go.Figure:
+def depth_curve(table: pd.DataFrame, depths: list[int], run: Run) -> go.Figure:
     traces = []
     for model, rows in table.groupby("model", sort=False):
         spec, mean = MODELS[str(model)], rows["mean"]
@@ -160,12 +169,16 @@ def depth_curve(table: pd.DataFrame, depths: list[int], dataset: str, majority: 
                 "of %{customdata[3]} folds",
             )
         )
-    traces.append(majority_line([min(depths) - 0.3, max(depths) + 0.3], majority))
+    traces.append(
+        majority_line(
+            [min(depths) - 0.3, max(depths) + 0.3], run.record.majority_rate, chance_name(run)
+        )
+    )
     return figure(
         traces,
-        f"Accuracy against depth on {dataset}",
+        f"{run.settings.score_name} against depth on {run.record.dataset}",
         "Layers",
-        "Test accuracy",
+        f"{run.settings.score_name} on the test part",
         380,
         xaxis_tickvals=depths,
         yaxis_tickformat=".0%",

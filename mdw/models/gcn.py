@@ -12,11 +12,17 @@ class GCNLayer(nn.Module):
     The equation has no bias b; we keep one, as PyG's GCNConv does. [N, F] to [N, H].
     """
 
-    def __init__(self, in_channels: int, out_channels: int) -> None:
+    def __init__(self, in_channels: int, out_channels: int, last: bool = False) -> None:
         super().__init__()
         self.weight = nn.Parameter(nn.init.xavier_uniform_(torch.empty(out_channels, in_channels)))
         self.bias = nn.Parameter(torch.zeros(out_channels))
+        self.last = last  # a layer that gives logits has no ReLU
+        self.equation = ("" if last else r"\mathrm{ReLU}") + r"(W (SUM) + b)"
+
+    def gather(self, h: Tensor, graph: Structure) -> Tensor:
+        scale = (graph.degree + 1).rsqrt()  # D̃^-½, [N, 1]
+        return scale * graph.neighbour_sum(scale * h)
 
     def forward(self, h: Tensor, graph: Structure) -> Tensor:
-        scale = (graph.degree + 1).rsqrt()  # D̃^-½, [N, 1]
-        return (scale * graph.neighbour_sum(scale * project(h, self.weight)) + self.bias).relu()
+        out = self.gather(project(h, self.weight), graph) + self.bias
+        return out if self.last else out.relu()

@@ -15,6 +15,8 @@ class GINLayer(nn.Module):
     would subtract it again. [N, F] to [N, H].
     """
 
+    equation = r"\mathrm{MLP}(SUM)"  # as the pages show it
+
     def __init__(self, in_channels: int, out_channels: int, learn_eps: bool = False) -> None:
         super().__init__()
         self.eps = nn.Parameter(torch.zeros(1)) if learn_eps else None
@@ -23,13 +25,13 @@ class GINLayer(nn.Module):
         self.linear2 = nn.Linear(out_channels, out_channels, bias=False)
         self.norm2 = BatchNorm(out_channels)
 
+    def gather(self, h: Tensor, graph: Structure, weights: Tensor | None = None) -> Tensor:
+        messages = h if weights is None else weights * h
+        total = graph.neighbour_sum(messages)
+        return total if self.eps is None else total + self.eps * messages  # its own, 1 + ε times
+
     def forward(self, h: Tensor, graph: Structure, weights: Tensor | None = None) -> Tensor:
         # A Linear commutes with the sum. Taken first, it keeps wide inputs cheap.
-        messages = project(h, self.linear1.weight)
-        if weights is not None:
-            messages = weights * messages
-        h = graph.neighbour_sum(messages)
-        if self.eps is not None:  # a node's own message counts 1 + ε times
-            h = h + self.eps * messages
+        h = self.gather(project(h, self.linear1.weight), graph, weights)
         h = self.norm1(h, graph.twins).relu_()
         return self.norm2(linear(h, self.linear2.weight), graph.twins).relu_()

@@ -8,18 +8,15 @@ from torch import Tensor, nn
 
 from mdw.models.gin import GINLayer
 from mdw.models.readout import node_terms
+from mdw.models.stack import Stack, dropout, run_layers
 from mdw.models.structure import Structure, project
-from mdw.models.weighting import degree_weights, fusion_coefficients
 
 
 class Trace(NamedTuple):
-    """A forward pass with its intermediates. What a model doesn't compute is None."""
+    """A forward pass with its intermediates."""
 
     logits: Tensor  # [B, C]
-    states: list[Tensor]  # K of [N, H], each layer's output
-    degree_weights: Tensor | None  # [N, 1]
-    fusion: Tensor | None  # [K, N]
-    attention: list[Tensor]  # for GAT, K of [entries of A + I, heads]
+    stack: Stack
     terms: list[Tensor]  # [N, H] for each layer that is read: what its read-out adds up
 
 
@@ -64,25 +61,13 @@ class GraphNetwork(nn.Module):
 
     def trace(self, x: Tensor, graph: Structure) -> Trace:
         """The forward pass. Training and inspection both call this."""
-        weights = degree_weights(graph.degree, self.weight_form) if self.weight_form else None
-        h, states, attention = x, [], []
-        for layer in self.layers:
-            h = layer(h, graph) if weights is None else layer(h, graph, weights)
-            if isinstance(h, tuple):
-                h, heard = h
-                attention.append(heard)
-            states.append(h)
-
-        read = states[-self.layers_read :]
-        fusion = fusion_coefficients(read, self.fusion_form) if self.fusion_form else None
-        if fusion is not None:
-            read = [c * h for c, h in zip(fusion.unsqueeze(2), read)]
-        terms = [node_terms(h, graph, self.readout) for h in read]
+        stack = run_layers(self.layers, x, graph, self.weight_form, self.fusion_form)
+        terms = [node_terms(h, graph, self.readout) for h in stack.fused[-self.layers_read :]]
         pooled = torch.cat([graph.graph_sum(h) for h in terms], dim=1)  # [B, K·H]
-        logits = self.heads(dropout(pooled, self.dropout, self.training))
+        logits = self.heads(dropout(pooled, self.dropout if self.training else 0))
         if self.input_head is not None:
             logits = logits + graph.graph_sum(self.input_terms(x, graph, self.input_head.weight))
-        return Trace(logits, states, weights, fusion, attention, terms)
+        return Trace(logits, stack, terms)
 
     def input_terms(self, x: Tensor, graph: Structure, weight: Tensor) -> Tensor:
         """Each node's term in the input head's logits, [N, C]."""
@@ -101,11 +86,6 @@ class GraphNetwork(nn.Module):
         if self.input_head is not None:
             parts[0] = self.input_terms(x, graph, self.input_head.weight)
         return parts
-
-
-def dropout(h: Tensor, rate: float, training: bool) -> Tensor:
-    """F.dropout, with a way of drawing the mask that is three times as fast on a CPU."""
-    return h * torch.rand_like(h).ge_(rate).div_(1 - rate) if training and rate else h
 
 
 class MDWGCN(GraphNetwork):

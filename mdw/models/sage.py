@@ -28,20 +28,31 @@ class SAGELayer(nn.Module):
             self.lstm = nn.LSTM(out_channels, out_channels)
             self.combine = nn.Linear(out_channels, out_channels)
 
+    @property
+    def equation(self) -> str:
+        inner = {"gcn": "W (SUM)", "mean": "W' OWN + W (SUM)"}.get(self.aggregator)
+        inner = inner or rf"W' OWN + W\,\mathrm{{{self.aggregator}}}(\text{{neighbours}})"
+        return ("" if self.last else r"\mathrm{ReLU}") + f"({inner} + b)"
+
+    def gather(self, h: Tensor, graph: Structure) -> Tensor | None:
+        """The two aggregators that are means; the others are not linear."""
+        if self.aggregator == "gcn":
+            return graph.neighbour_sum(h) / (graph.degree + 1)
+        if self.aggregator == "mean":
+            return (graph.neighbour_sum(h) - h) / graph.degree.clamp(min=1)
+        return None
+
     def forward(self, h: Tensor, graph: Structure) -> Tensor:
         messages, bias = project(h, self.message.weight), self.message.bias
-        if self.aggregator == "gcn":
-            out = graph.neighbour_sum(messages) / (graph.degree + 1) + bias
+        if (mean := self.gather(messages, graph)) is not None:
+            out = mean + bias
+        elif self.aggregator == "pool":
+            out = self.combine(neighbour_max((messages + bias).relu(), graph))
         else:
-            out = project(h, self.own.weight) + self.aggregate(messages, bias, graph)
+            out = self.combine(neighbour_lstm(self.lstm, messages + bias, graph))
+        if self.aggregator != "gcn":
+            out = out + project(h, self.own.weight)
         return out if self.last else out.relu()
-
-    def aggregate(self, messages: Tensor, bias: Tensor, graph: Structure) -> Tensor:
-        if self.aggregator == "mean":
-            return (graph.neighbour_sum(messages) - messages) / graph.degree.clamp(min=1) + bias
-        if self.aggregator == "pool":
-            return self.combine(neighbour_max((messages + bias).relu(), graph))
-        return self.combine(neighbour_lstm(self.lstm, messages + bias, graph))
 
 
 def neighbour_max(messages: Tensor, graph: Structure) -> Tensor:

@@ -51,7 +51,7 @@ def make_record(
         fingerprint=dataset.fingerprint,
         protocol=protocol(dataset, settings),
         usual_features=dataset.usual_features,
-        majority_rate=dataset.majority_rate,
+        majority_rate=0.5 if settings.task == "link" else dataset.majority_rate,
         created=time.time(),
         versions={"mdw": __version__, "python": platform.python_version(), **libraries},
         notes=notes,
@@ -61,7 +61,7 @@ def make_record(
 
 def protocol(dataset: Dataset, settings: Settings) -> str:
     """Equal for runs that, given the same data and seed, are tested on the same folds."""
-    how = f"{settings.split} {settings.folds}".encode()
+    how = f"{settings.task} {settings.split} {settings.folds}".encode()
     return hashlib.sha256(how + split_source(dataset, settings)).hexdigest()[:12]
 
 

@@ -46,6 +46,10 @@ def read_dataset(key: tuple[Path, int, int]) -> Dataset:
     return Dataset.from_bytes(key[0].read_bytes())
 
 
+def under(arrays: dict[str, np.ndarray], prefix: str) -> dict[str, np.ndarray]:
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+
+
 class Run:
     def __init__(self, folder: Path) -> None:
         self.folder, self.id = folder, folder.name
@@ -124,11 +128,16 @@ class Run:
         with self.reading(f"fold-{fold}.safetensors") as path:
             arrays = safetensors.numpy.load(path.read_bytes())
             encoding = Encoding.model_validate_json(arrays.pop("encoding").tobytes())
-            return FoldResult(scores, encoding, arrays.pop("probabilities"), arrays)
+            probabilities = arrays.pop("probabilities")
+        snapshots = {epoch: under(arrays, f"epoch-{epoch}/") for epoch in scores.stored_epochs}
+        weights = {name: array for name, array in arrays.items() if "/" not in name}
+        return FoldResult(scores, encoding, probabilities, weights, snapshots)
 
     def save(self, fold: int, result: FoldResult) -> None:
         encoding = np.frombuffer(result.encoding.model_dump_json().encode(), dtype=np.uint8)
         extras = {"encoding": encoding, "probabilities": result.probabilities}
+        for epoch, weights in result.snapshots.items():
+            extras |= {f"epoch-{epoch}/{name}": array for name, array in weights.items()}
         arrays = {k: np.ascontiguousarray(v) for k, v in (result.weights | extras).items()}
         data = safetensors.numpy.save(arrays)
         write_whole(self.folder / f"fold-{fold}.safetensors", data)
@@ -223,12 +232,18 @@ class Run:
 
     @property
     def accuracy(self) -> float:
+        """The mean test score. In the link task that is the AUC."""
         return float(self.scores.mean())
 
     @property
     def accuracy_sd(self) -> float | None:
         """The sample standard deviation between folds; None for a single split."""
         return float(self.scores.std(ddof=1)) if self.settings.folds > 1 else None
+
+    @property
+    def average_precision(self) -> float | None:
+        found = [f.average_precision for f in self.all_folds() if f.average_precision is not None]
+        return float(np.mean(found)) if found else None
 
     @property
     def best_epoch_accuracy(self) -> float:

@@ -14,12 +14,18 @@ from mdw.runs.disk import lock_for, write_whole
 from mdw.runs.record import make_record, run_id
 from mdw.runs.run import DATASET, RECORD, SPLITS, NewerFormat, Run
 from mdw.training.features import feature_kind
+from mdw.training.links import edge_roles
 from mdw.training.splits import make_roles, split_kind, split_notes
 
 
 def resolved(dataset: Dataset, settings: Settings) -> Settings:
     """The settings as the run records them, with every "auto" that depends on the data settled."""
-    split = split_kind(dataset, settings.split)
+    if dataset.is_network == (settings.task == "graph"):
+        shape, tasks = (
+            ("one network", "node or link") if dataset.is_network else ("a set of graphs", "graph")
+        )
+        raise MDWError(f"{dataset.name} is {shape}, so its task is {tasks}, not {settings.task}.")
+    split = "auto" if settings.task == "link" else split_kind(dataset, settings.split)
     folds = len(dataset.roles) if split == "given" and dataset.roles is not None else settings.folds
     return settings.but(features=feature_kind(dataset, settings.features), split=split, folds=folds)
 
@@ -30,8 +36,11 @@ def run_for(dataset: Dataset, settings: Settings) -> Run:
 
 
 def check_trainable(dataset: Dataset, settings: Settings) -> None:
-    if len(dataset.classes) < 2:
-        raise MDWError(f"{dataset.name} has only one class, so there is nothing to learn.")
+    if len(dataset.classes) < 2 and settings.task != "link":
+        hint = " Try the link task." if dataset.is_network else ""
+        raise MDWError(
+            f"{dataset.name} has fewer than two classes, so there is nothing to learn.{hint}"
+        )
     if settings.model == "wl" and len(dataset) > MAX_KERNEL_GRAPHS:
         raise MDWError(
             f"WL takes up to {MAX_KERNEL_GRAPHS:,} graphs, and {dataset.name} has {len(dataset):,}."
@@ -44,9 +53,12 @@ def create_run(dataset: Dataset, settings: Settings) -> Run:
     if is_set_up(run):
         return run
     check_trainable(dataset, settings)
-    roles = make_roles(dataset, settings)
+    if settings.task == "link":
+        roles, notes = edge_roles(dataset, settings.folds, settings.seed), []
+    else:
+        roles, notes = make_roles(dataset, settings), split_notes(dataset, settings.folds)
     files = {DATASET: dataset.to_bytes(), SPLITS: safetensors.numpy.save({"roles": roles})}
-    record = make_record(dataset, settings, split_notes(dataset, settings.folds), files)
+    record = make_record(dataset, settings, notes, files)
     files[RECORD] = record.model_dump_json(indent=1).encode()  # last: the run exists once it does
     with lock_for(run.folder, "creating"):
         if not is_set_up(Run(run.folder)):

@@ -8,8 +8,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from mdw.datasets.dataset import Dataset
 from mdw.models.structure import Sparse, Structure, Twins
-from mdw.training.flat import FlatGraphs
+from mdw.training.features import Encoding, encode
+from mdw.training.flat import FlatGraphs, flat_graphs
 
 
 class Batch(NamedTuple):
@@ -80,3 +82,13 @@ class DeviceGraphs:
             twins=None if counts is None else Twins(counts / node_count, node_count),
         )
         return Batch(self.x.index_select(0, nodes), graph, self.y[ids])
+
+
+def whole_graph(
+    graph: Dataset, encoding: Encoding, device: str = "cpu"
+) -> tuple[Tensor, Structure]:
+    """The features and structure of a dataset that is one graph."""
+    x, structure, _ = next(
+        DeviceGraphs(flat_graphs(graph, encode(graph, encoding)), device).batches(np.array([0]), 1)
+    )
+    return x, structure

@@ -40,4 +40,4 @@ def fit_classical(dataset: Dataset, settings: Settings, split: Split, watch: Wat
                 choice=candidate.choice,
             )
     scores.history = history
-    return FoldResult(scores, encoding, probabilities, {})
+    return FoldResult(scores, encoding, probabilities, {}, {})

@@ -32,6 +32,16 @@ def shape(dataset: Dataset, features: str, merged: bool) -> tuple[int, int, int]
     return len(graphs.x), len(graphs.rows), encoding.width
 
 
+def network_seconds(settings: Settings, rows: int, entries: int, features: int) -> float:
+    """One step and one evaluation an epoch, in which dense inputs are most of the work."""
+    width, dense = settings.hidden, features * (features <= 512 or features != rows)
+    inputs = rows * dense * (PER_CELL * bool(settings.dropout) + width * PER_PRODUCT)
+    layer = PER_LAYER + width * (rows * (PER_CELL + width * 2 * PER_PRODUCT) + entries * PER_ENTRY)
+    return settings.epochs * (
+        2 * PER_STEP + inputs + 1.4 * settings.layers * layer * settings.spec.cost
+    )
+
+
 def fold_seconds(dataset: Dataset, settings: Settings) -> float:
     if not settings.spec.layer:
         kernel = settings.layers * (PER_KERNEL_PAIR * len(dataset) ** 2 + 0.015)
@@ -39,6 +49,8 @@ def fold_seconds(dataset: Dataset, settings: Settings) -> float:
     if settings.tune:
         return sum(fold_seconds(dataset, settings.but(tune=False, **c)) for c in settings.grid())
     rows, entries, features = shape(dataset, settings.features, may_merge(settings))
+    if dataset.is_network:
+        return network_seconds(settings, rows, entries, features)
     steps, width = math.ceil(0.85 * len(dataset) / settings.batch_size) + 0.5, settings.hidden
     layer = steps * PER_LAYER + width * (
         rows * (PER_CELL + width * 2 * PER_PRODUCT) + entries * PER_ENTRY

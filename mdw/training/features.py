@@ -17,10 +17,12 @@ class Encoding(BaseModel):
     degrees: list[int] = []  # the degrees that have a column
     mean: list[float] = []  # of each attribute
     scale: list[float] = []
+    words: int = 0  # attributes that are word counts, of which each row is scaled to sum to 1
+    nodes: int = 0  # where each node is its own feature
 
     @property
     def width(self) -> int:
-        return len(self.types) + len(self.degrees) + len(self.mean) or 1
+        return len(self.types) + len(self.degrees) + len(self.mean) + self.words + self.nodes or 1
 
 
 def feature_kind(dataset: Dataset, wanted: str) -> str:
@@ -30,9 +32,23 @@ def feature_kind(dataset: Dataset, wanted: str) -> str:
         raise MDWError(f"{dataset.name} has no node labels to use as features.")
     if kind in ("attributes", "both") and dataset.attributes is None:
         raise MDWError(f"{dataset.name} has no node attributes to use as features.")
+    if kind == "identity" and not dataset.is_network:
+        raise MDWError("Only the nodes of a single network can be their own features.")
     if kind == "both" and dataset.node_count * len(dataset.node_types) > MAX_DENSE_CELLS:
         raise MDWError(f"{dataset.name} has too many node labels to set them beside attributes.")
     return kind
+
+
+def is_bag_of_words(dataset: Dataset) -> bool:
+    """Scaling rows suits word counts. It would wreck measurements, such as age and income."""
+    x = dataset.attributes
+    return (
+        dataset.is_network
+        and x is not None
+        and x.shape[1] >= 20
+        and x.min() >= 0
+        and np.count_nonzero(x) < x.size / 2
+    )
 
 
 def fit_encoding(dataset: Dataset, wanted: str, graphs: np.ndarray) -> Encoding:
@@ -40,7 +56,15 @@ def fit_encoding(dataset: Dataset, wanted: str, graphs: np.ndarray) -> Encoding:
     nodes = np.isin(dataset.graph_of_node, graphs)
     if encoding.kind in ("labels", "both") and dataset.node_labels is not None:
         encoding.types = [dataset.node_types[i] for i in np.unique(dataset.node_labels[nodes])]
-    if encoding.kind in ("attributes", "both") and dataset.attributes is not None:
+    if encoding.kind == "identity":
+        encoding.nodes = dataset.node_count
+    if (
+        encoding.kind == "attributes"
+        and dataset.attributes is not None
+        and is_bag_of_words(dataset)
+    ):
+        encoding.words = dataset.attributes.shape[1]
+    elif encoding.kind in ("attributes", "both") and dataset.attributes is not None:
         seen = dataset.attributes[nodes].astype(np.float64)
         encoding.mean = seen.mean(axis=0).tolist()
         encoding.scale = np.where(np.ptp(seen, axis=0) > 0, seen.std(axis=0), 1).tolist()
@@ -75,7 +99,12 @@ def encode(dataset: Dataset, encoding: Encoding) -> np.ndarray:
     if encoding.kind in ("labels", "degree"):
         columns = (type_columns if encoding.types else degree_columns)(dataset, encoding)
         return columns if encoding.width > MAX_DENSE_TYPES else one_hot(columns, encoding.width)
+    if encoding.kind == "identity":
+        columns = np.arange(dataset.node_count)[:, None]
+        return columns if encoding.width > MAX_DENSE_TYPES else one_hot(columns, encoding.width)
     assert dataset.attributes is not None
+    if encoding.words:
+        return dataset.attributes / np.maximum(dataset.attributes.sum(axis=1, keepdims=True), 1e-12)
     x = ((dataset.attributes - np.array(encoding.mean)) / encoding.scale).astype(np.float32)
     if encoding.kind == "both":
         x = np.hstack([one_hot(type_columns(dataset, encoding), len(encoding.types)), x])

@@ -1,18 +1,22 @@
 """The unit of work: train one fold. A pure function of its arguments."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 import torch
 
 from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.training.devices import choose_device, time_step
 from mdw.training.graph_task import GraphTask
-from mdw.training.loop import fit
+from mdw.training.link_task import LinkTask
+from mdw.training.loop import Task, fit, weights_of
+from mdw.training.node_task import NodeTask
 from mdw.training.results import FoldResult, FoldScores, Watch
-from mdw.training.splits import Split
+from mdw.training.splits import Split, fold_seed
+
+TASKS: dict[str, Callable[..., Task]] = {"graph": GraphTask, "node": NodeTask, "link": LinkTask}
 
 
 def train_fold(
@@ -30,8 +34,8 @@ def train_fold(
 
         result = fit_classical(dataset, settings, split, watch)
     else:
-        seed = int(np.random.SeedSequence([settings.seed, fold]).generate_state(1)[0])
-        make_task = partial(GraphTask, dataset, settings, split, seed)
+        seed = fold_seed(settings.seed, fold)
+        make_task = partial(TASKS[settings.task], dataset, settings, split, seed)
         device = choose_device(device, worker, lambda candidate: time_step(make_task(candidate)))
         tried = (
             train_network(dataset, settings, choice, split, seed, device, watch)
@@ -53,22 +57,23 @@ def train_network(
 ) -> FoldResult:
     settings = settings.but(**choice)
     torch.manual_seed(seed)
-    task = GraphTask(dataset, settings, split, seed, device)
-    history, epoch = fit(task, settings, watch)
+    task = TASKS[settings.task](dataset, settings, split, seed, device)
+    history, epoch, snapshots = fit(task, settings, watch)
     with torch.no_grad():
-        score, probabilities = task.test_result()
-        train_score, layers = task.train_score(), task.smoothness()
+        outcome = task.outcome()
     scores = FoldScores(
-        score=score,
-        train_score=train_score,
+        score=outcome.score,
+        train_score=outcome.train_score,
         validation_score=history.validation_score[epoch - 1],
         epoch=epoch,
         history=history,
         parameters=sum(parameter.numel() for parameter in task.network.parameters()),
         device=device,
         choice=choice,
-        energy=[layer.energy for layer in layers],
-        distance=[layer.distance for layer in layers],
+        energy=[layer.energy for layer in outcome.smoothness],
+        distance=[layer.distance for layer in outcome.smoothness],
+        stored_epochs=list(snapshots),
+        average_precision=outcome.average_precision,
     )
-    weights = {name: t.cpu().numpy().copy() for name, t in task.network.state_dict().items()}
-    return FoldResult(scores, task.encoding, probabilities, weights)
+    weights = weights_of(task.network)
+    return FoldResult(scores, task.encoding, outcome.probabilities, weights, snapshots)

@@ -46,7 +46,9 @@ def fold_roles(fold: dict[str, Any], dataset: Dataset, where: str) -> np.ndarray
             raise MDWError(f"{where}: {twice[0]} is in {part} and in another part too.")
         roles[items] = ROLES[part]
     if "train" not in parts:
-        roles[roles == UNUSED] = TRAIN
+        roles[(roles == UNUSED) & (dataset.targets >= 0)] = TRAIN
+    if (dataset.targets[roles != UNUSED] < 0).any():
+        raise MDWError(f"{where} lists a node that has no class.")
     if "validation" not in parts and (roles == TRAIN).any():
         hold_out_validation(roles, dataset.targets, RandomState(0))
     if not all(map(len, Split.from_roles(roles))):

@@ -13,7 +13,7 @@ from mdw.models.smoothness import Smoothness, smoothness
 from mdw.training.batches import Batch, DeviceGraphs
 from mdw.training.features import encode, fit_encoding
 from mdw.training.flat import flat_graphs
-from mdw.training.loop import Evaluation, Step
+from mdw.training.loop import Evaluation, Outcome, Step
 from mdw.training.networks import build_network
 from mdw.training.splits import Split
 from mdw.training.twins import may_merge, merge_twins
@@ -45,7 +45,7 @@ class GraphTask:
         order = self.random.permutation(self.split.train)
         for x, graph, y in self.graphs.batches(order, self.batch_size):
             logits = self.network.trace(x, graph).logits
-            yield Step(cross_entropy(logits, y), (logits.argmax(dim=1) == y).sum(), len(y))
+            yield Step(cross_entropy(logits, y), accuracy(logits, y), len(y))
 
     def predict(self, batches: Iterable[Batch]) -> tuple[Tensor, Tensor, list[Tensor]]:
         """The graphs' logits and true classes, and each batch's fusion coefficients."""
@@ -54,8 +54,8 @@ class GraphTask:
             trace = self.network.trace(x, graph)
             logits.append(trace.logits)
             truth.append(y)
-            if trace.fusion is not None:
-                fusion.append(trace.fusion)
+            if trace.stack.fusion is not None:
+                fusion.append(trace.stack.fusion)
         return torch.cat(logits), torch.cat(truth), fusion
 
     def evaluate(self) -> Evaluation:
@@ -71,18 +71,15 @@ class GraphTask:
             torch.cat(fusion, dim=1)[:, : len(self.share)] @ self.share if fusion else None,
         )
 
-    def train_score(self) -> float:
-        batches = self.graphs.batches(self.split.train, self.batch_size)
-        return float(accuracy(*self.predict(batches)[:2]))
-
-    def test_result(self) -> tuple[float, np.ndarray]:
-        """The test score, and the probabilities it comes from."""
+    def outcome(self) -> Outcome:
+        train = accuracy(*self.predict(self.graphs.batches(self.split.train, self.batch_size))[:2])
         logits, y = (t[len(self.split.validation) :] for t in self.predict(self.held_out)[:2])
-        return int((logits.argmax(dim=1) == y).sum()) / len(y), logits.softmax(dim=1).cpu().numpy()
+        score = int((logits.argmax(dim=1) == y).sum()) / len(y)
+        return Outcome(score, float(train), logits.softmax(dim=1).cpu().numpy(), self.smoothness())
 
     def smoothness(self) -> list[Smoothness]:
         batches = list(self.graphs.batches(self.split.test, self.batch_size))
-        states = [self.network.trace(x, graph).states for x, graph, _ in batches]
+        states = [self.network.trace(x, graph).stack.states for x, graph, _ in batches]
         return [
             smoothness(list(layer), [batch.graph for batch in batches]) for layer in zip(*states)
         ]

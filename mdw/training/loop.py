@@ -1,20 +1,26 @@
-"""The training loop: Adam with cosine decay, keeping the epoch that validates best."""
+"""The training loop: Adam, keeping the epoch that validates best."""
 
 import math
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from mdw.config import Settings
 from mdw.errors import MDWError
+from mdw.models.smoothness import Smoothness
+from mdw.training.features import Encoding
 from mdw.training.results import History, Watch
+
+SNAPSHOTS = (1e-4, 0.04, 0.1, 0.2, 0.5, 1)  # as shares of the training
+SMALL = 500_000  # parameters; a larger network keeps only its chosen epoch
 
 
 class Step(NamedTuple):
     loss: Tensor  # the mean over the items
-    right: Tensor  # how many items were predicted right
+    score: Tensor
     items: int
 
 
@@ -25,8 +31,24 @@ class Evaluation(NamedTuple):
     fusion: Tensor | None = None  # [K]
 
 
+class Outcome(NamedTuple):
+    score: float  # on the test part
+    train_score: float
+    probabilities: np.ndarray
+    smoothness: list[Smoothness]  # of each layer
+    average_precision: float | None = None
+
+
+class Fitted(NamedTuple):
+    history: History
+    epoch: int  # the chosen one
+    snapshots: dict[int, dict[str, np.ndarray]]  # the weights after a few epochs, to scrub through
+
+
 class Task(Protocol):
     """What the loop needs to know about a kind of prediction."""
+
+    encoding: Encoding
 
     @property
     def network(self) -> nn.Module: ...
@@ -36,6 +58,12 @@ class Task(Protocol):
 
     def evaluate(self) -> Evaluation: ...
 
+    def outcome(self) -> Outcome: ...
+
+
+def weights_of(network: nn.Module) -> dict[str, np.ndarray]:
+    return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
+
 
 def flatten(parameters: list[nn.Parameter]) -> Tensor:
     """Make the parameters views of one vector: Adam on fifty small tensors is mostly overhead."""
@@ -44,17 +72,20 @@ def flatten(parameters: list[nn.Parameter]) -> Tensor:
     return flat
 
 
-def fit(task: Task, settings: Settings, watch: Watch) -> tuple[History, int]:
-    """Train, and leave the network as it was at the chosen epoch. Returns that epoch too."""
+def fit(task: Task, settings: Settings, watch: Watch) -> Fitted:
+    """Train, and leave the network as it was at the chosen epoch."""
     network, history = task.network, History()
     parameters = list(network.parameters())
     flat = flatten(parameters)
     state = [flat, *network.buffers()]
     adam = torch.optim.Adam([flat], weight_decay=settings.weight_decay, fused=True)
+    stored = {math.ceil(share * settings.epochs) for share in SNAPSHOTS if len(flat) <= SMALL}
+    snapshots = {}
 
     for epoch in range(settings.epochs):
-        decay = (1 + math.cos(math.pi * epoch / settings.epochs)) / 2
-        adam.param_groups[0]["lr"] = settings.learning_rate * decay
+        if settings.task == "graph":
+            decay = (1 + math.cos(math.pi * epoch / settings.epochs)) / 2
+            adam.param_groups[0]["lr"] = settings.learning_rate * decay
         network.train()
         steps = []
         for step in task.steps():
@@ -71,10 +102,12 @@ def fit(task: Task, settings: Settings, watch: Watch) -> tuple[History, int]:
             record(history, steps, task.evaluate())
         if history.validation_score[-1] == max(history.validation_score):  # the latest, on ties
             chosen, best = epoch + 1, [tensor.clone() for tensor in state]
+        if epoch + 1 in stored:
+            snapshots[epoch + 1] = weights_of(network)
 
     for tensor, kept in zip(state, best):
         tensor.copy_(kept)
-    return history, chosen
+    return Fitted(history, chosen, snapshots)
 
 
 def record(history: History, steps: list[Step], evaluation: Evaluation) -> None:
@@ -87,7 +120,7 @@ def record(history: History, steps: list[Step], evaluation: Evaluation) -> None:
             "Try a lower learning rate or fewer layers."
         )
     history.train_loss.append(loss)
-    history.train_score.append(float(sum(step.right for step in steps)) / items)
+    history.train_score.append(float(sum(step.score * step.items for step in steps)) / items)
     history.validation_loss.append(float(evaluation.validation_loss))
     history.validation_score.append(float(evaluation.validation_score))
     history.test_score.append(float(evaluation.test_score))

@@ -32,6 +32,8 @@ class FoldScores(BaseModel):
     choice: dict[str, int | float] = {}  # what validation chose, besides the epoch
     energy: list[float] = []  # each layer's smoothness on the held-out part
     distance: list[float] = []
+    stored_epochs: list[int] = []
+    average_precision: float | None = None  # of the link task
 
 
 class FoldResult(NamedTuple):
@@ -39,6 +41,7 @@ class FoldResult(NamedTuple):
     encoding: Encoding
     probabilities: np.ndarray  # [test items, classes]
     weights: dict[str, np.ndarray]
+    snapshots: dict[int, dict[str, np.ndarray]]
 
 
 # Called before every step with the history so far. It may raise to stop the training.

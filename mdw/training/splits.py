@@ -22,6 +22,10 @@ class Split(NamedTuple):
         return Split(*(np.flatnonzero(roles == role) for role in (TRAIN, VALIDATION, TEST)))
 
 
+def fold_seed(seed: int, fold: int) -> int:
+    return int(np.random.SeedSequence([seed, fold]).generate_state(1)[0])
+
+
 def deal(targets: np.ndarray, piles: int, random: RandomState) -> np.ndarray:
     """Shuffle, sort by class, and deal like cards: each item's pile.
 
@@ -72,11 +76,14 @@ def split_source(dataset: Dataset, settings: Settings) -> bytes:
 def make_roles(dataset: Dataset, settings: Settings) -> np.ndarray:
     if settings.split == "given" and dataset.roles is not None:
         return dataset.roles
-    return stratified_roles(dataset.targets, settings.folds, settings.seed)
+    known = dataset.targets >= 0  # in a network, some nodes may have no class
+    roles = np.full((settings.folds, len(known)), UNUSED, dtype=np.int8)
+    roles[:, known] = stratified_roles(dataset.targets[known], settings.folds, settings.seed)
+    return roles
 
 
 def split_notes(dataset: Dataset, folds: int) -> list[str]:
     small = int((dataset.class_counts < (folds if folds > 1 else 10)).sum())
     if not small:
         return []
-    return [f"Too few graphs in {counted(small, 'class')} to appear in every test fold."]
+    return [f"Too few members in {counted(small, 'class')} to appear in every test fold."]

@@ -18,7 +18,7 @@ MAX_ROUNDS = 32
 
 def may_merge(settings: Settings) -> bool:
     """Only GIN's layers and the sum read-out know to count a row several times."""
-    return settings.spec.layer == GIN and settings.readout == "auto"
+    return settings.task == "graph" and settings.spec.layer == GIN and settings.readout == "auto"
 
 
 def merge_twins(graphs: FlatGraphs, judged_on: np.ndarray) -> FlatGraphs:

@@ -1,14 +1,16 @@
 """Choosing, fetching and caching datasets."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from mdw.datasets.catalogue import CATALOGUE, catalogue_name
+from mdw.datasets.catalogue import ENTRIES, NETWORKS, catalogue_name
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.download import download_tu
+from mdw.datasets.download import download_dataset
 from mdw.datasets.loading import available, find, first_dataset, load_named, read_path
+from mdw.errors import MDWError
 from mdw.home import datasets_folder
 from mdw.runs.run import Run
 from mdw.ui import access, view
@@ -45,7 +47,7 @@ def source_of(run: Run) -> str | None:
 
 def dataset_picker(width: int = 230) -> str:
     source, here = chosen_source(), available()
-    options = list(dict.fromkeys([*here, *(CATALOGUE if access.is_teacher() else []), source]))
+    options = list(dict.fromkeys([*here, *(ENTRIES if access.is_teacher() else []), source]))
 
     def label(name: str) -> str:
         return name if name in here or Path(name).is_absolute() else f"{name} (download)"
@@ -71,7 +73,7 @@ def datasets_picker() -> list[str]:
 def open_dataset(source: str) -> Dataset:
     """The dataset, or an offer to download it and the end of the page. Never another dataset."""
     if source not in available() and not find(source) and not Path(source).is_absolute():
-        about = CATALOGUE[source].description if source in CATALOGUE else ""
+        about = ENTRIES[source].description if source in ENTRIES else ""
         st.info(
             f"**{plain(source)}** is not on this machine yet. {about}",
             icon=":material/cloud_download:",
@@ -79,6 +81,58 @@ def open_dataset(source: str) -> Dataset:
         download_button(source, type="primary")
         raise PageEnds
     return load(source)
+
+
+def open_graphs(source: str) -> Dataset:
+    """As open_dataset, for the pages that classify whole graphs."""
+    if (dataset := open_dataset(source)).is_network:
+        st.info(f"{plain(dataset.name)} is one network, not a set of graphs to classify.")
+        if st.button("Open it in Nodes & links", type="primary"):
+            view.go("nodes", dataset=source)
+        raise PageEnds
+    return dataset
+
+
+def is_network(source: str) -> bool:
+    if source in ("karate", *NETWORKS):
+        return True
+    path = Path(source) if Path(source).is_absolute() else find(source)
+    with suppress(MDWError):  # a TU archive is never one, so it needn't be read to find out
+        return (
+            path is not None
+            and path.suffix != ".zip"
+            and path.is_file()
+            and load(source).is_network
+        )
+    return False
+
+
+def network_picker() -> str:
+    """Follows the selected dataset if that is a network; else it remembers its own."""
+    here, selected = available(), view.state().values.get("dataset", "")
+    if is_network(selected) and view.state().values.get("followed") != selected:
+        view.state().values |= {"followed": selected, "network": selected}
+    source = catalogue_name(view.get("network", "karate"))
+    view.pin(network=source)
+    options = dict.fromkeys(
+        [*filter(is_network, here), *(NETWORKS if access.is_teacher() else []), source]
+    )
+    return view.choose(
+        "Network",
+        "network",
+        list(options),
+        format_func=lambda name: (
+            f"{name} (download)" if name in NETWORKS and name not in here else name
+        ),
+        width=190,
+        help="Add your own on the Datasets page.",
+    )
+
+
+def open_network(source: str) -> Dataset:
+    if not (dataset := open_dataset(source)).is_network:
+        raise MDWError(f"{dataset.name} is a set of graphs. This page needs one network.")
+    return dataset
 
 
 def download_button(name: str, **style: Any) -> None:
@@ -96,7 +150,7 @@ def download(name: str) -> None:
         bar = st.progress(0.0, "Connecting…")
         st.button("Cancel")  # any click interrupts the page, and with it the download
     try:
-        download_tu(
+        download_dataset(
             name,
             lambda done, total: bar.progress(
                 done / total if total else 0.0, f"{done / 1e6:.1f} MB"
@@ -104,7 +158,9 @@ def download(name: str) -> None:
         )
     finally:
         slot.empty()
-    view.put(dataset=name)
+    view.put(
+        **{"network" if name in NETWORKS and view.state().page == "nodes" else "dataset": name}
+    )
     st.rerun()
 
 

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from mdw.analysis.depth import depth_table, smoothness_table
-from mdw.datasets.dataset import Dataset
 from mdw.figures.comparison import by_layer
 from mdw.figures.training import depth_curve
 from mdw.runs.run import Run
@@ -11,11 +10,11 @@ from mdw.ui import view
 from mdw.ui.widgets import chart
 
 
-def curve(runs: list[Run], depths: list[int], dataset: Dataset) -> None:
+def curve(runs: list[Run], depths: list[int]) -> None:
     if clicked := st.session_state.pop("clicked-run", None):
         view.go("train", runs=clicked, run=clicked)
     chart(
-        depth_curve(depth_table(runs), depths, dataset.name, dataset.majority_rate),
+        depth_curve(depth_table(runs), depths, runs[0]),
         "depth",
         "Each point is a run: click it to open it. The band is ± one SD between folds (one "
         "standard error for a single fold). Hollow points are unfinished, and will move.",
@@ -48,7 +47,12 @@ def explanation(runs: list[Run]) -> None:
     with training:
         chart(
             by_layer(
-                table, "layers", "training", "Training accuracy", "Accuracy", yaxis_tickformat=".0%"
+                table,
+                "layers",
+                "training",
+                f"{runs[0].settings.score_name} on the training part",
+                runs[0].settings.score_name,
+                yaxis_tickformat=".0%",
             ),
             "training",
             "At the chosen epoch, without dropout; mean over folds.",

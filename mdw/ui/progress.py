@@ -69,7 +69,9 @@ def resume(runs: list[Run]) -> None:
         st.rerun()
 
 
-def watch(runs: list[Run], show: Callable[[], None], each_fold: bool = False) -> None:
+def watch(
+    runs: list[Run], show: Callable[[], None], each_fold: bool = False, bar: bool = True
+) -> None:
     """Show `show()`, refreshed under a progress bar for as long as any of the runs trains.
 
     With `each_fold`, the whole page is refreshed whenever a fold finishes.
@@ -87,7 +89,8 @@ def watch(runs: list[Run], show: Callable[[], None], each_fold: bool = False) ->
             ):
                 st.rerun()
             with st.container():
-                progress_bar(runs, active) if live else offer_resume(runs)
+                if bar:
+                    progress_bar(runs, active) if live else offer_resume(runs)
             show()
 
     panel()
@@ -111,7 +114,12 @@ def progress_bar(runs: list[Run], active: list[Run]) -> None:
     ]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(share, text)
-        if own and st.button("Cancel", icon=":material/stop:", help="Finished folds are kept."):
+        if own and st.button(
+            "Cancel",
+            key=f"cancel-{runs[-1].id}-{len(runs)}",
+            icon=":material/stop:",
+            help="Finished folds are kept.",
+        ):
             for run in own:
                 run.cancel()
             st.rerun()
@@ -126,7 +134,10 @@ def offer_resume(runs: list[Run]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(f"{reason} {done} of {folds} folds are finished.", icon=":material/pause:")
         pressed = all(map(access.may_resume, unfinished)) and st.button(
-            "Resume", icon=":material/play_arrow:", help="Train the missing folds."
+            "Resume",
+            key=f"resume-{runs[-1].id}-{len(runs)}",
+            icon=":material/play_arrow:",
+            help="Train the missing folds.",
         )
     if pressed:
         resume(unfinished)

@@ -5,7 +5,16 @@ from datetime import datetime
 import pandas as pd
 import streamlit as st
 
-from mdw.analysis.summary import confusion, describe, fold_table, run_row, score_so_far, short_names
+from mdw.analysis.summary import (
+    chance_name,
+    confusion,
+    describe,
+    fold_table,
+    run_row,
+    score_sentence,
+    score_so_far,
+    short_names,
+)
 from mdw.errors import MDWError
 from mdw.figures.training import confusion_matrix, fold_scores, learning_curves
 from mdw.runs.run import Run
@@ -41,17 +50,24 @@ def score_cards(runs: list[Run]) -> None:
                 delta_color="off",
                 delta_arrow="off",
                 border=True,
-                help=f"Test accuracy of run {run.id}: {plain(describe(run))}.",
+                help=f"{run.settings.score_name} on the test part, of run {run.id}: "
+                f"{plain(describe(run))}.",
             )
         st.metric(
-            "Majority class",
+            chance_name(runs[0]).capitalize(),
             f"{runs[0].record.majority_rate:.1%}",
             plain(f"of {runs[0].record.dataset}"),
             delta_color="off",
             delta_arrow="off",
             border=True,
-            help="The accuracy of always giving the commonest class.",
+            help="The score of a model that has learned nothing.",
         )
+
+
+def score_line(run: Run) -> None:
+    whole = run.status == "done" and run.average_precision is not None
+    precision = f" Average precision {run.average_precision:.1%}." if whole else ""
+    st.markdown(f"**{plain(describe(run))}.** {score_sentence(run)}{precision}")
 
 
 def curves(runs: list[Run]) -> None:
@@ -95,15 +111,16 @@ def details(runs: list[Run]) -> None:
             "folds",
             "With one seed, all models are tested on the same graphs in a fold.",
         )
-    with right:
-        figure = confusion_matrix(
-            confusion(run), run.dataset.shown_classes, f"Confusion matrix: {names[run.id]}"
-        )
-        chart(
-            figure,
-            "confusion",
-            "Held-out graphs of the finished folds. Off the diagonal are mistakes.",
-        )
+    if run.settings.task != "link":
+        with right:
+            figure = confusion_matrix(
+                confusion(run), run.dataset.shown_classes, f"Confusion matrix: {names[run.id]}"
+            )
+            chart(
+                figure,
+                "confusion",
+                "Held-out items of the finished folds. Off the diagonal are mistakes.",
+            )
     with st.expander(f"Folds of {plain(describe(run))}"):
         percent = st.column_config.NumberColumn(format="percent")
         st.dataframe(
@@ -146,7 +163,10 @@ def run_list() -> None:
     table = st.dataframe(run_table(runs), hide_index=True, on_select="rerun", key=key)
     ticked = [runs[row] for row in table.selection.rows]
     whole = readable(ticked)
-    comparable = len({run.record.fingerprint for run in whole}) == 1 and len(whole) <= MAX_OVERLAID
+    comparable = (
+        len({(run.record.fingerprint, run.settings.task) for run in whole}) == 1
+        and len(whole) <= MAX_OVERLAID
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
             "Overlay" if len(ticked) > 1 else "Open",

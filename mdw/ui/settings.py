@@ -5,7 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from mdw.config import DEVICES, MAIN_MODELS, MODELS, Settings, bounds, choices
+from mdw.config import (
+    DEVICES,
+    MAIN_MODELS,
+    MODELS,
+    NOT_IN_TASK,
+    Settings,
+    bounds,
+    choices,
+    usual_settings,
+)
 from mdw.ui import access, view
 
 MODEL_HELP = "\n\n".join(f"**{model.label}**: {model.summary}" for model in MODELS.values())
@@ -22,52 +31,49 @@ def model_picker(options: Sequence[str] = tuple(MODELS), key: str = "models") ->
     )
 
 
-def setting_widget(name: str, **layout: Any) -> Any:
-    field = Settings.model_fields[name]
+def key_of(name: str, usual: dict[str, Any]) -> str:
+    """Each task remembers its own settings, since their sensible values differ."""
+    return name if usual["task"] == "graph" or name == "seed" else f"{usual['task']}-{name}"
+
+
+def setting_widget(name: str, usual: dict[str, Any], **layout: Any) -> Any:
+    field, key, default = Settings.model_fields[name], key_of(name, usual), usual[name]
     title, kind, more = field.title or name, field.annotation, {"help": field.description, **layout}
     if choices(name):
-        return view.choose(title, name, choices(name), field.default, **more)
+        return view.choose(title, key, choices(name), default, **more)
     if kind is bool:
-        return view.toggle(title, name, field.default, **more)
+        return view.toggle(title, key, default, **more)
     low, high = bounds(name)
     if not access.is_teacher():
         high = access.STUDENT_CAPS.get(name, high)
         if name == "seed":
-            low = high = access.own_seed()
-            return view.number(title, name, low, high, low, **more)
+            low = high = default = access.own_seed()
     if kind is float:
-        return view.number(
-            title,
-            name,
-            float(low),
-            float(high),
-            field.default,
-            format="%g",
-            step=0.1 if name == "dropout" else 0.001,
-            **more,
-        )
-    return view.number(title, name, low, high, field.default, **more)
+        more |= {"format": "%g", "step": 0.1 if name == "dropout" else 0.001}
+        return view.number(title, key, float(low), float(high), float(default), **more)
+    return view.number(title, key, low, high, default, **more)
 
 
-def settings_row(shown: Sequence[str], without: Sequence[str] = ()) -> tuple[dict[str, Any], str]:
+def settings_row(
+    shown: Sequence[str], without: Sequence[str] = (), usual: dict[str, Any] | None = None
+) -> tuple[dict[str, Any], str]:
     """A few settings in sight and the rest under Advanced. Gives their values, and the device."""
-    values = {name: setting_widget(name, width=125) for name in shown}
-    rest = [name for name in Settings.model_fields if name not in (*shown, *without, "model")]
-    changed = sum(view.get(n, str(d := Settings.model_fields[n].default)) != str(d) for n in rest)
+    usual = usual or usual_settings()
+    values = {name: setting_widget(name, usual, width=125) for name in shown}
+    hidden = (*shown, *without, "model", "task", *NOT_IN_TASK[usual["task"]])
+    rest = [name for name in Settings.model_fields if name not in hidden]
+    changed = sum(view.get(key_of(n, usual), str(usual[n])) != str(usual[n]) for n in rest)
+    label = f"Advanced ({changed} changed)" if changed else "Advanced"
     with (
-        st.popover(
-            f"Advanced ({changed} changed)" if changed else "Advanced",
-            icon=":material/tune:",
-            key="advanced",
-        ),
+        st.popover(label, icon=":material/tune:", key="advanced"),
         st.container(horizontal=True, width=620, vertical_alignment="bottom"),
     ):
-        values |= {name: setting_widget(name, width=190) for name in rest}
+        values |= {name: setting_widget(name, usual, width=140) for name in rest}
         device = view.choose(
             "Device",
             "device",
             DEVICES,
-            width=190,
+            width=140,
             help="Where to train; auto picks what is faster.",
         )
     return values, device if access.is_teacher() else "auto"

@@ -17,7 +17,11 @@ T = TypeVar("T")
 SETTLE_SECONDS = 3  # a URL that differs sooner than this after a change is stale, not Back
 
 # Changing the first makes the others meaningless.
-DEPENDENTS = {"dataset": ("datasets", "run", "runs", "graph", "node"), "graph": ("node",)}
+DEPENDENTS = {
+    "dataset": ("datasets", "run", "runs", "graph", "node", "edits", "pin", "among"),
+    "graph": ("node", "edits"),
+    "network": ("node",),
+}
 
 
 @dataclass
@@ -99,10 +103,16 @@ def go(page: str, **values: object) -> None:
 
 
 def bound(widget: Callable[..., Any], label: str, key: str, value: T, /, **options: Any) -> T:
-    """Show a widget that holds `value` and writes its changes to `key`."""
+    """Show a widget that holds `value` and writes its changes to `key`, and to `then` if given."""
     name = f"widget-{key}"
     st.session_state[name] = value
-    widget(label, key=name, on_change=lambda: put(**{key: st.session_state[name]}), **options)
+    then = options.pop("then", lambda new: None)
+
+    def changed() -> None:
+        put(**{key: st.session_state[name]})
+        then(st.session_state[name])
+
+    widget(label, key=name, on_change=changed, **options)
     return value
 
 

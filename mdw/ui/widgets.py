@@ -41,7 +41,7 @@ def chart(
     figure: go.Figure,
     key: str,
     caption: str = "",
-    on_click: Callable[[dict[str, Any]], None] | None = None,
+    on_click: Callable[[dict[str, Any]], object] | None = None,
 ) -> None:
     """A chart with its sentence on how to read it. `on_click` gets the clicked point."""
     config = {"displaylogo": False, "toImageButtonOptions": {"format": "svg", "filename": key}}

@@ -3,7 +3,8 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 import mdw
-from mdw.analysis.inspection import fold_of, fusion_by_class, fusion_by_epoch
+from mdw.analysis.inspection import fold_of
+from mdw.analysis.overview import fusion_by_class, fusion_by_epoch
 from mdw.analysis.summary import confusion, predictions, score_so_far, short_names
 
 

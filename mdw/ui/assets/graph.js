@@ -30,6 +30,7 @@ function showLegend(box, legend) {
     swatch.style.setProperty("--colour", colour);
     box.append(swatch);
   }
+  if (legend.note) box.append(element("span", "title", legend.note));
 }
 
 function fit(view) {
@@ -53,7 +54,7 @@ function create(vis, canvas) {
 function replace(items, wanted) {
   const ids = new Set(wanted.map((item) => item.id));
   items.remove(items.getIds().filter((id) => !ids.has(id)));
-  items.update(wanted);
+  items.update(wanted.map((item) => ({ ...item, title: item.title ?? undefined })));
 }
 
 function update(view, data) {
@@ -70,15 +71,44 @@ function update(view, data) {
   if (!sameLayout) fit(view);
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+// The canvas with its legend below, on white.
+function savePicture(canvas, legend) {
+  const drawn = canvas.querySelector("canvas");
+  const unit = drawn.width / drawn.clientWidth;
+  const page = Object.assign(document.createElement("canvas"), { width: drawn.width, height: drawn.height + 30 * unit });
+  const pen = page.getContext("2d");
+  pen.fillStyle = "white";
+  pen.fillRect(0, 0, page.width, page.height);
+  pen.drawImage(drawn, 0, 0);
+  pen.font = `${13 * unit}px sans-serif`;
+  let x = 8 * unit;
+  const y = page.height - 10 * unit;
+  const write = (text) => {
+    pen.fillStyle = "#222";
+    pen.fillText(text, x, y);
+    x += pen.measureText(text).width + 8 * unit;
+  };
+  const swatch = (colour) => {
+    pen.fillStyle = colour;
+    pen.fillRect(x, y - 11 * unit, 12 * unit, 12 * unit);
+    x += 12 * unit;
+  };
+  write(legend.title);
+  if (legend.scale) write(legend.low), legend.scale.forEach(swatch), write(` ${legend.high}`);
+  for (const [name, colour] of legend.swatches ?? []) swatch(colour), write(` ${name}`);
+  Object.assign(document.createElement("a"), { href: page.toDataURL(), download: "graph.png" }).click();
+}
+
+export default function render({ data, parentElement, setTriggerValue }) {
   const canvas = parentElement.querySelector(".mdw-graph");
   canvas.style.height = `${data.height}px`;
   canvas.setAttribute("aria-label", `A graph of ${data.nodes.length} nodes`);
   showLegend(parentElement.querySelector(".legend"), data.legend);
+  parentElement.querySelector(".picture").onclick = () => savePicture(canvas, data.legend);
+  parentElement.querySelector(".picture").hidden = !data.clickable;
   loadVis().then((vis) => {
     canvas.view ??= create(vis, canvas);
-    canvas.view.pick = data.clickable && ((node) => setTriggerValue("pick", { id: data.id, node }));
-    canvas.view.pick ||= null;
+    canvas.view.pick = data.clickable ? (node) => setTriggerValue("pick", { id: data.id, node }) : null;
     update(canvas.view, data);
   });
   return () => {

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from mdw.analysis.inspection import fusion_by_class, fusion_by_epoch
+from mdw.analysis.overview import fusion_by_class, fusion_by_epoch
 from mdw.analysis.summary import describe
 from mdw.figures import inspection as figures
 from mdw.figures.drawing import node_labels
 from mdw.runs.run import Run
 from mdw.ui import view
-from mdw.ui.inspector.canvas import state_lengths
+from mdw.ui.inspector.canvas import longest_state, state_lengths
 from mdw.ui.inspector.scene import Scene
 from mdw.ui.widgets import chart, plain
 
@@ -32,7 +32,10 @@ def heat_map(scene: Scene, nodes: np.ndarray) -> None:
     if scene.seen.fusion is None:
         values, title = state_lengths(scene), "Length of each node's state"
         lacks = "no fusion" if scene.weights is not None else "neither fusion nor degree weights"
-        caption, high = f"{label} has {lacks}, so this shows its states' lengths.", values.max()
+        caption, high = (
+            f"{label} has {lacks}, so this shows its states' lengths.",
+            longest_state(scene),
+        )
     else:
         values, title, high = scene.seen.fusion, "Fusion coefficients", 1
         caption = "Computed, not learned: 1 means that a layer agrees fully with the node's total."

@@ -1,0 +1,177 @@
+"""What the lessons compute. It is the models' own code, run with seeded, untrained weights."""
+
+from dataclasses import replace
+from itertools import islice, product
+from typing import NamedTuple, TypeVar
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor, nn
+
+from mdw.analysis.arithmetic import sum_weights
+from mdw.config import make_settings
+from mdw.datasets.dataset import Dataset, assemble
+from mdw.datasets.refinement import neighbour_lists, refine
+from mdw.models.gat import GATLayer
+from mdw.models.gcn import GCNLayer
+from mdw.models.gin import GINLayer
+from mdw.models.smoothness import smoothness
+from mdw.models.stack import Stack
+from mdw.models.structure import Structure
+from mdw.models.weighting import degree_weights
+from mdw.training.batches import whole_graph
+from mdw.training.features import Encoding
+from mdw.training.networks import build_network
+
+Module = TypeVar("Module", bound=nn.Module)
+SIDE = 7
+KERNELS = {
+    "Sum": [[1, 1, 1], [1, 1, 1], [1, 1, 1]],
+    "Sharpen": [[-1, -1, -1], [-1, 9, -1], [-1, -1, -1]],
+    "Left edge": [[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]],
+}
+PAIRS = {
+    "Path and star": ((nx.path_graph(5), "AAAAA"), (nx.star_graph(4), "AAAAA")),
+    "Other proportions": ((nx.star_graph(3), "ABBC"), (nx.star_graph(3), "ABCC")),
+    "Ring and clique": ((nx.cycle_graph(5), "AAAAA"), (nx.complete_graph(5), "AAAAA")),
+    "Hexagon and two triangles": (
+        (nx.cycle_graph(6), "AAAAAA"),
+        (nx.disjoint_union(nx.cycle_graph(3), nx.cycle_graph(3)), "AAAAAA"),
+    ),
+}
+AGGREGATORS = {
+    "Sum (GIN)": ("gin", "sum"),
+    "Mean (GraphSAGE)": ("sage", "mean"),
+    "Max (GraphSAGE-pool)": ("sage-pool", "max"),
+}
+
+
+def small_graph(nodes: int, edges: list[tuple[int, int]], types: str = "") -> Dataset:
+    pairs = np.array(edges, dtype=int).reshape(-1, 2)
+    return assemble("lesson", np.zeros(nodes, int), pairs, ["-"], [list(types)] if types else [])
+
+
+def structure(graph: Dataset) -> Structure:
+    return whole_graph(graph, Encoding(kind="constant"))[1]
+
+
+def noise(*shape: int, seed: int = 0) -> Tensor:
+    """From a generator of its own: the server's threads share torch's global one."""
+    return torch.randn(shape, generator=torch.Generator().manual_seed(seed))
+
+
+def untrained(module: Module) -> Module:
+    module.requires_grad_(False)
+    for seed, (name, weight) in enumerate(module.named_parameters()):
+        if "norm" not in name:
+            weight.copy_(noise(*weight.shape, seed=seed) * (1.5 / weight.shape[-1] ** 0.5))
+    return module
+
+
+def image() -> np.ndarray:
+    pixels = np.zeros((SIDE, SIDE), np.float32)
+    pixels[1:6, 2], pixels[5, 2:5] = 1, 1  # the letter L
+    return pixels
+
+
+def convolve_image(kernel: str) -> np.ndarray:
+    weights = torch.tensor(KERNELS[kernel]).float()[None, None]
+    return nn.functional.conv2d(torch.tensor(image())[None], weights, padding=1)[0].numpy()
+
+
+def pixel_graph(cut: float) -> Dataset:
+    """Each pixel joined to the eight around it, less a share `cut` of those edges."""
+    cells = list(product(range(SIDE), repeat=2))
+    edges = [
+        (i, j)
+        for i, a in enumerate(cells)
+        for j, b in enumerate(cells[:i])
+        if np.abs(np.subtract(a, b)).max() == 1
+    ]
+    kept = np.random.RandomState(0).rand(len(edges)) >= cut
+    graph = small_graph(len(cells), [edge for edge, keep in zip(edges, kept) if keep])
+    return replace(graph, positions=np.array(cells, np.float32)[:, ::-1])
+
+
+def convolve_graph(graph: Dataset, kernel: str) -> np.ndarray:
+    """Neighbours have no left or right, so they all get one weight: the mean of the eight."""
+    weights, x = np.array(KERNELS[kernel]), torch.tensor(image()).reshape(-1, 1)
+    own, other = float(weights[1, 1]), float(weights.sum() - weights[1, 1]) / 8
+    return (own * x + other * (structure(graph).neighbour_sum(x) - x))[:, 0].numpy()
+
+
+def gcn_steps(graph: Dataset, x: np.ndarray) -> dict[str, np.ndarray]:
+    shape, identity, layer = structure(graph), torch.eye(graph.node_count), GCNLayer(1, 1)
+    layer.requires_grad_(False).weight.fill_(1)
+    with_loops, degrees = shape.neighbour_sum(identity), shape.degree[:, 0].diag()
+    steps = {
+        "A": with_loops - identity,
+        "A + I": with_loops,
+        "D": degrees,
+        "Laplacian": degrees - (with_loops - identity),
+        "Normalised": layer.gather(identity, shape),
+        "Product": layer(torch.tensor(x).float()[:, None], shape),
+    }
+    return {name: matrix.numpy() for name, matrix in steps.items()}
+
+
+def pair(name: str) -> list[Dataset]:
+    return [small_graph(len(graph), list(graph.edges), types) for graph, types in PAIRS[name]]
+
+
+def wl_colours(name: str, rounds: int) -> list[np.ndarray]:
+    """Both graphs are refined together, so that a colour means the same in each."""
+    (a, a_types), (b, b_types) = PAIRS[name]
+    both = small_graph(len(a) + len(b), list(nx.disjoint_union(a, b).edges), a_types + b_types)
+    steps = refine(np.array(list(a_types + b_types)), *neighbour_lists(both.edges, both.node_count))
+    return np.split(next(islice(steps, rounds, None)), [len(a)])
+
+
+def tells_apart(name: str, aggregator: str) -> bool:
+    model, readout = AGGREGATORS[aggregator]
+    network = untrained(
+        build_network(make_settings(model=model, layers=3, readout=readout), 3, 4)
+    ).eval()
+    encoding = Encoding(kind="labels", types=list("ABC"))
+    a, b = (network.trace(*whole_graph(graph, encoding)).logits for graph in pair(name))
+    return not torch.allclose(a, b, rtol=1e-4, atol=1e-5)
+
+
+def listening(graph: Dataset, node: int, heads: int) -> pd.DataFrame:
+    """The share of `node`'s attention that each sender gets, under each scheme."""
+    shape, layer = structure(graph), GINLayer(1, 1)
+    mine = shape.senders.rows() == node
+    senders = shape.senders.columns[mine].numpy()
+    table = pd.DataFrame(index=senders)
+    for name, given in (("GIN", None), ("MDW-GCN", degree_weights(shape.degree))):
+        table[name] = np.asarray(sum_weights(layer, shape, node, given))[senders]
+    attention = untrained(GATLayer(8, 32, heads=4))(noise(graph.node_count, 8), shape)[1][mine]
+    for head in range(heads):
+        table[f"GAT head {head + 1}"] = attention[:, head].numpy()
+    return table / table.sum()
+
+
+class Smoothing(NamedTuple):
+    values: np.ndarray  # [depths, N] one feature of each node
+    distance: list[float]
+
+
+def smoothing(graph: Dataset, depth: int) -> Smoothing:
+    """GCN's averaging again and again, with nothing learned in between."""
+    shape, layer, states = structure(graph), GCNLayer(1, 1), [noise(graph.node_count, 16)]
+    for _ in range(depth):
+        states.append(layer.gather(states[-1], shape))
+    values = nn.functional.normalize(torch.stack(states), dim=2)[:, :, 0]  # lengths follow degrees
+    return Smoothing(values.numpy(), [smoothness([h], [shape]).distance for h in states])
+
+
+def fused_stack(graph: Dataset, model: str, layers: int) -> tuple[Stack, list[float]]:
+    """The layers of an untrained network, and the cosine distance of neighbours in each."""
+    shape, network = (
+        structure(graph),
+        untrained(build_network(make_settings(model=model, layers=layers, dropout=0), 8, 2)),
+    )
+    stack = network.trace(noise(graph.node_count, 8), shape).stack
+    return stack, [smoothness([h], [shape]).distance for h in stack.fused]

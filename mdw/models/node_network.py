@@ -1,0 +1,66 @@
+"""The same layers without a read-out: one output for each node, for the node and link tasks."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+from mdw.models.gin import GINLayer
+from mdw.models.network import Trace
+from mdw.models.stack import dropout, run_layers
+from mdw.models.structure import Structure
+
+
+class NodeNetwork(nn.Module):
+    """Each node's logits, or its embedding z.
+
+    With `all_layers`, that is Σ_l Linear^l(c^l_v h^l_v). Without, it is the last layer's output,
+    which then has `out_channels` and no activation, as in Kipf & Welling 2017.
+    """
+
+    def __init__(
+        self,
+        in_channels: int,
+        hidden_channels: int,
+        num_layers: int,
+        out_channels: int,
+        *,
+        layer: Callable[..., nn.Module] = GINLayer,
+        weight_form: str | None = None,
+        fusion_form: str | None = None,
+        all_layers: bool = True,
+        dropout: float = 0.5,
+    ) -> None:
+        super().__init__()
+        self.weight_form, self.fusion_form, self.dropout = weight_form, fusion_form, dropout
+        *widths, final = [in_channels] + [hidden_channels] * (num_layers - 1)
+        self.layers = nn.ModuleList(layer(width, hidden_channels) for width in widths)
+        self.layers.append(
+            layer(final, hidden_channels) if all_layers else layer(final, out_channels, last=True)
+        )
+        self.heads = nn.Linear(num_layers * hidden_channels, out_channels) if all_layers else None
+
+    def forward(self, x: Tensor, edge_index: Tensor) -> Tensor:
+        return self.trace(x, Structure.from_edges(x, edge_index)).logits
+
+    def trace(self, x: Tensor, graph: Structure) -> Trace:
+        rate = self.dropout if self.training else 0
+        stack = run_layers(self.layers, x, graph, self.weight_form, self.fusion_form, rate)
+        if self.heads is None:
+            return Trace(stack.states[-1], stack, stack.states[-1:])
+        return Trace(self.heads(dropout(torch.cat(stack.fused, dim=1), rate)), stack, stack.fused)
+
+    def contributions(self, x: Tensor, graph: Structure, trace: Trace) -> Tensor:
+        """Each layer's term of each node's output, [1 + K, N, C]. The input has none."""
+        parts = trace.logits.new_zeros(1 + len(self.layers), *trace.logits.shape)
+        if self.heads is None:
+            parts[-1] = trace.logits
+        else:
+            heads = self.heads.weight.unflatten(1, (len(self.layers), -1))
+            parts[1:] = torch.einsum("knh,ckh->knc", torch.stack(trace.terms), heads)
+        return parts
+
+
+def link_logits(z: Tensor, pairs: Tensor) -> Tensor:
+    """The inner-product decoder: a link (u, v) has probability σ(z_u · z_v). Pairs are [P, 2]."""
+    return (z.index_select(0, pairs[:, 0]) * z.index_select(0, pairs[:, 1])).sum(dim=1)

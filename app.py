@@ -12,6 +12,7 @@ PAGES = {
     "inspect": ("Inspect", "search"),
     "depth": ("Depth", "stacks"),
     "compare": ("Compare", "balance"),
+    "predict": ("Predict", "science"),
     "paper": ("Paper", "article"),
     "nodes": ("Nodes & links", "hub"),
     "learn": ("Learn", "school"),

@@ -1,24 +1,58 @@
-"""Ten-fold accuracy at the default settings, beside the floor it must clear."""
+"""Scores at the default settings on real data, beside the floors they must clear."""
 
+import os
 import sys
+from pathlib import Path
+from statistics import mean, stdev
 
 import mdw
 from benchmarks.common import dataset, header, machine, row
-from mdw.analysis.summary import score_so_far
+from mdw.analysis.metrics import fold_metric
+from mdw.training.given_splits import with_splits
 
-FLOORS = {"MUTAG": 0.80, "PROTEINS": 0.70, "IMDB-BINARY": 0.70, "NCI1": 0.74}
+FLOORS = {"MUTAG": 80, "PROTEINS": 70, "IMDB-BINARY": 70}
+
+
+def report(what: str, scores: list[float], floor: float) -> bool:
+    row(what, f"{100 * mean(scores):.1f} ± {100 * stdev(scores):.1f}", floor)
+    return 100 * mean(scores) >= floor
 
 
 def main() -> None:
     print(machine())
-    header("Dataset", "GIN", "MDW-GCN", "Majority class", "Floor")
-    missed = False
-    for name, floor in FLOORS.items():
-        data = dataset(name)
-        runs = [mdw.train(data, model) for model in ("gin", "mdw-gcn")]
-        row(name, *map(score_so_far, runs), f"{data.majority_rate:.1%}", f"{floor:.0%}")
-        missed |= any(run.accuracy < floor for run in runs)
-    sys.exit("A floor was missed." if missed else 0)
+    header("What", "Mean ± SD, %", "Floor")
+    folder, passed = Path(os.environ["MDW_TEST_DATA"]), []
+    checks = [
+        (name, model, floor) for name, floor in FLOORS.items() for model in ("gin", "mdw-gcn")
+    ]
+    for name, model, floor in [
+        *checks,
+        ("NCI1", "gin", 76),
+        ("NCI1", "mdw-gcn", 74),
+        ("NCI1", "wl", 82),
+    ]:
+        run = mdw.train(dataset(name), model)
+        passed.append(report(f"{name}, {run.settings.spec.label}", run.scores.tolist(), floor))
+
+    published = folder / "splits" / "PROTEINS_errica.json"
+    run = mdw.train(with_splits(dataset("PROTEINS"), published.read_bytes(), published.name), "gin")
+    passed.append(
+        report("PROTEINS on Errica et al.'s folds, GIN (theirs: 73.3)", run.scores.tolist(), 70.3)
+    )
+    run = mdw.train(folder / "molecules" / "BBBP.csv", target="p_np")
+    passed.append(
+        report("BBBP, MDW-GCN, ROC-AUC", [fold_metric(run, f, "roc_auc") for f in range(10)], 85)
+    )
+
+    cora = mdw.load_dataset(folder / "planetoid" / "Cora")
+    for what, task, model, least in [
+        ("GCN", "node", "gcn", 80.5),
+        ("GAT", "node", "gat", 81.5),
+        ("GCN, link AUC", "link", "gcn", 89),
+    ]:
+        scores = [mdw.train(cora, model, task=task, seed=seed).accuracy for seed in range(5)]
+        passed.append(report(f"Cora, {what}, seeds 0 to 4", scores, least))
+    sys.exit(0 if all(passed) else "A floor was missed.")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ _HOMES = {
     "train": "mdw.api",
     "load_run": "mdw.runs.store",
     "inspect_graph": "mdw.analysis.inspection",
+    "save_dataset": "mdw.datasets.loading",
+    "predict": "mdw.analysis.predict",
     "MDWError": "mdw.errors",
 }
 

@@ -13,6 +13,8 @@ DEVICES = ("auto", "cpu", "cuda", "mps")
 
 # Limits, all set above real use. Past one, MDW refuses at once.
 MAX_UNPACKED_BYTES = 2 * 10**9
+MAX_TABLE_BYTES = 200 * 10**6  # a table or GraphML file, which is read cell by cell
+MAX_ATOMS = 2000  # in one molecule
 MAX_NODES = 20_000_000
 MAX_QUEUED_FOLDS = 20_000
 MAX_WORKERS = 256
@@ -150,8 +152,11 @@ class Settings(BaseModel):
     tune: bool = setting(
         False, "Tune", "Try two widths and two rates in each fold; validation decides."
     )
-    split: Literal["auto", "stratified", "given"] = setting(
-        "auto", "Split", "auto takes the folds that come with the data, else stratified ones."
+    split: Literal["auto", "stratified", "duplicates", "group", "scaffold", "given"] = setting(
+        "auto",
+        "Split",
+        "Keep duplicates, groups or scaffolds on one side. auto takes the data's own folds or "
+        "groups, else stratifies.",
     )
 
     @field_validator("model")

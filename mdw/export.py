@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -149,7 +150,7 @@ def plots(
             continue
         for b, a in islice(combinations(models.name.unique(), 2), MAX_PAIR_FIGURES):
             with suppress(MDWError):  # no verdict, so no figure
-                pair = {
+                pair: dict[str, Any] = {
                     "gaps": comparison.gaps(dataset, a, b),
                     "found": comparison.difference(dataset, a, b),
                 }

@@ -1,6 +1,8 @@
 import os
+import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -66,3 +68,12 @@ def small_datasets(draw, min_graphs=1):
     owners = np.repeat(np.arange(len(sizes)), sizes)
     classes = ["ab"[i % 2] for i in range(len(sizes))]
     return assemble("drawn", owners, np.array(edges, dtype=int).reshape(-1, 2), classes, [types])
+
+
+@contextmanager
+def serving(handler, monkeypatch, variable="MDW_TU_URL"):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        monkeypatch.setenv(variable, f"http://127.0.0.1:{server.server_port}")
+        yield
+        server.shutdown()

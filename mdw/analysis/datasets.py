@@ -21,4 +21,5 @@ def facts(dataset: Dataset) -> dict[str, Any]:
         "majority_rate": dataset.majority_rate,
         "fingerprint": dataset.fingerprint,
         "notes": dataset.notes,
+        "rejected": [dict(zip(("file", "line", "reason"), row)) for row in dataset.rejected],
     }

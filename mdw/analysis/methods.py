@@ -14,10 +14,14 @@ from mdw.datasets.loading import BUILT_IN
 from mdw.errors import MDWError
 from mdw.runs.run import Run
 from mdw.runs.store import run_for
+from mdw.training.splits import split_kind
 
 SPLITS = {
     "stratified": "stratified by class, with a tenth of each training part held out for validation",
     "auto": "with the edges split 85/5/10 into training, validation and test",
+    "duplicates": "keeping graphs that the WL test can't tell apart on one side of every split",
+    "group": "keeping each group on one side of every split",
+    "scaffold": "keeping each Bemis-Murcko scaffold on one side of every split",
     "given": "as supplied with the data",
 }
 FEATURES = {
@@ -50,6 +54,14 @@ def dataset_argument(run: Run) -> str:
         ""
         ""
         ""
+        ""
+        ""
+        ""
+        ""
+        ""
+        ""
+        ""
+        ""
         f"data/{file_name(run.record.dataset)}-{run.record.protocol[:4]}{run.record.fingerprint[:4]}.safetensors"
     )
 
@@ -58,6 +70,8 @@ def unusual(run: Run) -> dict[str, Any]:
     values = changed_settings(run.settings)
     if run.settings.task != "graph":
         values["task"] = run.settings.task
+    if run.settings.split == "stratified" and split_kind(run.dataset, "auto") != "stratified":
+        values["split"] = "stratified"
     if run.settings.spec.uses("features") and run.settings.features != run.record.usual_features:
         values["features"] = run.settings.features
     return values
@@ -123,7 +137,8 @@ def data_sentence(name: str, runs: list[Run]) -> str:
         f"{counted(data.node_count, 'node')} and "
         f"{counted(len(data.classes), 'class')}, SHA-256 of the content {data.fingerprint}. "
         + (f"Node features were {' or '.join(kinds)}. " if kinds else "")
-        + f"Models were evaluated on the {run.settings.task} task by {protocol}, {SPLITS[run.settings.split]}, with "
+        + f"Models were evaluated on the {run.settings.task} task by {protocol}, "
+        f"{SPLITS[run.settings.split]}, with "
         f"seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}; a seed gives all models the "
         "same folds."
     )
@@ -136,9 +151,6 @@ def network_sentence(settings: Settings) -> str:
         " with cosine decay" * graphs,
     )
     tuned = "; validation chose in each fold among width × {1, 2} and rate × {1, 0.1}"
-        "; width and rate were tuned in each fold on validation only, over the width × {1, 2} "
-        "and the rate × {1, 0.1}"
-    )
     return (
         f"{counted(settings.layers, 'layer')} of width {settings.hidden} and dropout "
         f"{settings.dropout:g}, trained for "

@@ -26,7 +26,7 @@ def latex_text(text: str) -> str:
     """Compiles with plain pdflatex. A character that has no command becomes its code point."""
 
     def spell(character: str) -> str:
-        letter, *marks = unicodedata.normalize("NFD", character)
+        letter, *marks = list(unicodedata.normalize("NFD", character))
         if len(marks) == 1 and marks[0] in ACCENTS and letter.isascii():
             return f"\\{ACCENTS[marks[0]]}{{{letter}}}"
         printable = character if " " <= character <= "~" else f"[U+{ord(character):04X}]"

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from mdw import __version__
-from mdw.cli import looking, research, serving, training
+from mdw.cli import looking, own_data, research, serving, training
 from mdw.errors import MDWError
 
 
@@ -38,5 +38,7 @@ for command in (
     research.compare,
     research.export,
     research.paper,
+    own_data.import_,
+    own_data.predict,
 ):
     main.add_command(command)

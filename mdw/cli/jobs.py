@@ -6,6 +6,7 @@ import click
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from mdw.analysis.timing import estimate, progress, spoken
+from mdw.cli.options import columns_given
 from mdw.cli.output import console
 from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
@@ -30,6 +31,9 @@ def load(source: str, flags: dict[str, Any]) -> Dataset:
         task = bar.add_task(f"Downloading {source}", visible=False)
         dataset = load_dataset(
             source,
+            nodes=flags.get("nodes"),
+            graphs=flags.get("graphs"),
+            **columns_given(flags),
             progress=lambda done, total: bar.update(
                 task, completed=done, total=total or None, visible=True
             ),

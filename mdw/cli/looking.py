@@ -4,20 +4,23 @@ from typing import Any
 
 import click
 
-from mdw.cli.options import json_flag
+from mdw.cli.options import column_flags, json_flag, table_flags
 from mdw.cli.output import print_json, print_notes, print_table
 
 
 @click.command()
 @click.argument("dataset")
+@column_flags()
+@table_flags
 @json_flag
 def info(dataset: str, as_json: bool, **flags: Any) -> None:
-    """Describe DATASET, a name or a path."""
+    """Describe and audit DATASET, a name or a path."""
+    from mdw.analysis.audit import audit, findings
     from mdw.analysis.datasets import facts
     from mdw.cli.jobs import load
 
     data = load(dataset, flags)
-    found = facts(data)
+    found = facts(data) | {"audit": audit(data)}
     if as_json:
         return print_json(found)
     click.echo("\n".join(filter(None, [data.name, data.description, data.credit])) + "\n")
@@ -26,7 +29,13 @@ def info(dataset: str, as_json: bool, **flags: Any) -> None:
     rows = zip(data.classes, data.shown_classes, data.class_counts)
     total = data.class_counts.sum()
     print_table(["Label", "Class", "Count", "Share"], [(*r, f"{r[2] / total:.1%}") for r in rows])
+    click.echo()
+    for care, sentence in findings(data, found["audit"]):
+        click.echo(f"{'!' if care else ' '} {sentence}")
     print_notes(data.notes)
+    if data.rejected:
+        print_table(["File", "Line", "Left out, because"], data.rejected[:20])
+        click.echo(f"--json lists all {len(data.rejected)}." * (len(data.rejected) > 20))
 
 
 @click.command()

@@ -7,7 +7,9 @@ from typing import Any
 import click
 
 from mdw.config import DEVICES, METRICS, Settings, choices
+from mdw.datasets.options import Columns
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 Decorator = Callable[[Any], Any]
 
 
@@ -51,6 +53,25 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in flags.items() if k in Settings.model_fields and v is not None}
 
 
+def column_flags(*without: str) -> Decorator:
+    fields = {name: field for name, field in Columns.model_fields.items() if name not in without}
+    return together(
+        *(
+            click.option(
+                "--" + name.replace("_", "-"),
+                type=float if name == "threshold" else str,
+                metavar="NUMBER" if name == "threshold" else "COLUMN",
+                help=field.description,
+            )
+            for name, field in fields.items()
+        )
+    )
+
+
+def columns_given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {k: v for k, v in flags.items() if k in Columns.model_fields and v is not None}
+
+
 def models_flag(default: tuple[str, ...]) -> Decorator:
     kind = Commas(click.Choice(choices("model"), case_sensitive=False))
     return click.option(
@@ -77,10 +98,16 @@ machine_flags = together(
     ),
     pool_flags,
 )
+table_flags = together(
+    click.option("--nodes", type=FILE, help="An edge list's node table."),
+    click.option("--graphs", type=FILE, help="An edge list's graph table."),
+)
 data_flags = together(
+    column_flags(),
+    table_flags,
     click.option(
         "--splits",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        type=FILE,
         help="A JSON file of folds to use.",
     ),
 )

@@ -61,7 +61,9 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
             {"accuracy": fold.score, "epoch": fold.epoch, "test": run.split(i).test}
             for i, fold in enumerate(run.all_folds())
         ]
-        return print_json(result_json(run) | others | {"folds": folds, "notes": notes})
+        return print_json(
+            result_json(run) | others | {"folds": folds, "notes": notes, "rejected": data.rejected}
+        )
     table = fold_table(run)
     click.echo(f"{describe(run)} on {data.name}, run {run.id}\n")
     print_table(

@@ -7,7 +7,7 @@ from mdw.datasets.dataset import Dataset
 
 
 class Entry(NamedTuple):
-    count: int
+    size: int
     description: str
     credit: str
     classes: tuple[tuple[str, str], ...] = ()  # (label in the file, name)
@@ -69,7 +69,7 @@ CORA_TOPICS = (
     *("theory", "reinforcement learning", "genetic algorithms", "neural networks"),
     *("probabilistic methods", "case based", "rule learning"),
 )
-NETWORKS = {  # for these, the count is of nodes
+NETWORKS = {  # for these, the size is of nodes
     "Cora": Entry(
         2708,
         "Machine-learning papers joined by citations, with their words and topic.",
@@ -98,7 +98,7 @@ def catalogue_name(name: str) -> str:
 def describe(dataset: Dataset) -> Dataset:
     """Add the catalogue's names and credit, unless other data has only borrowed the name."""
     entry = ENTRIES.get(catalogue_name(dataset.name))
-    if entry is None or entry.count != len(dataset.targets):
+    if entry is None or entry.size != len(dataset.targets):
         return dataset
     return replace(
         dataset,

@@ -30,11 +30,17 @@ class Dataset:
     node_labels: np.ndarray | None = None  # [nodes, label columns] positions in `node_types`
     node_types: list[str] = field(default_factory=list)  # as the source spells them
     attributes: np.ndarray | None = None  # [nodes, attributes]
+    groups: np.ndarray | None = None  # [graphs] those with one number belong on one side of a split
+    scaffolds: np.ndarray | None = None  # [graphs] the same, for molecules with the same rings
     is_network: bool = False  # one graph, whose targets are its nodes' classes (-1 for none)
     roles: np.ndarray | None = None  # [folds, targets] folds that come with the data
     # The rest is for people, and doesn't affect training.
     positions: np.ndarray | None = None  # [nodes, 2] where to draw them
     node_names: list[str] = field(default_factory=list)  # of a network
+    graph_names: list[str] = field(default_factory=list)
+    attribute_names: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)  # where each graph stands in its file
+    rejected: list[tuple[str, int, str]] = field(default_factory=list)  # file, line and reason
     class_names: dict[str, str] = field(default_factory=dict)
     type_names: dict[str, str] = field(default_factory=dict)
     source: str = ""  # the name or path that loads it again
@@ -246,12 +252,36 @@ def assemble_network(
     graph = assemble(name, owners, edges, ["-"], node_labels, attributes, notes)
     known = np.flatnonzero([label != "" for label in node_classes])
     targets = np.full(len(owners), -1, dtype=np.int32)
-    targets[known], classes = code_labels([node_classes[node] for node in known])
+    targets[known], classes = code_labels([node_classes[node] for node in known.tolist()])
     network = replace(graph, is_network=True, targets=targets, classes=classes)
     notes = [note for note in graph.notes if note not in feature_notes(graph)]
     if classes and len(known) < len(targets):
         notes.append(f"There is no class for {counted(len(targets) - len(known), 'node')}.")
     return replace(network, notes=notes + feature_notes(network))
+
+
+def joined(a: Dataset, b: Dataset) -> Dataset:
+    """a's graphs followed by b's, with the node labels and attributes that both have."""
+    types = list(dict.fromkeys(a.node_types + b.node_types))
+    both: dict[str, Any] = {"node_labels": None, "attributes": None}
+    for name, first in a.arrays().items():
+        second = b.arrays().get(name)
+        if name in both and second is not None and second.shape[1] == first.shape[1]:
+            recoded = (
+                np.array(list(map(types.index, b.node_types)))[second]
+                if name == "node_labels"
+                else second
+            )
+            both[name] = np.concatenate([first, recoded])
+    return Dataset(
+        a.name,
+        np.concatenate([a.node_starts, b.node_starts[1:] + a.node_count]),
+        np.concatenate([a.edges, b.edges + a.node_count]),
+        np.concatenate([a.targets, b.targets]),
+        a.classes,
+        node_types=types,
+        **both,
+    )
 
 
 def simple_edges(edges: np.ndarray, nodes: int) -> np.ndarray:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from mdw.config import MAX_UNPACKED_BYTES
 from mdw.errors import MDWError
@@ -25,7 +25,7 @@ class File(NamedTuple):
             text = self.read().decode("utf-8-sig")
         except UnicodeDecodeError:
             text = "\0"
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+        except OSError as error:
             raise MDWError(f"{self.name} can't be read: {error}.") from None
         if "\0" in text:
             raise MDWError(f"{self.name} is not UTF-8 text. Save it again with the UTF-8 encoding.")
@@ -34,8 +34,15 @@ class File(NamedTuple):
 
 def list_files(path: Path) -> list[File]:
     """The files in a zip, or in a folder and up to two folders below it."""
-    files = folder_files(path) if path.is_dir() else zip_files(path)
+    return tidy(folder_files(path) if path.is_dir() else zip_files(path, path.name))
+
+
+def tidy(files: list[File]) -> list[File]:
     return [file for file in files if not any(map(is_clutter, file.path.parts))]
+
+
+def in_memory(name: str, data: bytes) -> File:
+    return File(PurePosixPath(name), len(data), lambda: data)
 
 
 def single_file(path: Path) -> File:
@@ -58,24 +65,35 @@ def folder_files(folder: Path) -> list[File]:
     ]
 
 
-def zip_files(path: Path) -> list[File]:
+def zip_files(source: Path | BinaryIO, name: str) -> list[File]:
     try:
-        archive = zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise MDWError(f"{path.name} is not a zip archive, or it is damaged.") from None
+        archive = zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
+        raise MDWError(f"{name} is not a zip archive, or it is damaged.") from None
     # zipfile never gives more than a member's declared size, so the declared sizes can be trusted.
     files = [
-        File(PurePosixPath(m.filename.replace("\\", "/")), m.file_size, partial(archive.read, m))
+        File(PurePosixPath(m.filename.replace("\\", "/")), m.file_size, partial(unpack, archive, m))
         for m in archive.infolist()
         if not m.is_dir()
     ]
-    check_size(path.name, files)
+    check_size(name, files)
     return files
 
 
-def check_size(name: str, files: list[File]) -> None:
-    if (size := sum(file.size for file in files)) > MAX_UNPACKED_BYTES:
+def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    # Only these two are unpacked a piece at a time; others could swell past their declared size.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise MDWError(f"{member.filename} is compressed in an unusual way. Make an ordinary zip.")
+    try:
+        with archive.open(member) as stream:
+            return stream.read(member.file_size + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
+        raise MDWError(f"{member.filename} can't be unpacked: {error}.") from None
+
+
+def check_size(name: str, files: list[File], limit: int | None = None) -> None:
+    limit = limit or MAX_UNPACKED_BYTES
+    if (size := sum(file.size for file in files)) > limit:
         raise MDWError(
-            f"{name} holds {size / 1e9:.1f} GB of data; "
-            f"the limit is {MAX_UNPACKED_BYTES / 1e9:.0f} GB."
+            f"{name} holds {size / 1e6:,.0f} MB of data; the limit is {limit / 1e6:,.0f} MB."
         )

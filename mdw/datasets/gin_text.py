@@ -11,6 +11,7 @@ import numpy as np
 from mdw.datasets.columns import Rows, plain_label
 from mdw.datasets.dataset import Dataset, assemble
 from mdw.datasets.files import File
+from mdw.datasets.options import Reading
 from mdw.errors import MDWError
 
 
@@ -28,7 +29,7 @@ class Lines:
         return line.split()
 
 
-def read_gin_text(file: File) -> Dataset:
+def read_gin_text(file: File, reading: Reading) -> Dataset:
     lines = Lines(file)
     try:
         dataset = parse(lines, file.path.stem)
@@ -59,7 +60,7 @@ def parse(lines: Lines, name: str) -> Dataset:
     owners: list[int] = []
     classes, labels, edges = [], [], []
     attributes: list[list[float]] = []
-    for graph in range(whole(*words(lines, "the number of graphs"))):
+    for graph in range(whole(words(lines, "the number of graphs")[0])):
         count, label = words(lines, "a node count and a class")
         first, size = len(owners), whole(count)
         classes.append(plain_label(label))

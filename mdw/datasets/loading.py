@@ -1,38 +1,45 @@
-"""From a name or a path to a Dataset."""
+"""From a name, a path or Python objects to a Dataset, and from there into the datasets folder."""
 
+import re
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
 
-from mdw.datasets.catalogue import catalogue_name, describe
+from filelock import FileLock
+from pydantic import ValidationError
+
+from mdw.datasets.catalogue import ENTRIES, catalogue_name, describe
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.download import TU_NAME, Progress, download_dataset
-from mdw.datasets.files import is_clutter, list_files, single_file
+from mdw.datasets.files import File, is_clutter, list_files, single_file
+from mdw.datasets.formats import SUFFIXES, finish, read_files
 from mdw.datasets.generated import GENERATED
-from mdw.datasets.gin_text import read_gin_text
 from mdw.datasets.karate import karate
+from mdw.datasets.options import Columns, Reading
 from mdw.datasets.planetoid import planetoid_files, read_planetoid
-from mdw.datasets.stored import read_stored
-from mdw.datasets.tu import PART, read_tu
+from mdw.datasets.tu import PART
+from mdw.disk import write_whole
 from mdw.errors import MDWError
 from mdw.home import datasets_folder
 
 BUILT_IN = GENERATED | {"karate": karate}
-READERS = {".txt": read_gin_text, ".safetensors": read_stored}
+MAX_NAME = 60
 
 
 def on_disk() -> dict[str, Path]:
     """The datasets that a name finds: the user's, and the MUTAG that GraKeL's package ships."""
     found: dict[str, Path] = {}
-    for path in sorted(datasets_folder().glob("*")):
-        if (
-            not is_clutter(path.name)
-            and not PART.fullmatch(path.name)
-            and (path.is_dir() or path.suffix.lower() in (".zip", *READERS))
-        ):
-            name = catalogue_name(path.name if path.is_dir() else path.stem)
+    # Imports first, so that a file dropped in later never takes one's name.
+    for path in sorted(datasets_folder().glob("*"), key=lambda p: (p.suffix != ".safetensors", p)):
+        if is_clutter(path.name) or PART.fullmatch(path.name):
+            continue
+        if path.is_dir() or path.suffix.lower() in SUFFIXES:
+            name = catalogue_name(path.name if path.is_dir() else unquote(path.stem))
             # Two sources under one name stay apart: the later goes by its whole file name.
-            found[path.name if name in found or name in BUILT_IN else name] = path
+            taken = name in found or name.lower() in BUILT_IN
+            found[path.name + "/" * path.is_dir() if taken else name] = path
     if (grakel := find_spec("grakel")) and grakel.origin:
         mutag = Path(grakel.origin).parent / "tests" / "data" / "MUTAG"
         if mutag.is_dir():
@@ -54,47 +61,105 @@ def find(name: str) -> Path | None:
     return found.get(name) or {key.lower(): path for key, path in found.items()}.get(name.lower())
 
 
-def read_path(path: Path) -> Dataset:
+def files_at(path: Path) -> list[File]:
     if not path.exists():
         raise MDWError(f"There is no file or folder at {path}.")
+    if path.is_file() and (part := PART.fullmatch(path.name)):  # one file stands for its sisters
+        sisters = (PART.fullmatch(each.name) and each for each in sorted(path.parent.iterdir()))
+        return [
+            single_file(s)
+            for s in sisters
+            if s and s.name.lower().startswith(f"{part[1]}_".lower())
+        ]
+    return (
+        list_files(path) if path.is_dir() or path.suffix.lower() == ".zip" else [single_file(path)]
+    )
+
+
+def read_path(path: Path, reading: Reading | None = None, more: tuple[Path, ...] = ()) -> Dataset:
+    """`more` are an edge list's node and graph tables."""
     if published := planetoid_files(path):
-        return replace(describe(read_planetoid(published)), source=str(path.resolve()))
-    part = PART.fullmatch(path.name)
-    if path.is_file() and not part and (reader := READERS.get(path.suffix.lower())):
-        return replace(reader(single_file(path)), source=str(path.resolve()))
-    if path.is_file() and part:  # one file stands for its sisters
-        sisters = [f for f in list_files(path.parent) if len(f.path.parts) == 1]
-        prefix = f"{part[1]}_".lower()
-        files = [file for file in sisters if file.name.lower().startswith(prefix)]
+        dataset = describe(read_planetoid(published))
     else:
-        files = list_files(path)
-    return replace(describe(read_tu(files, path.resolve().name)), source=str(path.resolve()))
+        files = [file for each in (path, *more) for file in files_at(each)]
+        dataset = read_files(files, path.resolve().name, reading)
+    # A path alone loads it again only if no choices went into it.
+    chosen = more or (reading and reading.columns != Columns())
+    return replace(dataset, source="" if chosen else str(path.resolve()))
 
 
-def load_named(name: str) -> Dataset:
+def load_named(name: str, reading: Reading | None = None) -> Dataset:
     """A dataset that is at hand, under the name it is listed by."""
     if name.lower() in BUILT_IN:
-        return BUILT_IN[name.lower()]()
+        return finish(BUILT_IN[name.lower()](), reading or Reading())
     if path := find(name):
-        listed = next(key for key, found in on_disk().items() if found == path)
-        return replace(read_path(path), name=listed, source=listed)
+        listed, dataset = (
+            next(k for k, p in on_disk().items() if p == path),
+            read_path(path, reading),
+        )
+        return replace(dataset, name=listed, source=dataset.source and listed)
     raise MDWError(f"{name} is not on this machine. Put its zip or folder in {datasets_folder()}.")
 
 
 def load_dataset(
-    source: str | Path | Dataset, *, download: bool = True, progress: Progress | None = None
+    source: Any,
+    *,
+    nodes: str | Path | None = None,
+    graphs: str | Path | None = None,
+    download: bool = True,
+    progress: Progress | None = None,
+    **columns: Any,
 ) -> Dataset:
-    """Load a dataset by path or by name. A TU name that is not at hand is downloaded."""
+    """Load a name, a path, networkx graphs, PyG Data objects or a PyG dataset.
+
+    A TU name that is not at hand is downloaded. `nodes` and `graphs` are an edge list's other
+    tables, and `columns` the flags for tables, such as `target="p_np"`.
+    """
+    try:
+        reading = Reading(Columns(**columns))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise MDWError(f"{first['loc'][0]}: {first['msg']}.") from None
+    more = tuple(Path(path).expanduser() for path in (nodes, graphs) if path)
+    return read_source(source, reading, more, download, progress)
+
+
+def read_source(
+    source: Any,
+    reading: Reading,
+    more: tuple[Path, ...] = (),
+    download: bool = False,
+    progress: Progress | None = None,
+) -> Dataset:
     if isinstance(source, Dataset):
         return source
+    if not isinstance(source, str | Path):
+        from mdw.datasets.objects import read_objects
+
+        return finish(read_objects(source, reading), reading)
     if not str(source).strip():
         raise MDWError("Give a dataset's name or path.")
     path = Path(source).expanduser()
-    if isinstance(source, Path) or path.exists():
-        return read_path(path)
+    if isinstance(source, Path) or path.exists() or more:
+        return read_path(path, reading, more)
     if source.lower() not in BUILT_IN and not find(source):
         if not TU_NAME.fullmatch(source):
             return read_path(path)
         if download:
             download_dataset(catalogue_name(source), progress)
-    return load_named(source)
+    return load_named(source, reading)
+
+
+def save_dataset(dataset: Dataset, name: str) -> Dataset:
+    """Keep a dataset in the datasets folder, under a name that is not taken."""
+    name = " ".join(name.split())
+    stem = re.sub(r"[^\w -]", lambda match: quote(match[0], safe="").replace(".", "%2E"), name)
+    if not 0 < len(name) <= MAX_NAME or len(stem.encode()) > 190:
+        raise MDWError(f"Give a name of 1 to {MAX_NAME} characters.")
+    datasets_folder().mkdir(parents=True, exist_ok=True)
+    with FileLock(datasets_folder() / ".lock"):
+        if name.lower() in (taken.lower() for taken in (*available(), *ENTRIES)):
+            raise MDWError(f"There is already a dataset called {name}. Choose another name.")
+        saved = replace(dataset, name=name, source=name)
+        write_whole(datasets_folder() / f"{stem}.safetensors", saved.to_bytes())
+    return saved

@@ -36,7 +36,9 @@ class Parcel:
             return matrix.toarray()
         _, shape, kind, by_column, data = self.state
         dtype = np.dtype(kind.arguments[0]).newbyteorder(kind.state[1])
-        return np.frombuffer(data.encode("latin1"), dtype).reshape(shape, order="CF"[by_column])
+        return np.frombuffer(data.encode("latin1"), dtype).reshape(
+            shape, order="F" if by_column else "C"
+        )
 
 
 class AllowList(pickle.Unpickler):

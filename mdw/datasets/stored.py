@@ -7,10 +7,11 @@ from safetensors import SafetensorError
 from mdw.config import MAX_NODES
 from mdw.datasets.dataset import PER_NODE, Dataset, simple_edges
 from mdw.datasets.files import File
+from mdw.datasets.options import Reading
 from mdw.errors import MDWError
 
 
-def read_stored(file: File) -> Dataset:
+def read_stored(file: File, reading: Reading) -> Dataset:
     try:
         dataset = Dataset.from_bytes(file.read())
         check(dataset)
@@ -41,6 +42,9 @@ def check(dataset: Dataset) -> None:
             arrays[name].ndim == 2 and len(arrays[name]) == nodes
             for name in PER_NODE
             if name in arrays
+        )
+        and all(
+            len(arrays[name]) == len(dataset) for name in ("groups", "scaffolds") if name in arrays
         )
         and (dataset.roles is None or dataset.roles.shape[1] == len(dataset.targets))
     )

@@ -1,6 +1,7 @@
 """The TU format (Morris et al. 2020): NAME_A.txt and its sister files, in a folder or a zip."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,15 +17,18 @@ PART = re.compile(
 IGNORED = ("edge_labels", "edge_attributes", "graph_attributes")
 
 
-def read_tu(files: list[File], source: str) -> Dataset:
-    name, parts = find_parts(files, source)
+def read_tu(files: list[File], source: str, labelled: bool = True) -> Dataset:
+    name, parts = find_parts(files, source, labelled)
     check_size(source, list(parts.values()))
     rows = {part: Rows(file) for part, file in parts.items() if part not in IGNORED}
     graph_of_node = rows["graph_indicator"].ids("graph", 1, MAX_NODES)[:, 0]
     if not (nodes := len(graph_of_node)):
         raise MDWError(f"{parts['graph_indicator'].name} is empty.")
     edges = read_edges(rows["a"], graph_of_node)
-    classes = read_classes(rows["graph_labels"], int(graph_of_node.max()) + 1)
+    graphs = int(graph_of_node.max()) + 1
+    classes = (
+        read_classes(rows["graph_labels"], graphs) if "graph_labels" in rows else ["?"] * graphs
+    )
     labels = read_node_labels(rows["node_labels"], nodes) if "node_labels" in rows else []
     attributes = None
     if "node_attributes" in rows:
@@ -33,10 +37,18 @@ def read_tu(files: list[File], source: str) -> Dataset:
         f"The models ignore its {part.replace('_', ' ')}." for part in IGNORED if part in parts
     ]
     notes += [f"Skipped the heading of {file.name}." for file in rows.values() if file.heading]
-    return assemble(name, graph_of_node, edges, classes, labels, attributes, notes)
+    dataset = assemble(name, graph_of_node, edges, classes, labels, attributes, notes)
+    present = np.bincount(graph_of_node, minlength=len(classes)) > 0
+    if present.all():
+        return dataset
+    empty = [
+        (f"{name}_graph_labels.txt", g + 1, f"graph {g + 1} has no nodes")
+        for g in np.flatnonzero(~present).tolist()
+    ]
+    return replace(dataset, rejected=empty, lines=(np.flatnonzero(present) + 1).tolist())
 
 
-def find_parts(files: list[File], source: str) -> tuple[str, dict[str, File]]:
+def find_parts(files: list[File], source: str, labelled: bool) -> tuple[str, dict[str, File]]:
     """The dataset's name and its files by role, wherever in the folder or zip they lie."""
     sets: dict[tuple[str, str], dict[str, File]] = {}
     for file in files:
@@ -49,11 +61,11 @@ def find_parts(files: list[File], source: str) -> tuple[str, dict[str, File]]:
         raise MDWError(f"{source} holds files of more than one TU dataset ({found}). Choose one.")
     ((_, lowered), parts), *_ = sets.items()
     name = parts.get("a", next(iter(parts.values()))).name[: len(lowered)]
-    if "graph_labels" not in parts and "graph_attributes" in parts:
+    if labelled and "graph_labels" not in parts and "graph_attributes" in parts:
         raise MDWError(
             f"{name}_graph_labels.txt is missing: {name} has only continuous targets, no classes."
         )
-    for part in ("A", "graph_indicator", "graph_labels"):
+    for part in ("A", "graph_indicator", *["graph_labels"] * labelled):
         if part.lower() not in parts:
             raise MDWError(f"{name}_{part}.txt is missing from {source}.")
     return name, parts

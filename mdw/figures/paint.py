@@ -80,3 +80,21 @@ def by_class(network: Dataset, predicted: np.ndarray | None = None) -> Paint:
         rings=paint.colours,
         tips=[f"{name}, predicted {names[label]}" for name, label in zip(truth, predicted)],
     )
+
+
+def by_lead(
+    contributions: np.ndarray,
+    first: int,
+    second: int,
+    classes: list[str],
+    scale_from: np.ndarray | None = None,
+) -> Paint:
+    """Each node's part in the lead of one class's logit over another's."""
+    leads, usual = (
+        (c[..., first] - c[..., second]).sum(axis=0)
+        for c in (contributions, contributions if scale_from is None else scale_from)
+    )
+    limit = float(np.abs(usual).max()) or 1
+    paint = by_value("Contribution", leads, -limit, limit)
+    ends = {"low": f"{classes[second]} {-limit:.2g}", "high": f"+{limit:.2g} {classes[first]}"}
+    return paint._replace(legend=paint.legend | ends)

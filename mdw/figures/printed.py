@@ -4,6 +4,7 @@ import io
 import threading
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -16,7 +17,7 @@ from mdw.config import MODELS
 
 COLUMN_INCHES = 3.4
 MARKERS = "osD^v<>"
-STYLE = {
+STYLE: Any = {
     "font.size": 8, "axes.titlesize": 8.5, "legend.fontsize": 7, "legend.frameon": False,
     "axes.spines.top": False, "axes.spines.right": False,
     "text.parse_math": False,  # a $ in a name is a dollar sign

@@ -33,6 +33,6 @@ def sums(h: Tensor, graph: Structure) -> Tensor:
         gaps(h),
         nodes @ h.square().sum(dim=1),
         gaps(normalize(h)) / 2,
-        nodes @ graph.degree[:, 0],
+        (nodes * graph.degree[:, 0]).sum(),
     )
     return torch.stack(parts).cpu()

@@ -14,8 +14,9 @@ from safetensors import SafetensorError
 
 from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
+from mdw.disk import write_whole
 from mdw.errors import MDWError
-from mdw.runs.disk import is_held, lock_for, write_whole
+from mdw.runs.locks import is_held, lock_for
 from mdw.runs.record import FORMAT_VERSION, Record
 from mdw.training.features import Encoding
 from mdw.training.results import FoldResult, FoldScores, History

@@ -9,7 +9,7 @@ from typing import Self
 from mdw.config import DEVICES, MAX_QUEUED_FOLDS, METHOD_VERSION, Settings
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
-from mdw.runs.disk import lock_for, take
+from mdw.runs.locks import lock_for, take
 from mdw.runs.pool import Pool
 from mdw.runs.queue import Job, Queue, Request
 from mdw.runs.run import Run

@@ -8,9 +8,10 @@ import safetensors.numpy
 
 from mdw.config import MAX_KERNEL_GRAPHS, Settings
 from mdw.datasets.dataset import Dataset
+from mdw.disk import write_whole
 from mdw.errors import MDWError
 from mdw.home import runs_folder
-from mdw.runs.disk import lock_for, write_whole
+from mdw.runs.locks import lock_for
 from mdw.runs.record import make_record, run_id
 from mdw.runs.run import DATASET, RECORD, SPLITS, NewerFormat, Run
 from mdw.training.features import feature_kind

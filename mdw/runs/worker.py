@@ -49,7 +49,7 @@ def start(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops us
     threading.Thread(target=die_with, args=(parent,), daemon=True).start()
     with suppress(psutil.Error):  # pages stay responsive while every core trains
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
     import mdw.training.fold  # noqa: F401
 
     gc.freeze()  # torch's many objects would slow every collection

@@ -42,7 +42,7 @@ def feature_kind(dataset: Dataset, wanted: str) -> str:
 def is_bag_of_words(dataset: Dataset) -> bool:
     """Scaling rows suits word counts. It would wreck measurements, such as age and income."""
     x = dataset.attributes
-    return (
+    return bool(
         dataset.is_network
         and x is not None
         and x.shape[1] >= 20

@@ -7,6 +7,7 @@ from numpy.random import RandomState
 
 from mdw.config import Settings
 from mdw.datasets.dataset import Dataset, counted
+from mdw.datasets.duplicates import lookalikes
 from mdw.errors import MDWError
 
 UNUSED, TRAIN, VALIDATION, TEST = -1, 0, 1, 2
@@ -60,22 +61,88 @@ def hold_out_validation(roles: np.ndarray, targets: np.ndarray, random: RandomSt
     roles[rest[tenths == tenths.max()]] = VALIDATION
 
 
-def split_kind(dataset: Dataset, wanted: str) -> str:
-    if wanted == "given" and dataset.roles is None:
-        raise MDWError(f"{dataset.name} comes without folds. Supply them as a file.")
-    return wanted if wanted != "auto" else "stratified" if dataset.roles is None else "given"
+def deal_groups(
+    targets: np.ndarray, groups: np.ndarray, piles: int, random: RandomState
+) -> np.ndarray:
+    """Each item's pile, a group at a time: largest first, to where its classes are scarcest."""
+    groups = np.unique(groups, return_inverse=True)[1]
+    counts = np.zeros((groups.max() + 1, targets.max() + 1))
+    np.add.at(counts, (groups, targets), 1)
+    shuffled, held = random.permutation(len(counts)), np.zeros((piles, counts.shape[1]))
+    pile = np.empty(len(counts), dtype=int)
+    for group in shuffled[np.argsort(-counts[shuffled].sum(axis=1), kind="stable")]:
+        pile[group] = np.lexsort([held.sum(axis=1), held @ counts[group]])[0]
+        held[pile[group]] += counts[group]
+    return pile[groups]
 
 
-def split_source(dataset: Dataset, settings: Settings) -> bytes:
+def grouped_roles(targets: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    """As stratified_roles, but no group is ever on two sides, validation included."""
+    random, count = RandomState(seed), len(np.unique(groups))
+    piles = folds if folds > 1 else min(10, count)
+    if count < max(piles, 4):
+        raise MDWError(
+            f"{counted(count, 'group')} can't fill {counted(folds, 'fold')}. Use fewer, or "
+            "another split."
+        )
+    pile = deal_groups(targets, groups, piles, random)
+    # From the last pile, as the first holds the largest group.
+    roles = np.where(pile == piles - 1 - np.arange(folds)[:, None], TEST, TRAIN).astype(np.int8)
+    for fold in roles:
+        rest = np.flatnonzero(fold == TRAIN)
+        tenths = deal_groups(targets[rest], groups[rest], 10, random)
+        fold[rest[tenths == tenths.max()]] = VALIDATION
+    if not all(len(part) for fold in roles for part in Split.from_roles(fold)):
+        raise MDWError(
+            "There are too few groups to fill every part of every fold. Use fewer folds."
+        )
+    return roles
+
+
+def split_material(dataset: Dataset, split: str) -> np.ndarray | None:
     """What the folds depend on, besides the settings and the dataset's content."""
-    return (
-        dataset.roles.tobytes() if settings.split == "given" and dataset.roles is not None else b""
+    return {"given": dataset.roles, "group": dataset.groups, "scaffold": dataset.scaffolds}.get(
+        split
     )
 
 
+def split_kind(dataset: Dataset, wanted: str) -> str:
+    if wanted == "auto":
+        own = (kind for kind in ("given", "group") if split_material(dataset, kind) is not None)
+        return next(own, "stratified")
+    needs = {
+        "given": "folds of its own",
+        "group": "a group column",
+        "scaffold": "molecules read from SMILES or SDF",
+    }
+    if (wanted in needs and split_material(dataset, wanted) is None) or (
+        wanted == "duplicates" and dataset.is_network
+    ):
+        raise MDWError(
+            f"The split “{wanted}” needs {needs.get(wanted, 'a set of graphs')}, which "
+            f"{dataset.name} lacks."
+        )
+    return wanted
+
+
+def split_source(dataset: Dataset, settings: Settings) -> bytes:
+    material = split_material(dataset, settings.split)
+    return b"" if material is None else material.tobytes()
+
+
 def make_roles(dataset: Dataset, settings: Settings) -> np.ndarray:
-    if settings.split == "given" and dataset.roles is not None:
-        return dataset.roles
+    material = (
+        lookalikes(dataset)
+        if settings.split == "duplicates"
+        else split_material(dataset, settings.split)
+    )
+    if material is not None:
+        given = settings.split == "given"
+        return (
+            material
+            if given
+            else grouped_roles(dataset.targets, material, settings.folds, settings.seed)
+        )
     known = dataset.targets >= 0  # in a network, some nodes may have no class
     roles = np.full((settings.folds, len(known)), UNUSED, dtype=np.int8)
     roles[:, known] = stratified_roles(dataset.targets[known], settings.folds, settings.seed)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from mdw.disk import write_whole
 from mdw.errors import MDWError
 from mdw.home import home
-from mdw.runs.disk import write_whole
 
 TEACHER = 0  # students have the seats 1, 2, 3, …
 MAX_SEATS = 5000

@@ -17,16 +17,22 @@ from mdw.ui import access, view
 from mdw.ui.widgets import PageEnds, mistakes_as_sentences, plain
 
 
+def path_of(source: str) -> Path | None:
+    """A listed name comes first: a name may look like a path."""
+    if (listed := find(source)) or not Path(source).is_absolute():
+        return listed
+    access.require_teacher("open a dataset by its path")
+    return Path(source)
+
+
 @st.cache_resource(max_entries=12, show_spinner="Reading the dataset…")
 def read(source: str, stamp: object) -> Dataset:
-    return read_path(Path(source)) if Path(source).is_absolute() else load_named(source)
+    return load_named(source) if source in available() or find(source) else read_path(Path(source))
 
 
 def load(source: str) -> Dataset:
     """By name or by absolute path, and afresh whenever its files have changed."""
-    if Path(source).is_absolute():
-        access.require_teacher("open a dataset by its path")
-    path = Path(source) if Path(source).is_absolute() else find(source)
+    path = path_of(source)
     files = [path, *path.glob("*"), *path.glob("*/*"), *path.glob("*/*/*")] if path else []
     return read(
         source, [(str(f), f.stat().st_mtime_ns, f.stat().st_size) for f in files if f.exists()]
@@ -96,8 +102,8 @@ def open_graphs(source: str) -> Dataset:
 def is_network(source: str) -> bool:
     if source in ("karate", *NETWORKS):
         return True
-    path = Path(source) if Path(source).is_absolute() else find(source)
     with suppress(MDWError):  # a TU archive is never one, so it needn't be read to find out
+        path = path_of(source)
         return (
             path is not None
             and path.suffix != ".zip"
@@ -159,7 +165,8 @@ def download(name: str) -> None:
     finally:
         slot.empty()
     view.put(
-        **{"network" if name in NETWORKS and view.state().page == "nodes" else "dataset": name}
+        **{"network" if name in NETWORKS and view.state().page == "nodes" else "dataset": name},
+        adding=None,
     )
     st.rerun()
 
@@ -175,7 +182,7 @@ def add_dataset() -> None:
     with st.form("add", border=False):
         typed = (
             st.text_input(
-                "TU name, or the path of a zip or folder",
+                "TU name, or the path of a file or folder",
                 placeholder="COX2",
                 help="Any name from the TUDataset collection, spelled as it is there.",
             )
@@ -183,7 +190,7 @@ def add_dataset() -> None:
             .strip('"')
         )
         pressed = st.form_submit_button("Open")
-    st.caption(f"A zip or folder dropped into {plain(datasets_folder())} is listed by itself.")
+    st.caption(f"A file or folder dropped into {plain(datasets_folder())} is listed by itself.")
     if pressed and typed:
         with mistakes_as_sentences():
             open_typed(typed)
@@ -198,5 +205,5 @@ def open_typed(typed: str) -> None:
         source = load(str(path.resolve())).source
     else:
         return download(catalogue_name(typed))
-    view.put(dataset=source)
+    view.put(dataset=source, adding=None)
     st.rerun()

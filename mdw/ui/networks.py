@@ -99,7 +99,7 @@ def link_table(scene: Scene) -> None:
     table = likeliest_links(scene.run, scene.fold, scene.node)
     if names := scene.dataset.node_names:
         table["node"] = [f"{v} {names[v]}" for v in table.node]
-    columns = {
+    columns: dict[str, Any] = {
         "node": f"Likeliest link from {scene.node}",
         "probability": st.column_config.NumberColumn("Probability", format="percent"),
         "real": "A held-out edge",

@@ -69,6 +69,11 @@ def resume(runs: list[Run]) -> None:
         st.rerun()
 
 
+def refresh_seconds() -> float:
+    """Every refresh costs the server, so the more people are waiting, the rarer they get."""
+    return 0.5 * max(1, len(scheduler().owners()))
+
+
 def watch(
     runs: list[Run], show: Callable[[], None], each_fold: bool = False, bar: bool = True
 ) -> None:
@@ -76,14 +81,15 @@ def watch(
 
     With `each_fold`, the whole page is refreshed whenever a fold finishes.
     """
-    live = any(run.active for run in runs)
+    live, pause = any(run.active for run in runs), refresh_seconds()
     folds = sum(len(run.finished()) for run in runs) if each_fold else 0
 
-    # Every refresh costs the server, so the more people are waiting, the rarer they get.
-    @st.fragment(run_every=max(0.5, 0.3 * len(scheduler().owners())) if live else None)
+    @st.fragment(run_every=pause if live else None)
     def panel() -> None:
         with mistakes_as_sentences():
             active = [run for run in runs if run.active]
+            if live and not 0.5 < refresh_seconds() / pause < 2:
+                st.rerun()  # only a run of the whole page can set a new pace
             if live != bool(active) or (
                 each_fold and folds != sum(len(r.finished()) for r in runs)
             ):

@@ -114,6 +114,27 @@ class Tab:
         ).first.click()
         self.settle()
 
+    def open_tab(self, name):
+        self.page.get_by_role("tab", name=name, exact=True).click()
+        self.settle()
+
+    def select(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+        self.settle()
+
+    def slide(self, key):
+        self.page.get_by_role("slider").first.press(key)
+        self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.button(name).click()
+        return Path(started.value.path())
+
     def sees(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
 

@@ -1,23 +1,13 @@
 import shutil
 import threading
-from contextlib import contextmanager
 from functools import partial
-from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler
 
 import pytest
 
 from mdw import MDWError, load_dataset
 from mdw.datasets import download, loading
-from tests.support import write_tu
-
-
-@contextmanager
-def serving(handler, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        monkeypatch.setenv("MDW_TU_URL", f"http://127.0.0.1:{server.server_port}")
-        yield
-        server.shutdown()
+from tests.support import serving, write_tu
 
 
 def test_the_download_address_is_pygs():
@@ -105,6 +95,6 @@ def test_limits_refuse_before_reading(tmp_path, monkeypatch):
     with pytest.raises(MDWError, match="6 nodes; the limit is 5"):
         load_dataset(archive)
     monkeypatch.setattr("mdw.datasets.files.MAX_UNPACKED_BYTES", 50)
-    monkeypatch.setattr("zipfile.ZipFile.read", lambda *_: pytest.fail("it was read"))
+    monkeypatch.setattr("zipfile.ZipFile.open", lambda *_: pytest.fail("it was read"))
     with pytest.raises(MDWError, match="the limit is"):
         load_dataset(archive)

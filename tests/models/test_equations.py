@@ -7,12 +7,15 @@ from hypothesis import strategies as st
 from torch import nn
 from torch.testing import assert_close
 from torch_geometric.data import Batch
-from torch_geometric.nn import GCNConv, GINConv
+from torch_geometric.nn import GATConv, GCNConv, GINConv, SAGEConv
 
 from mdw.config import MODELS, make_settings
 from mdw.models import MDWGCN
+from mdw.models.gat import GATLayer
 from mdw.models.gcn import GCNLayer
 from mdw.models.gin import GINLayer
+from mdw.models.sage import SAGELayer
+from mdw.models.smoothness import smoothness
 from mdw.models.structure import Structure, project
 from mdw.models.weighting import fusion_coefficients
 from mdw.training.networks import build_network
@@ -166,3 +169,61 @@ def test_a_zero_state_has_coefficient_zero():
 def test_positions_stand_for_a_one_hot_matrix():
     weight, dense = torch.randn(4, 3), torch.tensor([[1.0, 0, 1], [0, 1, 0], [0, 0, 0]])
     assert_close(project(torch.tensor([[0, 2], [1, -1], [-1, -1]]), weight), dense @ weight.T)
+
+
+def test_gin_with_a_learned_epsilon_matches_pyg(x):
+    ours = GINLayer(3, 6, learn_eps=True).double()
+    norms = [nn.BatchNorm1d(6).double() for _ in range(2)]
+    mlp = nn.Sequential(ours.linear1, norms[0], nn.ReLU(), ours.linear2, norms[1], nn.ReLU())
+    conv = GINConv(mlp, train_eps=True)
+    conv.eps = nn.init.constant_(ours.eps, 0.7)
+    assert_same_layer(ours, conv, x, EDGES)
+
+
+@pytest.mark.parametrize("edges", [EDGES, PAIRS], ids=["undirected", "directed"])
+def test_gat_matches_pyg(x, edges):
+    ours, conv = GATLayer(3, 6, heads=2).double(), GATConv(3, 3, heads=2).double()
+    conv.lin.weight, conv.bias = ours.weight, nn.init.normal_(ours.bias)
+    conv.att_src.data, conv.att_dst.data = ours.a_sender[None], ours.a_receiver[None]
+    assert_same_layer(lambda *a: ours(*a)[0], lambda *a: nn.functional.elu(conv(*a)), x, edges)
+
+
+@pytest.mark.parametrize("aggregator", ["mean", "pool"])
+def test_sage_matches_pyg(x, aggregator):
+    ours, pool = SAGELayer(3, 3, aggregator).double(), aggregator == "pool"
+    conv = SAGEConv(3, 3, aggr="max" if pool else "mean", project=pool)
+    conv.lin_r, conv.lin_l, conv.lin = (
+        ours.own,
+        ours.combine if pool else ours.message,
+        ours.message,
+    )
+    assert_same_layer(ours, lambda *a: conv(*a).relu(), x, EDGES)
+
+
+@pytest.mark.parametrize("aggregator", ["gcn", "lstm"])
+def test_sage_matches_a_loop_over_the_nodes(x, aggregator):
+    ours = SAGELayer(3, 5, aggregator).double().eval()
+
+    def one_node(x, v):
+        near = x[EDGES[0, EDGES[1] == v]]
+        if aggregator == "gcn":
+            return ours.message(torch.cat([near, x[v, None]]).mean(0))
+        sent = ours.message(near)
+        heard = ours.lstm(sent[sent.sum(1).argsort()])[0][-1] if len(near) else x.new_zeros(5)
+        return ours.own(x[v]) + ours.combine(heard)
+
+    assert_same_layer(
+        ours, lambda x, _: torch.stack([one_node(x, v) for v in range(11)]).relu(), x, EDGES
+    )
+
+
+def test_smoothness_matches_the_laplacian_formula(x):
+    found = smoothness([x], [Structure.from_edges(x, EDGES)])
+    a = torch.zeros(11, 11, dtype=torch.double).index_put_(tuple(EDGES), torch.tensor(1.0).double())
+    x = x.detach()
+    assert found.energy == pytest.approx(
+        2 * (x.T @ (a.sum(1).diag() - a) @ x).trace() / x.square().sum()
+    )
+    assert found.distance == pytest.approx(
+        1 - torch.cosine_similarity(x[EDGES[0]], x[EDGES[1]]).mean()
+    )

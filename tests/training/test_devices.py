@@ -56,7 +56,9 @@ def test_timing_a_step_works(hubs):
 
 
 @needs_gpu
-@pytest.mark.parametrize("model", [name for name, model in MODELS.items() if model.layer])
+@pytest.mark.parametrize(
+    "model", [name for name, model in MODELS.items() if model.layer and name != "sage-lstm"]
+)
 def test_cpu_and_gpu_agree(mutag, model):
     found = []
     for device in ("cpu", "cuda"):

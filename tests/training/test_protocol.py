@@ -11,6 +11,7 @@ from torch_geometric.data import Batch
 
 from mdw import MDWError, load_dataset
 from mdw.config import make_settings
+from mdw.models.smoothness import smoothness
 from mdw.training import twins
 from mdw.training.batches import DeviceGraphs
 from mdw.training.features import encode, fit_encoding
@@ -47,7 +48,7 @@ def test_folds_hold_the_class_counts_that_scikit_learns_do(mutag):
 
 
 @pytest.mark.parametrize("features", ["labels", "both", "degree"])
-@pytest.mark.parametrize("model", ["mdw-gcn", "gcn"])
+@pytest.mark.parametrize("model", ["mdw-gcn", "gcn", "tuned"])
 def test_scrambling_the_test_graphs_changes_neither_weights_nor_epoch(hubs, model, features):
     random, split = np.random.RandomState(0), first_split(hubs)
     data = replace(
@@ -66,7 +67,8 @@ def test_scrambling_the_test_graphs_changes_neither_weights_nor_epoch(hubs, mode
     scrambled = replace(
         data, targets=targets, node_labels=labels, attributes=attributes, edges=edges
     )
-    settings = make_settings(model=model, features=features, epochs=6, layers=2)
+    choice = {"tune": True} if model == "tuned" else {"model": model}
+    settings = make_settings(features=features, epochs=6, layers=2, **choice)
     a, b = (train_fold(d, settings, split, 0) for d in (data, scrambled))
     np.testing.assert_equal(a.weights, b.weights)
     assert (a.scores.epoch, a.encoding) == (b.scores.epoch, b.encoding)
@@ -121,12 +123,13 @@ def test_merging_twins_changes_no_logit_gradient_or_statistic(hubs, monkeypatch)
             if on_device.merged:
                 on_device.merged = tuple(t.double() for t in on_device.merged)
             x, structure, _ = next(on_device.batches(ids, 12))
-            logits = net.trace(x.double(), structure).logits
+            logits, stack, _ = net.trace(x.double(), structure)
             found.append(
                 (
                     logits,
                     torch.autograd.grad(logits.sin().sum(), net.parameters()),
                     list(net.buffers()),
+                    smoothness(stack.states[-1:], [structure]),
                 )
             )
     finally:

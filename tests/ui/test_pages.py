@@ -7,6 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from app import PAGES
+from mdw import load_dataset
 from mdw.runs.store import delete_run
 from tests.support import ROOT
 
@@ -59,6 +60,7 @@ def test_nonsense_in_the_url_never_raises(show, page):
         "epochs",
         "dropout",
     ]
+    keys += ["edits", "pin", "among", "lesson", "network", "task", "a", "metric", "smiles", "edges"]
     for value in ("-1", "nan", "<b>,../x", "99999999999999999999"):
         assert show(page, **dict.fromkeys(keys, value)).title
         assert show(page, dataset=value).title
@@ -68,6 +70,10 @@ def test_nonsense_in_the_url_never_raises(show, page):
 def test_half_finished_damaged_and_deleted_runs_never_raise(show, train, hubs, page):
     run = train(hubs)
     query = {
+        "datasets": hubs.name,
+        "models": "mdw-gcn",
+        "depths": 2,
+        "layers": 2,
         "dataset": hubs.name,
         "run": run.id,
         "runs": run.id,
@@ -116,3 +122,46 @@ def test_the_home_page_paints_without_torch():
         b"True",
         b"False",
     ]
+
+
+TABS = ("Layers", "Node", "Why", "What if", "Mistakes", "Dataset", "Weights", "Embedding")
+
+
+@pytest.mark.parametrize("model", ["gcn", "mdw-gcn", "gat", "sage-lstm"])
+@pytest.mark.parametrize("task", ["graph", "node", "link"])
+def test_every_inspector_tab_opens(show, train, model, task):
+    data = load_dataset("generated-hubs" if task == "graph" else "karate")
+    run, other = (train(data, model=name, task=task) for name in (model, "gin"))
+    for tab in TABS:
+        app = show(
+            "inspect",
+            run=run.id,
+            pin=other.id,
+            tab=tab,
+            node=2,
+            layer=2,
+            epoch=1,
+            edits="drop-1,join-2-9",
+        )
+        assert not app.error and "**Node 2**" in words(app)
+    assert not show("train", runs=run.id).error
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("model", ["wl", "majority"])
+def test_a_model_that_is_no_network_opens_on_every_page(show, train, hubs, page, model):
+    run = train(hubs, model=model)
+    app = show(
+        page, run=run.id, runs=run.id, dataset=hubs.name, models=model, folds=3, layers=2, depths=2
+    )
+    assert not app.error and (page != "inspect" or "is not a network" in words(app))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_network_as_the_selected_dataset_opens_on_every_page(show, page):
+    assert not show(page, dataset="karate").error
+
+
+@pytest.mark.parametrize("section", ["Claims", "Accuracy (Table 3)", "Depth (Figure 3)", "Rerun"])
+def test_the_paper_page_marks_its_results_as_stored(show, section):
+    assert "Stored results" in words(show("paper", section=section))

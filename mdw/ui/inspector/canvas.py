@@ -12,7 +12,7 @@ from mdw.analysis.summary import short_names
 from mdw.figures.drawing import Drawing, Marks, draw
 from mdw.figures.edges import attention_edges, receptive_field
 from mdw.figures.layout import MAX_DRAWN_NODES, NETWORK_NODES
-from mdw.figures.paint import Paint, by_class, by_type, by_value
+from mdw.figures.paint import Paint, by_class, by_lead, by_type, by_value
 from mdw.ui import view
 from mdw.ui.graph import save_button, show_graph
 from mdw.ui.inspector.scene import Scene
@@ -34,15 +34,8 @@ def pull_paint(scene: Scene) -> Paint:
     settled = (replace(scene, epoch=None) if scene.epoch else scene).seen
     assert scene.seen and settled
     first, second = np.argsort(-settled.logits)[:2]
-    pulls, usual = (seen.contributions.sum(axis=0) for seen in (scene.seen, settled))
-    limit, names = (
-        float(np.abs(usual[:, first] - usual[:, second]).max()) or 1,
-        scene.dataset.shown_classes,
-    )
-    paint = by_value("Contribution", pulls[:, first] - pulls[:, second], -limit, limit)
-    return paint._replace(
-        legend=paint.legend
-        | {"low": f"{names[second]} {-limit:.2g}", "high": f"+{limit:.2g} {names[first]}"}
+    return by_lead(
+        scene.seen.contributions, first, second, scene.dataset.shown_classes, settled.contributions
     )
 
 

@@ -58,5 +58,7 @@ def embeddings(scene: Scene, height: int = 330) -> None:
         "embedding",
         f"Up to 1,500 {item}s by PCA. Filled ones were held out in fold {scene.fold}. Click one "
         "to open it.",
-        on_click=lambda point: "customdata" in point and view.put(**{item: point["customdata"][0]}),
+        on_click=lambda point: (
+            view.put(**{item: point["customdata"][0]}) if "customdata" in point else None
+        ),
     )

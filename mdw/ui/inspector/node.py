@@ -21,9 +21,9 @@ def arithmetic(scene: Scene) -> None:
     )
     update = update._replace(senders=kept[update.senders])
     st.latex(
-        update_tex(update, scene.model.network.layers[scene.layer - 1].equation, scene.layer),
+        update_tex(update, str(scene.model.network.layers[scene.layer - 1].equation), scene.layer),
         width="content",
-    )  # type: ignore[arg-type]
+    )
     if scene.seen.fusion is not None:
         st.latex(
             fusion_tex(scene.seen, node, scene.layer, scene.run.settings.fusion_form),

@@ -124,7 +124,7 @@ def run_label(run: Run) -> str:
     return f"{run.record.dataset} · {describe(run)} · {run.id[:6]}"
 
 
-def run_picker(runs: list[Run], width: int = 330) -> Run | None:
+def run_picker(runs: list[Run], without: str = "No run: degree weights only") -> Run | None:
     """The linked run, else the newest of the chosen dataset, MDW-GCN first."""
     by_id, linked = {run.id: run for run in runs}, view.get("run")
     if linked not in (NO_RUN, *by_id):
@@ -136,11 +136,11 @@ def run_picker(runs: list[Run], width: int = 330) -> Run | None:
                 not run.settings.spec.layer,
             )
         )
-        found = open_runs([linked]) if linked else own
+        found = [run for run in open_runs([linked]) if run.id in by_id] if linked else own
         view.pin(run=found[0].id if found else NO_RUN if linked else "")
 
     def label(name: str) -> str:
-        return run_label(by_id[name]) if name in by_id else "No run: degree weights only"
+        return run_label(by_id[name]) if name in by_id else without
 
     name = view.choose(
         "Run",
@@ -148,7 +148,7 @@ def run_picker(runs: list[Run], width: int = 330) -> Run | None:
         [*by_id, NO_RUN],
         NO_RUN,
         format_func=label,
-        width=width,
+        width=330,
         help="The trained model to look inside.",
     )
     if name in by_id and (source := source_of(by_id[name])):

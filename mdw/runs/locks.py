@@ -1,27 +1,12 @@
-"""Writes that are whole or absent, and the locks that say who is training a run."""
+"""The locks that say who is training a run."""
 
-import os
 import threading
-import uuid
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 # Looking at a lock takes it for an instant. One thread at a time, or they would see each other.
 LOOKING = threading.Lock()
-
-
-def write_whole(path: Path, data: bytes, durable: bool = True) -> None:
-    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
-    try:
-        with scratch.open("wb") as file:
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def lock_for(folder: Path, purpose: str = "training") -> BaseFileLock:

@@ -1,0 +1,171 @@
+"""Score new graphs with all of a run's fold models together."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+
+from mdw.analysis.inspection import Inspection, look_inside, trained
+from mdw.analysis.overview import traces
+from mdw.datasets.dataset import Dataset, joined
+from mdw.datasets.files import in_memory
+from mdw.datasets.formats import read_files
+from mdw.datasets.loading import read_source
+from mdw.datasets.options import Columns, Reading
+from mdw.errors import MDWError
+from mdw.runs.run import Run
+from mdw.training.features import Encoding
+
+
+def reading_for(run: Run, columns: Columns | None = None) -> Reading:
+    """New molecules must be read as the old ones were: with hydrogens only if those had them."""
+    if run.settings.task != "graph":
+        raise MDWError(
+            f"Run {run.id} is of the {run.settings.task} task, which predicts within its own "
+            "network."
+        )
+    return Reading(columns, labelled=False, hydrogens="H" in run.dataset.type_names.values())
+
+
+def aligned(run: Run, new: Dataset) -> Dataset:
+    """The new graphs with their node types spelled as in training: MUTAG's carbon is "0"."""
+    old, kind = run.dataset, run.settings.features
+    if new.is_network:
+        raise MDWError(
+            f"{new.name} is one network. To predict, give graphs with a graph-id column."
+        )
+    if kind in ("labels", "both"):
+        if new.node_labels is None:
+            raise MDWError(f"This run was trained on node labels, and {new.name} has none.")
+        label_of = {name: label for label, name in old.type_names.items()}
+        # Where both have names, the names decide: 0 is carbon in MUTAG but indium in PTC_MR.
+        names = [new.type_names.get(t) or t if old.type_names else t for t in new.node_types]
+        types = [label_of.get(name, name) for name in names]
+        if not set(types) & set(old.node_types):
+            raise MDWError(
+                f"None of the node types of {new.name} ({', '.join(names[:6])}) occurs in "
+                f"{old.name}."
+            )
+        new = replace(new, node_types=types, type_names=old.type_names)
+    if kind in ("attributes", "both") and old.attributes is not None:
+        width = 0 if new.attributes is None else new.attributes.shape[1]
+        if width != old.attributes.shape[1]:
+            raise MDWError(
+                f"This run needs {old.attributes.shape[1]} node attributes, and {new.name} has "
+                f"{width}."
+            )
+        if new.attribute_names and old.attribute_names and new.attributes is not None:
+            if set(new.attribute_names) != set(old.attribute_names):
+                raise MDWError(
+                    f"This run needs the node attributes {', '.join(old.attribute_names)}."
+                )
+            new = replace(
+                new,
+                attributes=new.attributes[
+                    :, [new.attribute_names.index(n) for n in old.attribute_names]
+                ],
+            )
+    return replace(
+        new, classes=old.classes, class_names=old.class_names, targets=np.zeros(len(new), np.int32)
+    )
+
+
+def fold_probabilities(run: Run, fold: int, new: Dataset) -> np.ndarray:
+    if run.settings.spec.layer:
+        batches = traces(trained(run, fold), new, np.arange(len(new)))
+        return torch.cat([trace.logits for _, trace in batches]).softmax(dim=1).numpy()
+    from mdw.training.classical import candidates
+
+    # These have no weights to load. Fitting is quick and repeats exactly, so it is done again.
+    result, both = run.result(fold), joined(run.dataset, new)
+    fits = candidates(both, run.settings, run.split(fold), result.encoding)
+    return next(islice(fits, result.scores.epoch - 1, None)).probabilities[-len(new) :]
+
+
+def flags(encodings: list[Encoding], new: Dataset) -> list[str]:
+    """For each graph, what in it no fold saw in training."""
+    types, degrees = (
+        {t for e in encodings for t in e.types},
+        {d for e in encodings for d in e.degrees},
+    )
+    found: list[set[str]] = [set() for _ in range(len(new))]
+    if types and new.node_labels is not None:
+        for node, column in np.argwhere(~np.isin(new.node_types, list(types))[new.node_labels]):
+            found[new.graph_of_node[node]].add(
+                f"type {new.node_types[new.node_labels[node, column]]} (given no features)"
+            )
+    for node in np.flatnonzero(~np.isin(new.degrees, list(degrees))) if degrees else []:
+        found[new.graph_of_node[node]].add(f"degree {new.degrees[node]} (taken as the nearest)")
+    return [f"never seen in training: {', '.join(sorted(each))}" if each else "" for each in found]
+
+
+def prediction_rows(run: Run, new: Dataset) -> list[dict[str, Any]]:
+    """One for each input row, in order. A row that can't be read has a note and no label."""
+    folds, data = range(len(run.all_folds())), aligned(run, new)
+    chances = np.mean([fold_probabilities(run, fold, data) for fold in folds], axis=0)
+    used = (
+        [run.result(fold).encoding for fold in folds] if run.settings.spec.uses("features") else []
+    )
+    rows = [
+        {
+            "line": data.lines[i] if data.lines else i + 1,
+            "graph": i,
+            "name": data.graph_names[i] if data.graph_names else f"graph {i}",
+            "label": data.classes[row.argmax()],
+            "class": data.shown_classes[row.argmax()],
+            "probabilities": dict(zip(data.classes, row.tolist())),
+            "note": flag,
+        }
+        for i, (row, flag) in enumerate(zip(chances, flags(used, data)))
+    ]
+    # A bad edge or node costs a graph a part; only a bad molecule or graph is a row of its own.
+    lost = [
+        (line, why)
+        for _, line, why in data.rejected
+        if data.scaffolds is not None or why.startswith("graph ")
+    ]
+    empty = dict.fromkeys(("graph", "name", "label", "class", "probabilities"))
+    return sorted(
+        [*rows, *({"line": line, **empty, "note": why} for line, why in lost)],
+        key=lambda row: row["line"],
+    )
+
+
+def as_table(run: Run, rows: list[dict[str, Any]]) -> pd.DataFrame:
+    names = dict(zip(run.dataset.classes, run.dataset.shown_classes))
+    return pd.DataFrame(
+        {key: row[key] for key in ("line", "name", "label", "class")}
+        | {f"p({name})": (row["probabilities"] or {}).get(label) for label, name in names.items()}
+        | {"note": row["note"]}
+        for row in rows
+    )
+
+
+def predict(run: Run, source: Any, **columns: Any) -> pd.DataFrame:
+    """Predict a file, a list of SMILES, or networkx or PyG graphs: one row for each."""
+    reading = reading_for(run, Columns(**columns))
+    if isinstance(source, list) and source and all(isinstance(each, str) for each in source):
+        return as_table(
+            run,
+            prediction_rows(
+                run, typed_smiles("\n".join(s.strip() or "?" for s in source), reading)
+            ),
+        )
+    return as_table(run, prediction_rows(run, read_source(source, reading)))
+
+
+def typed_smiles(text: str, reading: Reading) -> Dataset:
+    return read_files([in_memory("typed.smi", text.encode())], "typed", reading)
+
+
+def explain(run: Run, new: Dataset, graph: int) -> Inspection:
+    """The folds' contributions, averaged. They add up to the mean of the folds' logits."""
+    single = aligned(run, new).graph(graph)
+    seen = [look_inside(trained(run, fold), single) for fold in range(len(run.all_folds()))]
+    fields = ("logits", "probabilities", "contributions", "bias")
+    return seen[0]._replace(
+        **{f: np.mean([getattr(each, f) for each in seen], axis=0) for f in fields}
+    )

@@ -1,0 +1,150 @@
+"""From uploaded files to a dataset: guess the columns, let the user correct them, preview, keep."""
+
+import re
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from mdw.analysis.tables import csv_text
+from mdw.datasets.dataset import Dataset, counted
+from mdw.datasets.files import in_memory
+from mdw.datasets.formats import SUFFIXES, read_files
+from mdw.datasets.loading import MAX_NAME, save_dataset
+from mdw.datasets.options import NONE, Columns, NeedsThreshold, Reading
+from mdw.errors import MDWError
+from mdw.figures.drawing import draw
+from mdw.figures.paint import by_class, by_type
+from mdw.ui import access, view
+from mdw.ui.graph import show_graph
+from mdw.ui.widgets import mistakes_as_sentences, notes, plain
+
+
+def uploader(label: str) -> list[UploadedFile]:
+    access.require_teacher("upload files")
+    return st.file_uploader(
+        label,
+        accept_multiple_files=True,
+        help=f"Any of {', '.join(SUFFIXES)}. Give an edge list together with its node and graph "
+        "tables.",
+    )
+
+
+@st.cache_resource(max_entries=4, ttl=1800, show_spinner="Reading…")
+def read_uploads(
+    _files: list[UploadedFile], ids: str, columns: str, labelled: bool, hydrogens: bool
+) -> tuple[Dataset | MDWError, Reading]:
+    reading = Reading(Columns.model_validate_json(columns), labelled, hydrogens)
+    try:
+        return read_files(
+            [in_memory(f.name, f.getvalue()) for f in _files], _files[0].name, reading
+        ), reading
+    except MDWError as error:
+        return error.with_traceback(None), reading
+
+
+def read_with_corrections(files: list[UploadedFile], how: Reading | None = None) -> Dataset | None:
+    """Show the guessed columns for correction. Gives the dataset once the files can be read."""
+    ids, how = ",".join(file.file_id for file in files), how or Reading()
+    chosen: dict[str, Any] = st.session_state.setdefault(f"columns-{ids}", {})
+    found, reading = read_uploads(
+        files, ids, Columns(**chosen).model_dump_json(), how.labelled, how.hydrogens
+    )
+
+    def correct(role: str) -> None:
+        chosen[role] = st.session_state[f"column-{role}"]
+        if role == "target":
+            chosen.pop("threshold", None)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for role in [r for r in Columns.model_fields if r in reading.found or r in chosen]:
+            field, key = Columns.model_fields[role], f"column-{role}"
+            shared: dict[str, Any] = {
+                "key": key,
+                "help": field.description,
+                "on_change": correct,
+                "args": (role,),
+                "width": 190,
+            }
+            st.session_state[key] = reading.found.get(role) or chosen.get(role, NONE)
+            if role == "threshold":
+                st.number_input(str(field.title), format="%g", **shared)
+            else:
+                options = list(dict.fromkeys([NONE, *reading.headers, st.session_state[key]]))
+                st.selectbox(
+                    str(field.title),
+                    options,
+                    format_func=lambda c: "(none)" if c == NONE else c,
+                    **shared,
+                )
+    if isinstance(found, Dataset):
+        return found
+    st.warning(
+        plain(re.sub(r" \(--[^)]*\)", "", str(found))), icon=":material/help:"
+    )  # no flags here
+    if isinstance(found, NeedsThreshold):
+        st.button(
+            f"Cut it at {found.median:g}",
+            type="primary",
+            on_click=chosen.update,
+            kwargs={"threshold": found.median},
+        )
+    return None
+
+
+def rejected_rows(dataset: Dataset) -> None:
+    if dataset.rejected:
+        table = pd.DataFrame(dataset.rejected, columns=["File", "Line", "Reason"])
+        with st.expander(f"{counted(len(table), 'row')} left out", icon=":material/warning:"):
+            st.dataframe(table, hide_index=True, height=min(250, 38 + 35 * len(table)))
+            st.download_button(
+                "Download the list",
+                csv_text(table).encode("utf-8-sig"),
+                "left-out.csv",
+                "text/csv",
+                on_click="ignore",
+            )
+
+
+def preview(dataset: Dataset) -> None:
+    shape = "One network" if dataset.is_network else counted(len(dataset), "graph")
+    classes = ", ".join(
+        f"{name} ({count:,})"
+        for name, count in zip(dataset.shown_classes[:8], dataset.class_counts)
+    )
+    st.markdown(
+        f"**{shape}**, {dataset.node_count:,} nodes, {len(dataset.edges):,} edges. "
+        + plain(f"Classes: {classes}." if classes else "No classes: for the link task.")
+    )
+    for index, column in enumerate(st.columns(min(4, len(dataset)))):
+        graph = dataset.graph(index)
+        with column:
+            show_graph(
+                draw(graph, (by_class if dataset.is_network else by_type)(graph), numbered=False),
+                f"preview-{index}",
+                190,
+            )
+    notes(dataset.notes)
+    rejected_rows(dataset)
+
+
+def import_panel() -> None:
+    if not (files := uploader("Molecules (SMILES or SDF), edge lists, GraphML, GML, or a TU zip")):
+        return
+    if (dataset := read_with_corrections(files)) is None:
+        return
+    with st.form("keep", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input(
+            "Name",
+            dataset.name[:MAX_NAME],
+            max_chars=MAX_NAME,
+            width=280,
+            help="What the pages and commands will call it.",
+        )
+        pressed = st.form_submit_button("Import", type="primary", icon=":material/check:")
+    if pressed:
+        with mistakes_as_sentences():
+            view.put(dataset=save_dataset(dataset, name).name, adding=None)
+            st.rerun()
+    preview(dataset)

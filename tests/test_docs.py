@@ -1,0 +1,42 @@
+"""The examples in the docs run, and their links lead somewhere."""
+
+import re
+import shlex
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from app import PAGES
+from tests.support import ROOT
+
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"(?:^`([\w.]+)`\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("name", ["cli.md", "data.md"])
+def test_the_examples_run(cli, mutag, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    ran = 0
+    for file, language, text in BLOCK.findall((ROOT / "docs" / name).read_text("utf-8")):
+        if file:
+            (tmp_path / file).write_text(text)
+        elif language == "python":
+            exec(text, {})
+        elif language == "sh":
+            for line in text.splitlines():
+                if " RUN" in line:
+                    line = line.replace("RUN", cli("runs", "--json")[-1]["run"])
+                cli(*shlex.split(line)[1:])
+                ran += 1
+    assert ran >= 5
+
+
+@pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for link in map(urlsplit, re.findall(r"\]\(([^)\s]+)\)", path.read_text("utf-8"))):
+        if link.hostname == "127.0.0.1":
+            assert link.path[1:] in (*PAGES, "class")
+            lesson = dict(parse_qsl(link.query)).get("lesson")
+            assert not lesson or f'"{lesson}":' in (ROOT / "pages" / "learn.py").read_text("utf-8")
+        elif not link.scheme:
+            assert (path.parent / link.path).exists(), link.path

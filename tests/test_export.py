@@ -1,0 +1,124 @@
+import csv
+import json
+import shlex
+import shutil
+import subprocess
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+
+from mdw import load_dataset
+from mdw.analysis.tables import latex_text
+from mdw.training.given_splits import with_splits
+from tests.support import missing
+
+NASTY = "=1+1 <b>&_%$#{}~^\\ [é]中 ../x |"
+
+
+def rerun(cli, folder, monkeypatch):
+    """The exported commands, in an empty home."""
+    monkeypatch.setenv("MDW_HOME", str(folder.parent / "empty"))
+    monkeypatch.chdir(folder)
+    commands = [
+        shlex.split(s)
+        for s in (folder / "rerun.sh").read_text().splitlines()
+        if s.startswith("mdw")
+    ]
+    for command in commands:
+        cli(*command[1:])
+    return [command[1] for command in commands], {
+        r["run"]: r["accuracy"] for r in cli("runs", "--json")
+    }
+
+
+@pytest.mark.parametrize(
+    ("plan", "commands"),
+    [
+        ([{"model": m, "layers": k} for m in ("gcn", "gin") for k in (1, 2)], ["depth"]),
+        (
+            [{"model": m, "seed": 3, "hidden": 8} for m in ("gin", "majority", "size", "counts")],
+            ["compare"],
+        ),
+        (
+            [{"model": "gat", "heads": 2}, {"input_head": False, "features": "degree"}],
+            ["train"] * 2,
+        ),
+    ],
+)
+def test_the_exported_commands_give_the_same_runs(
+    cli, train, hubs, tmp_path, monkeypatch, plan, commands
+):
+    own = with_splits(
+        replace(hubs, name=NASTY, source=""), b'[{"test": [1, 2, 3]}, {"test": [4, 7]}]', "f"
+    )
+    runs = [train(own, **settings) for settings in plan]
+    cli("export", *(run.id for run in runs), "--out", tmp_path / "out")
+    assert rerun(cli, tmp_path / "out", monkeypatch) == (commands, {r.id: r.accuracy for r in runs})
+
+
+@pytest.mark.parametrize("task", ["node", "link"])
+def test_network_runs_export_and_rerun(cli, train, tmp_path, monkeypatch, task):
+    run = train(load_dataset("karate"), task=task, model="gat")
+    cli("export", run.id, "--out", tmp_path / "out")
+    assert rerun(cli, tmp_path / "out", monkeypatch) == (["train"], {run.id: run.accuracy})
+
+
+@pytest.fixture
+def exported(cli, train, hubs, tmp_path):
+    runs = [
+        train(replace(hubs, name=NASTY, source=""), model=model) for model in ("gin-eps", "mdw-gcn")
+    ]
+    cli("export", *(run.id for run in runs), "--out", tmp_path / "out")
+    return tmp_path / "out", runs
+
+
+def test_the_export_holds_the_real_numbers_and_names_stay_text(exported, hubs):
+    folder, (_, run) = exported
+    row = list(csv.DictReader((folder / "table.csv").read_text().splitlines()))[1]
+    assert (row["dataset"], float(row["mean"])) == (f"'{NASTY}", pytest.approx(run.accuracy))
+    predictions = list(
+        csv.DictReader(
+            next(folder.glob(f"runs/*{run.id}/predictions.csv")).read_text().splitlines()
+        )
+    )
+    assert sum(p["truth"] == p["predicted"] for p in predictions) / 200 == pytest.approx(
+        run.accuracy, abs=0.01
+    )
+    assert (
+        json.loads(next(folder.glob("runs/*/splits.json")).read_text())[0]["test"]
+        == run.split(0).test.tolist()
+    )
+    methods = (folder / "methods.txt").read_text()
+    assert all(
+        fact in methods for fact in (hubs.fingerprint, "3-fold", "2 layers", "3 epochs", "torch 2.")
+    )
+    svg = ElementTree.parse(next(folder.glob("figures/*scores.svg"))).getroot()
+    assert svg.get("width") == "244.8pt" and {NASTY, "mean ± SD"} <= set(svg.itertext())
+    assert (
+        len(list(folder.glob("figures/*.pdf"))) == 2
+        and len(list(folder.glob("runs/*/weights-*"))) == 6
+    )
+
+
+def test_the_latex_table_compiles(exported):
+    if not shutil.which("pdflatex"):
+        missing("pdflatex")
+    everything = latex_text("".join(map(chr, range(1, 0x250))))
+    (exported[0] / "main.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}\input{{table}} {everything}\end{{document}}"
+    )
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "main"],
+        cwd=exported[0],
+        capture_output=True,
+    )
+    assert done.returncode == 0, done.stdout[-1500:]
+
+
+def test_nothing_is_overwritten_and_nothing_unfinished_is_exported(cli, exported, tmp_path):
+    folder, (run, _) = exported
+    assert "not empty" in cli("export", run.id, "--out", folder, fails=True)
+    (run.folder / "fold-0.json").unlink()
+    assert "2 of 3 folds" in cli("export", run.id, "--out", tmp_path / "new", fails=True)
+    assert not (tmp_path / "new").exists()

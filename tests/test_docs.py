@@ -33,7 +33,9 @@ def test_the_examples_run(cli, mutag, tmp_path, monkeypatch, name):
 
 @pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    for link in map(urlsplit, re.findall(r"\]\(([^)\s]+)\)", path.read_text("utf-8"))):
+    for link in map(
+        urlsplit, re.findall(r"\]\(([^)\s]+)\)", BLOCK.sub("", path.read_text("utf-8")))
+    ):
         if link.hostname == "127.0.0.1":
             assert link.path[1:] in (*PAGES, "class")
             lesson = dict(parse_qsl(link.query)).get("lesson")

@@ -78,6 +78,14 @@ def node_class_column(table: Table, used: list[int | None], reading: Reading) ->
     return None
 
 
+def labels_repeat(table: Table, graph: int, reading: Reading) -> bool:
+    """In GML a label is a node's name. Only one that repeats within a graph is a type."""
+    label = table.find("name", reading, (), "label")
+    return label is not None and len(set(zip(table.cells(graph), table.cells(label)))) < len(
+        table.rows
+    )
+
+
 def read_nodes(table: Table | None, many: bool, reading: Reading) -> Nodes:
     if table is None:
         return Nodes({}, None, None, [], [], [])
@@ -91,11 +99,13 @@ def read_nodes(table: Table | None, many: bool, reading: Reading) -> Nodes:
     target = (
         None if many else table.take("target", reading, node_class_column(table, [own], reading))
     )
-    usual = NAMES["node_type"] + " label" * many
+    usual = NAMES["node_type"] + " label" * (
+        graph is not None and labels_repeat(table, graph, reading)
+    )
     kind = table.take(
         "node_type", reading, table.find("node_type", reading, [graph, own, target], usual)
     )
-    title = None if many else table.find("name", reading, [own, target, kind], "label name")
+    title = table.find("name", reading, [graph, own, target, kind], "label name")
     rest = [
         i for i, h in enumerate(table.header) if h and i not in (graph, own, target, kind, title)
     ]

@@ -53,7 +53,7 @@ class Table:
             found = [
                 i for i, h in enumerate(self.header) if key(h) == key(name) and i not in besides
             ]
-            found = [i for i in found if self.header[i] == name] or found
+            found = [i for i in found if self.header[i] == chosen] or found
             if len(found) > 1:
                 raise MDWError(f"{self.name} has two columns called {name}. Rename or remove one.")
             if found:
@@ -158,7 +158,11 @@ def make_table(name: str, rows: list[Row], reading: Reading, separator: str = ""
         for value in reading.columns.model_dump().values()
         if isinstance(value, str) and value != NONE
     ]
-    wide = [i for i, (_, cells) in enumerate(rows[:TOP]) if len(cells) >= width] or [0]
+    wide = [
+        i
+        for i, (_, cells) in enumerate(rows[:TOP])
+        if len(cells) >= width and not is_comment(cells, width)
+    ] or [0]
     start = next(
         (i for i in wide if is_header(rows[i][1], named) and not any(map(is_number, rows[i][1]))),
         None,
@@ -177,6 +181,11 @@ def make_table(name: str, rows: list[Row], reading: Reading, separator: str = ""
         elif cells != header:  # repeated where files were pasted together
             table.rows.append((line, cells + [""] * (len(header) - len(cells))))
     return table
+
+
+def is_comment(cells: list[str], width: int) -> bool:
+    """A header may start with # too, as SNAP's do."""
+    return cells[0].startswith("#") and not (len(cells) == width and is_header(cells))
 
 
 def looks_like_data(rows: list[Row]) -> bool:

@@ -78,7 +78,9 @@ def fit(task: Task, settings: Settings, watch: Watch) -> Fitted:
     parameters = list(network.parameters())
     flat = flatten(parameters)
     state = [flat, *network.buffers()]
-    adam = torch.optim.Adam([flat], weight_decay=settings.weight_decay, fused=True)
+    adam = torch.optim.Adam(
+        [flat], settings.learning_rate, weight_decay=settings.weight_decay, fused=True
+    )
     stored = {math.ceil(share * settings.epochs) for share in SNAPSHOTS if len(flat) <= SMALL}
     snapshots = {}
 

@@ -153,3 +153,14 @@ def test_the_commands_know_the_tasks(cli):
     assert "AUC" in cli("depth", "karate", "--task", "link", "--layers", "1,2", "--epochs", 2)
     assert "its task is graph" in cli("train", "generated-hubs", "--task", "node", fails=True)
     assert "no node task" in cli("train", "karate", "--model", "wl", fails=True)
+
+
+@pytest.mark.parametrize("task", ["graph", "node", "link"])
+def test_adams_first_step_is_the_learning_rate_in_every_task(train, hubs, karate, task):
+    same = {"task": task, "model": "gcn", "epochs": 1, "folds": 1, "batch_size": 999}
+    slow, fast = (
+        train(hubs if task == "graph" else karate, learning_rate=rate, **same)
+        for rate in (0.01, 0.04)
+    )
+    moved = fast.result(0).weights["layers.0.weight"] - slow.result(0).weights["layers.0.weight"]
+    assert np.abs(moved).max() == pytest.approx(0.03, rel=0.01)

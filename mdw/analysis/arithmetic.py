@@ -11,7 +11,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.models.structure import Structure
 from mdw.training.batches import whole_graph
 
-MAX_TERMS = 5
+MAX_TERMS = 4
 
 
 class Update(NamedTuple):
@@ -85,17 +85,17 @@ def vector_tex(values: np.ndarray, shown: int = 4) -> str:
 
 
 def update_tex(update: Update, form: str, layer: int) -> str:
-    """In `form`, the layer's equation, SUM is the weighted sum and OWN the node's own state."""
+    """In `form`, the layer's equation, m is the weighted sum and OWN the node's own state."""
     node, before = update.senders[0], f"h^{{{layer - 1}}}"
-    lines = [form]
+    lines = []
     if update.weights is not None and update.gathered is not None:
         terms = [rf"{w:.3g}\,{before}_{{{u}}}" for u, w in zip(update.senders, update.weights) if w]
         written = " + ".join([*terms[:MAX_TERMS], *[r"\dots"] * (len(terms) > MAX_TERMS)]) or "0"
-        lines = [form.replace("SUM", each) for each in (written, vector_tex(update.gathered))]
-    steps = r" \\ &= ".join([*lines, vector_tex(update.output)]).replace(
-        "OWN", f"{before}_{{{node}}}"
-    )
-    return rf"\begin{{aligned}} h^{{{layer}}}_{{{node}}} &= {steps} \end{{aligned}}"
+        lines = [f"m &= {written}", f"&= {vector_tex(update.gathered)}"]
+    equation = form.replace("OWN", f"{before}_{{{node}}}")
+    joint = r" \\ &= " if len(equation) > 20 else " = "
+    lines.append(f"h^{{{layer}}}_{{{node}}} &= {equation}{joint}{vector_tex(update.output)}")
+    return r"\begin{aligned} " + r" \\ ".join(lines) + r" \end{aligned}"
 
 
 def fusion_tex(seen: Inspection, node: int, layer: int, form: str = "cosine") -> str:

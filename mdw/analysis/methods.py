@@ -66,6 +66,8 @@ def dataset_argument(run: Run) -> str:
         ""
         ""
         ""
+        ""
+        ""
         f"data/{file_name(run.record.dataset)}-{run.record.protocol[:4]}{run.record.fingerprint[:4]}.safetensors"
     )
 

@@ -88,7 +88,8 @@ def draw(
         network.add_node(
             node, label=labels[node] or " ", title="\n".join(filter(None, tip)), x=x, y=y
         )
-        letters = 22 if not numbered else 16 if len(labels[node]) < 4 else 13
+        roomy = not numbered or (labels[node].isdigit() and node < 100)
+        letters = 22 if roomy else 16 if len(labels[node]) < 4 else 13
         network.nodes[-1] |= node_style(paint, node, node == selected, letters, marks)
     # add_edge searches all edges for a duplicate; ours have none.
     network.edges += edge_styles(graph, nodes, marks.edges or {})
@@ -100,7 +101,7 @@ def node_style(paint: Paint, node: int, chosen: bool, letters: int, marks: Marks
     size, colour = float(paint.sizes[node]), paint.colours[node]
     ring = paint.rings[node] if paint.rings else HIGHLIGHT if chosen else GREY
     width = 9 if paint.rings else 6 if chosen else 1
-    lift = -size - 0.9 * letters - width // 3  # from under the dot into it
+    lift = -size - letters - width // 3  # from under the dot into it
     return {
         "size": size,
         "color": {"background": colour, "border": ring},

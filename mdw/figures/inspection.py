@@ -35,7 +35,7 @@ def node_layer_map(
     y, x = np.indices(shown.shape).reshape(2, -1)
     names = [literal(labels[v]) for v in nodes]
     hover = [f"{names[i]}, layer {k + 1}: {shown[k, i]:.3f}" for i, k in zip(x, y)]
-    every = len(nodes) // 35 + 1
+    every = len(nodes) // 29 + 1
     outline = {"type": "rect", "line": {"color": HIGHLIGHT, "width": 2.5}}
     shapes = (
         []
@@ -149,7 +149,7 @@ def weight_bars(
         marker_color=[HIGHLIGHT if v == node else colour_of(0) for v in nodes],
         unselected={"marker": {"opacity": 1}},
     )
-    every = len(nodes) // 35 + 1
+    every = len(nodes) // 29 + 1
     ticks = {
         "tickvals": list(range(0, len(nodes), every)),
         "ticktext": [literal(labels[v]) for v in nodes[::every]],

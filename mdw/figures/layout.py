@@ -64,7 +64,17 @@ def place_piece(graph: nx.Graph, nodes: list[int]) -> np.ndarray:
     points = np.array([found[node] for node in nodes])
     points -= points.mean(axis=0)
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T  # the long side across
-    return spaced(points)
+    return spaced(without_overlap(spaced(points)))
+
+
+def without_overlap(points: np.ndarray) -> np.ndarray:
+    """Nodes with the same neighbours land on top of each other. Nudge such pairs apart."""
+    points = points + np.random.RandomState(0).uniform(-0.5, 0.5, points.shape)
+    for _ in range(40):
+        away = points[:, None] - points
+        gaps = np.linalg.norm(away, axis=2, keepdims=True) + 1e-9
+        points += (away / gaps * np.maximum(0.9 * SPACING - gaps, 0)).sum(axis=1) / 3
+    return points
 
 
 def spaced(points: np.ndarray) -> np.ndarray:

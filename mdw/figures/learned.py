@@ -23,7 +23,9 @@ def contribution_bars(
             y=values[:, c],
             name=literal(classes[c]),
             marker_color=colour_of(c),
-            texttemplate="%{y:.2f}" if len(names) < 12 else None,
+            textposition="outside",
+            cliponaxis=False,
+            texttemplate="%{y:.1f}" if len(names) < 12 else None,
         )
         for c in shown
     ]

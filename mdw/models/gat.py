@@ -30,9 +30,7 @@ class GATLayer(nn.Module):
             last,
         )
 
-        self.equation = (
-            "" if last else r"\mathrm{ELU}"
-        ) + r"(W_{\text{head}} (SUM) + b \;\|\, \dots)"
+        self.equation = ("" if last else r"\mathrm{ELU}") + r"(W_{\text{head}} m + b \;\|\, \dots)"
 
         def glorot(*shape: int) -> nn.Parameter:
             return nn.Parameter(nn.init.xavier_uniform_(torch.empty(shape)))

@@ -17,7 +17,7 @@ class GCNLayer(nn.Module):
         self.weight = nn.Parameter(nn.init.xavier_uniform_(torch.empty(out_channels, in_channels)))
         self.bias = nn.Parameter(torch.zeros(out_channels))
         self.last = last  # a layer that gives logits has no ReLU
-        self.equation = ("" if last else r"\mathrm{ReLU}") + r"(W (SUM) + b)"
+        self.equation = ("" if last else r"\mathrm{ReLU}") + r"(W m + b)"
 
     def gather(self, h: Tensor, graph: Structure) -> Tensor:
         scale = (graph.degree + 1).rsqrt()  # D̃^-½, [N, 1]

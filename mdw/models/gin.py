@@ -15,7 +15,7 @@ class GINLayer(nn.Module):
     would subtract it again. [N, F] to [N, H].
     """
 
-    equation = r"\mathrm{MLP}(SUM)"  # as the pages show it
+    equation = r"\mathrm{MLP}(m)"  # as the pages show it
 
     def __init__(self, in_channels: int, out_channels: int, learn_eps: bool = False) -> None:
         super().__init__()

@@ -30,7 +30,7 @@ class SAGELayer(nn.Module):
 
     @property
     def equation(self) -> str:
-        inner = {"gcn": "W (SUM)", "mean": "W' OWN + W (SUM)"}.get(self.aggregator)
+        inner = {"gcn": "W m", "mean": "W' OWN + W m"}.get(self.aggregator)
         inner = inner or rf"W' OWN + W\,\mathrm{{{self.aggregator}}}(\text{{neighbours}})"
         return ("" if self.last else r"\mathrm{ReLU}") + f"({inner} + b)"
 

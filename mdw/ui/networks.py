@@ -61,6 +61,11 @@ def node_drawing(scene: Scene) -> None:
     paint = by_class(scene.graph, scene.seen.logits.argmax(axis=1) if scene.seen else None)
     drawing = draw(scene.graph, paint, scene.node, marks=Marks(limit=NETWORK_NODES))
     show_graph(drawing, "network", 350, on_pick=select)
+    if scene.run and scene.seen:
+        st.caption(
+            f"By the model of fold {scene.fold}, which was told the class of "
+            f"{len(scene.run.split(scene.fold).train):,} nodes."
+        )
     if len(drawing.nodes) < scene.graph.node_count:
         st.caption(
             f"The {len(drawing.nodes)} nearest of {scene.graph.node_count:,} nodes. Click one to "

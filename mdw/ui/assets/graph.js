@@ -23,7 +23,9 @@ function showLegend(box, legend) {
   if (legend.scale) {
     const ramp = element("span", "ramp");
     ramp.style.background = `linear-gradient(to right, ${legend.scale.join(", ")})`;
-    box.append(element("span", "", legend.low), ramp, element("span", "", legend.high));
+    const scale = element("span", "scale");
+    scale.append(element("span", "", legend.low), ramp, element("span", "", legend.high));
+    box.append(scale);
   }
   for (const [name, colour] of legend.swatches ?? []) {
     const swatch = element("span", "swatch", name);

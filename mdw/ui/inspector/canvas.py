@@ -89,11 +89,10 @@ def drawing_of(scene: Scene, way: str) -> Drawing:
     drawing = draw(
         scene.graph, ways.get(way, next(iter(ways.values())))(), scene.node, marks=marks(scene)
     )
+    notes = ["Glow: receptive field"] if scene.seen and scene.node is not None else []
     if scene.seen and scene.seen.attention:
-        return drawing._replace(
-            legend=drawing.legend | {"note": f"Edge width: attention, head {scene.head + 1}"}
-        )
-    return drawing
+        notes.append(f"Edge width: attention of head {scene.head + 1}")
+    return drawing._replace(legend=drawing.legend | {"note": ". ".join(notes)})
 
 
 def paint_picker(scene: Scene) -> str:
@@ -158,5 +157,4 @@ def node_line(scene: Scene) -> str:
             f"state length **{state_lengths(scene)[scene.layer - 1, node]:.3g}** in layer "
             f"{scene.layer}"
         )
-    field = ". :gray[Its receptive field glows.]" if scene.seen else ""
-    return f"**Node {node}**{f' ({plain(kind)})' if kind else ''}: {', '.join(parts)}{field}"
+    return f"**Node {node}**{f' ({plain(kind)})' if kind else ''}: {', '.join(parts)}"

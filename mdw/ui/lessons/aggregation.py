@@ -41,7 +41,7 @@ def refinement() -> None:
             show_graph(draw(graph, paint, numbered=False), f"pair-{i}", 230)
     same = sorted(colours[0]) == sorted(colours[1])
     st.markdown(
-        f"After {rounds} rounds the counts "
+        f"In round {rounds} the counts "
         + (
             "are **equal**: WL can't tell them apart."
             if same
@@ -52,9 +52,9 @@ def refinement() -> None:
         for aggregator in lessons.AGGREGATORS:
             st.metric(
                 aggregator,
-                "differ" if lessons.tells_apart(name, aggregator) else "same",
+                "tells apart" if lessons.tells_apart(name, aggregator) else "can't tell",
                 border=True,
-                help="The outputs of an untrained three-layer network on the two graphs.",
+                help="Whether an untrained three-layer network gives them different outputs.",
             )
 
 

@@ -1,5 +1,6 @@
 """Training from Python."""
 
+from pathlib import Path
 from typing import Any
 
 from mdw.config import make_settings
@@ -8,6 +9,7 @@ from mdw.datasets.options import Columns
 from mdw.runs.connect import make_pool
 from mdw.runs.run import Run
 from mdw.runs.scheduler import Scheduler
+from mdw.training.given_splits import with_splits
 
 
 def train(
@@ -24,8 +26,14 @@ def train(
     `dataset` is anything `load_dataset` takes. The settings are the flags of `mdw train`,
     such as `layers=3` or `target="p_np"`.
     """
-    columns = {name: settings.pop(name) for name in Columns.model_fields if name in settings}
+    columns = {
+        name: settings.pop(name)
+        for name in (*Columns.model_fields, "nodes", "graphs")
+        if name in settings
+    }
     data = load_dataset(dataset, **columns)
+    if splits := settings.pop("splits", None):
+        data = with_splits(data, Path(splits).read_bytes(), Path(splits).name)
     wanted = make_settings(model=model, **{"task": data.usual_task} | settings)
     with Scheduler(make_pool(workers, scheduler)) as trainer:
         return trainer.wait(trainer.start([(data, wanted)], device))[0]

@@ -96,7 +96,8 @@ def link_table(run: Run, fold: int) -> pd.DataFrame:
     edges, non_edges = held_out_pairs(
         run.dataset, run.split(fold), fold_seed(run.settings.seed, fold)
     )[1]
-    table = pd.DataFrame(np.concatenate([edges, non_edges]), columns=["from", "to"])
+    pairs, names = np.concatenate([edges, non_edges]), run.dataset.node_names
+    table = pd.DataFrame(np.array(names)[pairs] if names else pairs, columns=["from", "to"])
     return table.assign(
         fold=fold,
         truth=np.repeat([1, 0], len(edges)),
@@ -119,7 +120,12 @@ def prediction_table(run: Run) -> pd.DataFrame:
         tables.append(
             pd.DataFrame(known | {f"p({c})": chances[:, i] for i, c in enumerate(classes)})
         )
-    return pd.concat(tables)
+    table, data = pd.concat(tables), run.dataset
+    # What joins a row to the user's own file.
+    for title, values in {"line": data.lines, "name": data.graph_names or data.node_names}.items():
+        if values:
+            table.insert(2, title, np.array(values)[table[run.settings.task]])
+    return table
 
 
 def plots(

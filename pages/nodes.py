@@ -8,6 +8,7 @@ from mdw.ui.networks import NETWORKS, depth_sweep, explore
 from mdw.ui.progress import readable, start_button, watch
 from mdw.ui.results import curves, score_line
 from mdw.ui.settings import MODEL_HELP, settings_row
+from mdw.ui.widgets import plain
 
 TASKS = {"node": "Classify nodes", "link": "Predict links"}
 
@@ -38,6 +39,12 @@ with controls:
     wanted = [(dataset, make_settings(model=model, task=task, **values))]
     started = start_button("Train", wanted, device)
 started()
+st.caption(
+    plain(
+        f"{dataset.name}: {dataset.node_count:,} nodes, {len(dataset.edges):,} edges. "
+        f"{dataset.description} {dataset.credit}"
+    )
+)
 runs = readable([run_for(*wanted[0])])
 if runs:
     watch(runs, lambda: score_line(runs[0]), each_fold=True)

@@ -122,3 +122,9 @@ def test_nothing_is_overwritten_and_nothing_unfinished_is_exported(cli, exported
     (run.folder / "fold-0.json").unlink()
     assert "2 of 3 folds" in cli("export", run.id, "--out", tmp_path / "new", fails=True)
     assert not (tmp_path / "new").exists()
+
+
+def test_a_changed_mutag_is_exported_as_a_copy(cli, train, mutag, tmp_path, monkeypatch):
+    run = train(replace(mutag, targets=mutag.targets[::-1].copy()), model="size")
+    cli("export", run.id, "--out", tmp_path / "out")
+    assert rerun(cli, tmp_path / "out", monkeypatch)[1] == {run.id: run.accuracy}

@@ -155,7 +155,9 @@ class Comparison:
                 "dataset": dataset,
                 "name": name,
                 "model": rows.model.iloc[0],
-                "mean": rows.score.mean(),
+                "mean": rows.score[rows.seconds.notna()].mean(
+                    skipna=False
+                ),  # one undefined fold spoils it
                 "sd": rows.score.std(),
                 "optimistic": rows.optimistic.mean(),
                 "finished": rows.seconds.count(),

@@ -10,10 +10,11 @@ from mdw.analysis.depth import sweep
 from mdw.analysis.summary import changed_settings, short_names
 from mdw.config import BASELINES, Settings
 from mdw.datasets.dataset import counted
-from mdw.datasets.loading import BUILT_IN
+from mdw.datasets.loading import BUILT_IN, read_path, shipped_mutag
 from mdw.errors import MDWError
 from mdw.runs.run import Run
 from mdw.runs.store import run_for
+from mdw.training.features import is_bag_of_words
 from mdw.training.splits import split_kind
 
 SPLITS = {
@@ -41,35 +42,14 @@ def file_name(text: str) -> str:
 
 def dataset_argument(run: Run) -> str:
     """A name if it works on any fresh install, else the copy that the export holds."""
-    source = run.record.source
-    if run.dataset.roles is None and (
-        source in BUILT_IN or (source == "MUTAG" and run.dataset.credit)
-    ):
-        return source
-    return (
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        f"data/{file_name(run.record.dataset)}-{run.record.protocol[:4]}{run.record.fingerprint[:4]}.safetensors"
+    record, mutag = run.record, shipped_mutag()
+    stock = (
+        record.source == "MUTAG" and mutag and read_path(mutag).fingerprint == record.fingerprint
     )
+    if run.dataset.roles is None and (stock or record.source in BUILT_IN):
+        return record.source
+    mark = record.protocol[:4] + record.fingerprint[:4]
+    return f"data/{file_name(record.dataset)}-{mark}.safetensors"
 
 
 def unusual(run: Run) -> dict[str, Any]:
@@ -130,12 +110,23 @@ def rerun_commands(runs: list[Run], metric: str = "accuracy") -> list[str]:
     ]
 
 
+def feature_words(run: Run) -> str:
+    kind = run.settings.features
+    if run.settings.model == "wl":
+        return {"labels": "node labels", "both": "node labels", "constant": "a constant"}.get(
+            kind, "degrees"
+        ) + " for WL"
+    if kind == "attributes" and run.dataset.is_network:
+        return "node attributes, " + (
+            "each row summing to 1" if is_bag_of_words(run.dataset) else "standardised"
+        )
+    return FEATURES[kind]
+
+
 def data_sentence(name: str, runs: list[Run]) -> str:
     run, seeds = runs[0], sorted({run.settings.seed for run in runs})
     data, folds = run.dataset, run.settings.folds
-    kinds = dict.fromkeys(
-        FEATURES[r.settings.features] for r in runs if r.settings.spec.uses("features")
-    )
+    kinds = dict.fromkeys(feature_words(r) for r in runs if r.settings.spec.uses("features"))
     credit = f" ({data.credit.rstrip('.')})" if data.credit else ""
     protocol = f"{folds}-fold cross-validation" if folds > 1 else "a single split"
     return (

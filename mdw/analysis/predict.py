@@ -1,7 +1,9 @@
 """Score new graphs with all of a run's fold models together."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,9 +16,10 @@ from mdw.datasets.dataset import Dataset, joined
 from mdw.datasets.files import in_memory
 from mdw.datasets.formats import read_files
 from mdw.datasets.loading import read_source
-from mdw.datasets.options import Columns, Reading
+from mdw.datasets.options import Columns, Reading, make_columns
 from mdw.errors import MDWError
 from mdw.runs.run import Run
+from mdw.runs.store import load_run
 from mdw.training.features import Encoding
 
 
@@ -27,50 +30,50 @@ def reading_for(run: Run, columns: Columns | None = None) -> Reading:
             f"Run {run.id} is of the {run.settings.task} task, which predicts within its own "
             "network."
         )
-    return Reading(columns, labelled=False, hydrogens="H" in run.dataset.type_names.values())
+    reading = Reading(columns, labelled=False, hydrogens="H" in run.dataset.type_names.values())
+    reading.trained_with = {k: v for k, v in run.dataset.columns.items() if v or k == "node_type"}
+    return reading
 
 
 def aligned(run: Run, new: Dataset) -> Dataset:
-    """The new graphs with their node types spelled as in training: MUTAG's carbon is "0"."""
+    """The new graphs with their features spelled and ordered as in training."""
     old, kind = run.dataset, run.settings.features
     if new.is_network:
-        raise MDWError(
-            f"{new.name} is one network. To predict, give graphs with a graph-id column."
-        )
+        raise MDWError(f"{new.name} is one network. To predict, give graphs with a graph id.")
     if kind in ("labels", "both"):
-        if new.node_labels is None:
-            raise MDWError(f"This run was trained on node labels, and {new.name} has none.")
-        label_of = {name: label for label, name in old.type_names.items()}
-        # Where both have names, the names decide: 0 is carbon in MUTAG but indium in PTC_MR.
-        names = [new.type_names.get(t) or t if old.type_names else t for t in new.node_types]
-        types = [label_of.get(name, name) for name in names]
-        if not set(types) & set(old.node_types):
-            raise MDWError(
-                f"None of the node types of {new.name} ({', '.join(names[:6])}) occurs in "
-                f"{old.name}."
-            )
-        new = replace(new, node_types=types, type_names=old.type_names)
-    if kind in ("attributes", "both") and old.attributes is not None:
-        width = 0 if new.attributes is None else new.attributes.shape[1]
-        if width != old.attributes.shape[1]:
-            raise MDWError(
-                f"This run needs {old.attributes.shape[1]} node attributes, and {new.name} has "
-                f"{width}."
-            )
-        if new.attribute_names and old.attribute_names and new.attributes is not None:
-            if set(new.attribute_names) != set(old.attribute_names):
-                raise MDWError(
-                    f"This run needs the node attributes {', '.join(old.attribute_names)}."
-                )
-            new = replace(
-                new,
-                attributes=new.attributes[
-                    :, [new.attribute_names.index(n) for n in old.attribute_names]
-                ],
-            )
-    return replace(
-        new, classes=old.classes, class_names=old.class_names, targets=np.zeros(len(new), np.int32)
-    )
+        new = replace(new, node_types=aligned_types(old, new), type_names=old.type_names)
+    if kind in ("attributes", "both"):
+        new = replace(new, attributes=aligned_attributes(old, new))
+    targets = np.zeros(len(new), np.int32)
+    return replace(new, classes=old.classes, class_names=old.class_names, targets=targets)
+
+
+def aligned_types(old: Dataset, new: Dataset) -> list[str]:
+    if new.node_labels is None:
+        column = f" (the column {name})" if (name := old.columns.get("node_type")) else ""
+        raise MDWError(f"This run was trained on node labels{column}, and {new.name} has none.")
+    if new.one_hot_width:  # these are positions, not labels
+        if new.one_hot_width != (width := old.one_hot_width or len(old.node_types)):
+            raise MDWError(f"This run needs a one-hot x of width {width}, not {new.one_hot_width}.")
+        return [t if old.one_hot_width else old.node_types[int(t)] for t in new.node_types]
+    # Where both have names, the names decide: 0 is carbon in MUTAG but indium in PTC_MR.
+    names = [new.type_names.get(t) or t if old.type_names else t for t in new.node_types]
+    label_of = {name: label for label, name in old.type_names.items()}
+    types = [label_of.get(name, name) for name in names]
+    if not set(types) & set(old.node_types):
+        raise MDWError(f"No node type of {new.name} ({', '.join(names[:6])}) occurs in {old.name}.")
+    return types
+
+
+def aligned_attributes(old: Dataset, new: Dataset) -> np.ndarray:
+    assert old.attributes is not None
+    if new.attributes is not None and new.attribute_names and old.attribute_names:
+        if not set(old.attribute_names) <= set(new.attribute_names):
+            raise MDWError(f"This run needs the node attributes {', '.join(old.attribute_names)}.")
+        return new.attributes[:, [new.attribute_names.index(name) for name in old.attribute_names]]
+    if new.attributes is None or new.attributes.shape[1] != old.attributes.shape[1]:
+        raise MDWError(f"This run needs {old.attributes.shape[1]} attributes for each node.")
+    return new.attributes
 
 
 def fold_probabilities(run: Run, fold: int, new: Dataset) -> np.ndarray:
@@ -86,7 +89,7 @@ def fold_probabilities(run: Run, fold: int, new: Dataset) -> np.ndarray:
 
 
 def flags(encodings: list[Encoding], new: Dataset) -> list[str]:
-    """For each graph, what in it no fold saw in training."""
+    """For each graph, what in it no fold saw in training, or could not be read."""
     types, degrees = (
         {t for e in encodings for t in e.types},
         {d for e in encodings for d in e.degrees},
@@ -99,7 +102,14 @@ def flags(encodings: list[Encoding], new: Dataset) -> list[str]:
             )
     for node in np.flatnonzero(~np.isin(new.degrees, list(degrees))) if degrees else []:
         found[new.graph_of_node[node]].add(f"degree {new.degrees[node]} (taken as the nearest)")
-    return [f"never seen in training: {', '.join(sorted(each))}" if each else "" for each in found]
+    notes = [f"never seen in training: {', '.join(sorted(each))}" if each else "" for each in found]
+    partial = {why.rpartition(" in graph ")[2] for *_, why in new.rejected if " in graph " in why}
+    for i, name in enumerate(new.graph_names):
+        if name in partial:
+            notes[i] = "; ".join(
+                filter(None, ["some of its nodes or edges were left out", notes[i]])
+            )
+    return notes
 
 
 def prediction_rows(run: Run, new: Dataset) -> list[dict[str, Any]]:
@@ -144,17 +154,27 @@ def as_table(run: Run, rows: list[dict[str, Any]]) -> pd.DataFrame:
     )
 
 
-def predict(run: Run, source: Any, **columns: Any) -> pd.DataFrame:
+def predict(
+    run: Run | str,
+    source: Any,
+    *,
+    nodes: str | Path | None = None,
+    graphs: str | Path | None = None,
+    **columns: Any,
+) -> pd.DataFrame:
     """Predict a file, a list of SMILES, or networkx or PyG graphs: one row for each."""
-    reading = reading_for(run, Columns(**columns))
+    run = load_run(run) if isinstance(run, str) else run
+    reading = reading_for(run, make_columns(**columns))
     if isinstance(source, list) and source and all(isinstance(each, str) for each in source):
-        return as_table(
-            run,
-            prediction_rows(
-                run, typed_smiles("\n".join(s.strip() or "?" for s in source), reading)
-            ),
-        )
-    return as_table(run, prediction_rows(run, read_source(source, reading)))
+        new = listed_smiles(source, reading)
+    else:
+        new = read_source(source, reading, tuple(Path(path) for path in (nodes, graphs) if path))
+    return as_table(run, prediction_rows(run, new))
+
+
+def listed_smiles(smiles: Sequence[str], reading: Reading) -> Dataset:
+    """Each item is one molecule. What follows a space is no name here, so it spoils the item."""
+    return typed_smiles("\n".join("?".join(each.split()) or "?" for each in smiles), reading)
 
 
 def typed_smiles(text: str, reading: Reading) -> Dataset:

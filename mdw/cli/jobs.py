@@ -39,6 +39,8 @@ def load(source: str, flags: dict[str, Any]) -> Dataset:
             ),
         )
     if path := flags.get("splits"):
+        if flags.get("split") not in (None, "auto", "given") or flags.get("task") == "link":
+            raise click.UsageError("--splits goes with neither another --split nor the link task.")
         return with_splits(dataset, path.read_bytes(), path.name)
     return dataset
 

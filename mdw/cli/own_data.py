@@ -48,7 +48,7 @@ def predict(
     **flags: Any,
 ) -> None:
     """Predict the graphs or molecules in FILE with all of RUN's fold models together."""
-    from mdw.analysis.predict import as_table, prediction_rows, reading_for, typed_smiles
+    from mdw.analysis.predict import as_table, listed_smiles, prediction_rows, reading_for
     from mdw.analysis.tables import csv_text
     from mdw.datasets.loading import read_source
     from mdw.datasets.options import Columns
@@ -64,7 +64,7 @@ def predict(
     new = (
         read_source(file, reading, tuple(filter(None, more)))
         if file
-        else typed_smiles("\n".join(smiles), reading)
+        else listed_smiles(smiles, reading)
     )
     rows = prediction_rows(run, new)
     table = as_table(run, rows)

@@ -107,7 +107,10 @@ def comparison_json(runs: list, comparison: Any, metric: str) -> dict[str, Any]:
             "accuracy": honest.score.mean(),
             "accuracy_sd": honest.score.std(),
         }
-        pooled |= {"best_epoch_accuracy": honest.optimistic.mean(), metric: rows.score.mean()}
+        pooled |= {
+            "best_epoch_accuracy": honest.optimistic.mean(),
+            metric: rows.score.mean(skipna=False),
+        }
         pooled |= {"best": key[1] in comparison.best(key[0]), "parameters": rows.parameters.mean()}
         results.append(result_json(by_id[ids[0]]) | pooled)
     model = {name: rows.model.iloc[0] for (_, name), rows in comparison.cells.items()}

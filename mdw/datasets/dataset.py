@@ -39,6 +39,8 @@ class Dataset:
     node_names: list[str] = field(default_factory=list)  # of a network
     graph_names: list[str] = field(default_factory=list)
     attribute_names: list[str] = field(default_factory=list)
+    columns: dict[str, str | None] = field(default_factory=dict)  # which was read as what
+    one_hot_width: int = 0  # if the node labels came as positions in a one-hot matrix
     lines: list[int] = field(default_factory=list)  # where each graph stands in its file
     rejected: list[tuple[str, int, str]] = field(default_factory=list)  # file, line and reason
     class_names: dict[str, str] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from mdw.datasets.catalogue import describe
 from mdw.datasets.columns import Rows, is_number
 from mdw.datasets.dataset import Dataset, counted
-from mdw.datasets.edge_lists import edge_ends, read_edge_list
+from mdw.datasets.edge_lists import edge_ends, read_edge_list, sort_tables
 from mdw.datasets.files import File, check_size, tidy, zip_files
 from mdw.datasets.options import Reading
 from mdw.datasets.table import Table, read_text_table, read_workbook
@@ -42,7 +42,8 @@ def read_files(files: list[File], name: str, reading: Reading | None = None) -> 
         files = tidy(zip_files(io.BytesIO(files[0].read()), files[0].name))
     if any(PART.fullmatch(file.name) for file in files):
         return finish(describe(read_tu(files, name, reading.labelled)), reading)
-    usable = [f for f in files if suffix(f) in SUFFIXES[1:] and "readme" not in f.name.lower()]
+    usable = [f for f in files if suffix(f) in SUFFIXES[1:]]
+    usable = [f for f in usable if not f.name.lower().startswith("readme.")]
     if not usable:
         raise MDWError(refusal(files, name))
     check_size(name, usable)
@@ -82,17 +83,18 @@ def read_usable(files: list[File], name: str, reading: Reading) -> Dataset:
         return reader("networkx_graphs:read_graph_files")(name, graphs, tables, reading)
     if not tables:
         raise MDWError(f"{files[0].name} is empty.")
-    if not any(edge_ends(table, reading) for table in tables) or reading.columns.smiles_column:
-        found = [(t, c) for t in tables if (c := t.find("smiles_column", reading)) is not None]
-        if len(found) > 1:
-            raise MDWError(
-                f"{found[0][0].name} and {found[1][0].name} both hold molecules. Give only one."
-            )
-        table, column = found[0] if found else (tables[0], None)
-        if table.take("smiles_column", reading, column) is not None:
-            return reader("molecules:read_molecules")(name, table, column, reading)
-    reading.found.pop("smiles_column", None)
-    return read_edge_list(name, tables, reading)
+    found = [(t, c) for t in tables if (c := t.find("smiles_column", reading)) is not None]
+    # Beside SMILES, a source and a target are not an edge's ends, unless the user says so.
+    edge_lists = [t for t in tables if edge_ends(t, reading) and all(t is not m for m, _ in found)]
+    if reading.columns.edge_from or (edge_lists and not reading.columns.smiles_column):
+        found = []
+    if len(found) > 1:
+        raise MDWError(f"{found[0][0].name} and {found[1][0].name} both hold molecules. Give one.")
+    table, column = found[0] if found else (tables[0], None)
+    if table.take("smiles_column", reading, column) is not None:
+        return reader("molecules:read_molecules")(name, table, column, reading)
+    del reading.found["smiles_column"]
+    return read_edge_list(name, sort_tables(tables, reading), reading)
 
 
 def read_tables(file: File, reading: Reading) -> list[Table]:
@@ -122,6 +124,7 @@ def finish(dataset: Dataset, reading: Reading) -> Dataset:
     left_out = [f"Left out {counted(len(rejected), 'row')} that can't be used, such as {first}."]
     return replace(
         dataset,
+        columns=reading.found,
         rejected=rejected,
         notes=[*left_out * bool(rejected), *reading.notes, *dataset.notes],
     )

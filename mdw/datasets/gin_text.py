@@ -32,7 +32,7 @@ class Lines:
 def read_gin_text(file: File, reading: Reading) -> Dataset:
     lines = Lines(file)
     try:
-        dataset = parse(lines, file.path.stem)
+        dataset = parse(lines, file.path.stem, reading.labelled)
     except StopIteration:
         raise MDWError(f"{file.name} ends at line {lines.number}, before its last graph.") from None
     except ValueError as error:
@@ -56,7 +56,7 @@ def words(lines: Lines, expected: str) -> list[str]:
     return found
 
 
-def parse(lines: Lines, name: str) -> Dataset:
+def parse(lines: Lines, name: str, labelled: bool) -> Dataset:
     owners: list[int] = []
     classes, labels, edges = [], [], []
     attributes: list[list[float]] = []
@@ -77,7 +77,8 @@ def parse(lines: Lines, name: str) -> Dataset:
             labels.append(plain_label(label))
     if not owners:
         raise ValueError("there are no nodes")
-    columns = [labels] if len(set(labels)) > 1 else []  # one label for all is this format's "none"
+    # One label for all is this format's "none"; but a graph to predict may be all carbon.
+    columns = [labels] if len(set(labels)) > 1 or not labelled else []
     table = np.array(attributes) if attributes[0] else None
     return assemble(
         name, np.array(owners), np.array(edges, int).reshape(-1, 2), classes, columns, table

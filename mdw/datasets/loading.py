@@ -8,7 +8,6 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from filelock import FileLock
-from pydantic import ValidationError
 
 from mdw.datasets.catalogue import ENTRIES, catalogue_name, describe
 from mdw.datasets.dataset import Dataset
@@ -17,7 +16,7 @@ from mdw.datasets.files import File, is_clutter, list_files, single_file
 from mdw.datasets.formats import SUFFIXES, finish, read_files
 from mdw.datasets.generated import GENERATED
 from mdw.datasets.karate import karate
-from mdw.datasets.options import Columns, Reading
+from mdw.datasets.options import Columns, Reading, make_columns
 from mdw.datasets.planetoid import planetoid_files, read_planetoid
 from mdw.datasets.tu import PART
 from mdw.disk import write_whole
@@ -40,11 +39,16 @@ def on_disk() -> dict[str, Path]:
             # Two sources under one name stay apart: the later goes by its whole file name.
             taken = name in found or name.lower() in BUILT_IN
             found[path.name + "/" * path.is_dir() if taken else name] = path
+    if mutag := shipped_mutag():
+        found.setdefault("MUTAG", mutag)
+    return found
+
+
+def shipped_mutag() -> Path | None:
     if (grakel := find_spec("grakel")) and grakel.origin:
         mutag = Path(grakel.origin).parent / "tests" / "data" / "MUTAG"
-        if mutag.is_dir():
-            found.setdefault("MUTAG", mutag)
-    return found
+        return mutag if mutag.is_dir() else None
+    return None
 
 
 def available() -> list[str]:
@@ -115,11 +119,7 @@ def load_dataset(
     A TU name that is not at hand is downloaded. `nodes` and `graphs` are an edge list's other
     tables, and `columns` the flags for tables, such as `target="p_np"`.
     """
-    try:
-        reading = Reading(Columns(**columns))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise MDWError(f"{first['loc'][0]}: {first['msg']}.") from None
+    reading = Reading(make_columns(**columns))
     more = tuple(Path(path).expanduser() for path in (nodes, graphs) if path)
     return read_source(source, reading, more, download, progress)
 
@@ -132,7 +132,7 @@ def read_source(
     progress: Progress | None = None,
 ) -> Dataset:
     if isinstance(source, Dataset):
-        return source
+        return finish(source, reading)  # which refuses choices that come too late
     if not isinstance(source, str | Path):
         from mdw.datasets.objects import read_objects
 

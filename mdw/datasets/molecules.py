@@ -78,7 +78,7 @@ def read_molecules(
         for row, ((line, cells), label) in enumerate(zip(table.rows, labels)):
             try:
                 if not label:
-                    raise ValueError("no class")
+                    raise ValueError(f"{cells[target or 0][:30]!r} gives no class")
                 found = molecule(cells[structure], parse)
             except ValueError as error:
                 shown = (

@@ -8,7 +8,7 @@ import networkx as nx
 
 from mdw.config import MAX_TABLE_BYTES
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.edge_lists import read_edge_list
+from mdw.datasets.edge_lists import Tables, read_edge_list
 from mdw.datasets.files import File, check_size
 from mdw.datasets.options import Reading
 from mdw.datasets.table import NAMES, Table, key
@@ -20,6 +20,8 @@ def parse_graph(file: File) -> nx.Graph:
     text = file.text()
     if "<!ENTITY" in text:  # the way a small XML file swells to gigabytes
         raise MDWError(f"{file.name} defines XML entities, which MDW doesn't read.")
+    if len(re.findall(r"<graph[\s>]", text)) > 1:
+        raise MDWError(f"{file.name} holds more than one graph. Give a zip with a file for each.")
     try:
         if file.path.suffix.lower() == ".graphml":
             return nx.parse_graphml(text.lstrip())
@@ -72,7 +74,7 @@ def from_networkx(
     """`graphs` by their ids. Without `many`, the one graph is a network."""
     by = ["graph id"] * many
     nodes = (
-        ([g] * many + [str(v)], values)
+        ([g] * many + [str(v)], graph.graph.get("node_default", {}) | values)
         for g, graph in graphs.items()
         for v, values in graph.nodes(data=True)
     )
@@ -81,24 +83,16 @@ def from_networkx(
         for g, graph in graphs.items()
         for u, v, values in graph.edges(data=True)
     )
-    tables = [
-        as_table("the edges", [*by, "source", "target"], edges, reading),
-        as_table("the nodes", [*by, "node id"], nodes, reading),
-    ]
-    if many:
-        own = (
-            ([g], {k: v for k, v in graph.graph.items() if k != "id"})
-            for g, graph in graphs.items()
-        )
-        tables.append(classes or as_table("the graphs", by, own, reading))
+    own = (([g], graph.graph) for g, graph in graphs.items())
+    tables = Tables(
+        edges=as_table("the edges", [*by, "source", "target"], edges, reading),
+        ends=(len(by), len(by) + 1),
+        graph_id=0 if many else None,
+        nodes=as_table("the nodes", [*by, "node id"], nodes, reading),
+        graphs=classes or as_table("the graphs", by, own, reading) if many else None,
+    )
     dataset = read_edge_list(name, tables, reading)
-    for role in (
-        "edge_from",
-        "edge_to",
-        "graph_id",
-        "node_id",
-    ):  # these aren't the user's to choose
-        reading.found.pop(role, None)
+    reading.found.pop("node_id")  # not the user's to choose
     return dataset
 
 

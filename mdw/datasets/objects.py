@@ -62,7 +62,8 @@ def from_pyg(name: str, graphs: list[Any], reading: Reading) -> Dataset:
     dataset = assemble(
         name, np.repeat(np.arange(len(sizes)), sizes), edges, labels, types, attributes
     )
-    return replace(dataset, lines=(np.flatnonzero(sizes) + 1).tolist())
+    width = next(int(g.x.shape[-1]) for g in graphs if g.num_nodes) if types else 0
+    return replace(dataset, lines=(np.flatnonzero(sizes) + 1).tolist(), one_hot_width=width)
 
 
 def class_list(values: list[Any], reading: Reading) -> list[str]:

@@ -1,6 +1,8 @@
 """What a user can say about their files, where the column names don't make it plain."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from mdw.config import setting
 from mdw.errors import MDWError
@@ -28,6 +30,14 @@ class Columns(BaseModel):
     group: str | None = setting(None, "Group", "A column whose groups a split keeps on one side.")
 
 
+def make_columns(**values: Any) -> Columns:
+    try:
+        return Columns(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise MDWError(f"{first['loc'][0]}: {first['msg']}.") from None
+
+
 class Reading:
     """One reading of some files: the user's choices going in, and what was found coming out."""
 
@@ -37,6 +47,7 @@ class Reading:
         self.columns = columns or Columns()
         self.labelled = labelled  # graphs to predict need no class
         self.hydrogens = hydrogens  # make a molecule's hydrogens nodes too
+        self.trained_with: dict[str, str | None] = {}  # for graphs to predict: the run's `found`
         self.found: dict[str, str | None] = {}  # the column taken for each role that applies
         self.headers: list[str] = []
         self.notes: list[str] = []

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from unicodedata import normalize
 
 from mdw.config import MAX_TABLE_BYTES
 from mdw.datasets.columns import is_number
@@ -18,8 +19,8 @@ SEPARATORS = (",", ";", "\t", "|", " ")
 TOP = 20  # the header is among this many rows that aren't empty
 NAMES = {  # what each role's column is usually called, likeliest first
     "smiles_column": "smiles canonicalsmiles isomericsmiles smi smile mol molecule",
-    "edge_from": "source from src node1 u start sourceid fromnodeid",
-    "edge_to": "target to dst node2 v end destination targetid tonodeid",
+    "edge_from": "from src node1 source source u start sourceid fromnodeid",
+    "edge_to": "to dst node2 destination target v end targetid tonodeid",
     "graph_id": "graphid graph gid file filename",
     "node_id": "nodeid node id name",
     "node_type": "type nodetype nodelabel element atom",
@@ -49,7 +50,13 @@ class Table:
         chosen = getattr(reading.columns, role, None)
         if chosen == NONE:
             return None
-        for name in [chosen] if chosen else (usual or NAMES[role]).split():
+        names = [chosen] if chosen else (usual or NAMES[role]).split()
+        if not chosen and role in reading.trained_with:
+            # Graphs to predict take their types from the same column as in training, or none.
+            before = [name for name in [reading.trained_with[role]] if name]
+            names = before + names * (role != "node_type")
+        spoken_for = {key(v) for r, v in reading.columns if isinstance(v, str) and r != role}
+        for name in names if chosen else [name for name in names if key(name) not in spoken_for]:
             found = [
                 i for i, h in enumerate(self.header) if key(h) == key(name) and i not in besides
             ]
@@ -72,21 +79,27 @@ class Table:
     def cells(self, column: int) -> list[str]:
         return [cells[column] for _, cells in self.rows]
 
+    def listed(self, columns: list[int]) -> str:
+        return ", ".join(self.header[i] for i in columns[:8]) + ", …" * (len(columns) > 8)
+
+    def note_unused(self, columns: list[int], reading: Reading) -> None:
+        if columns:
+            reading.note(f"The models ignore these columns of {self.name}: {self.listed(columns)}.")
+
 
 def trimmed(cells: Iterable[object]) -> list[str]:
-    texts = ["" if cell is None else str(cell).strip() for cell in cells]
+    texts = ["" if cell is None else normalize("NFC", str(cell)).strip() for cell in cells]
     while texts and not texts[-1]:
         texts.pop()
     return texts
 
 
 def split_rows(text: str, separator: str) -> Iterable[Row]:
-    reader, line = (
-        csv.reader(
-            io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t", strict=True
-        ),
-        1,
+    spaces = separator != "\t"
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=spaces, strict=True
     )
+    line = 1
     for cells in reader:
         if cells := trimmed(cells):
             yield line, cells
@@ -149,46 +162,50 @@ def read_workbook(file: File, reading: Reading) -> list[Table]:
     ]
 
 
-def make_table(name: str, rows: list[Row], reading: Reading, separator: str = "") -> Table:
-    if not rows:
-        raise MDWError(f"{name} is empty.")
-    width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
-    named = [
-        value
-        for value in reading.columns.model_dump().values()
-        if isinstance(value, str) and value != NONE
-    ]
-    wide = [
-        i
-        for i, (_, cells) in enumerate(rows[:TOP])
-        if len(cells) >= width and not is_comment(cells, width)
-    ] or [0]
-    start = next(
-        (i for i in wide if is_header(rows[i][1], named) and not any(map(is_number, rows[i][1]))),
-        None,
-    )
-    if start is None and looks_like_data(rows[wide[0] :]):
-        reading.note(f"{name} has no header, so its columns are numbered.")
-        header, body = [f"column {i + 1}" for i in range(width)], rows[wide[0] :]
-    else:
-        start = wide[0] if start is None else start
-        header, body = rows[start][1], rows[start + 1 :]
-    reading.headers += [title for title in header if title and title not in reading.headers]
-    table = Table(name, header, [], separator)
-    for line, cells in body:
-        if len(cells) > len(header):
-            reading.rejected.append((name, line, f"{len(cells)} values for {len(header)} columns"))
-        elif cells != header:  # repeated where files were pasted together
-            table.rows.append((line, cells + [""] * (len(header) - len(cells))))
-    return table
+def find_header(rows: list[Row], width: int, reading: Reading) -> tuple[int, bool]:
+    """The row at which the table starts, and whether that row is a header."""
+    named = [value for _, value in reading.columns if isinstance(value, str) and value != NONE]
+    wide = [i for i, (_, cells) in enumerate(rows[:TOP]) if len(cells) >= width]
+    wide = [i for i in wide if not is_comment(rows[i][1], width)] or [0]
+    for i in wide:
+        cells = rows[i][1]
+        if is_header(cells, named) and not any(map(is_number, cells)):
+            return i, not all(
+                comes_again(cell, rows[i:]) for cell in cells if is_header([cell], named)
+            )
+        if any(comes_again(cell, rows[i:]) for cell in cells if not is_number(cell)):
+            break  # the data has begun, and a node called "start" further down is no header
+    first = rows[wide[0]][1]
+    return wide[0], not any(is_number(cell) or comes_again(cell, rows[wide[0] :]) for cell in first)
+
+
+def comes_again(cell: str, rows: list[Row]) -> bool:
+    """A value of the first row that is found below it is data, not a column's name."""
+    return bool(cell) and any(cell in cells and cells != rows[0][1] for _, cells in rows[1:5000])
 
 
 def is_comment(cells: list[str], width: int) -> bool:
     """A header may start with # too, as SNAP's do."""
-    return cells[0].startswith("#") and not (len(cells) == width and is_header(cells))
+    return cells[0].startswith(("#", "%")) and not (len(cells) == width and is_header(cells))
 
 
-def looks_like_data(rows: list[Row]) -> bool:
-    """A first row with a number in it, or with a value that comes again below, is no header."""
-    first = set(rows[0][1]) - {""}
-    return any(map(is_number, first)) or any(first.intersection(cells) for _, cells in rows[1:5000])
+def make_table(name: str, rows: list[Row], reading: Reading, separator: str = "") -> Table:
+    if not rows:
+        raise MDWError(f"{name} is empty.")
+    width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
+    start, headed = find_header(rows, width, reading)
+    header = rows[start][1] if headed else [f"column {i + 1}" for i in range(width)]
+    if start:
+        reading.note(f"Skipped what stands above line {rows[start][0]} of {name}.")
+    if not headed:
+        reading.note(f"{name} has no header, so its columns are numbered.")
+    reading.headers += [title for title in header if title and title not in reading.headers]
+    table = Table(name, header, [], separator)
+    for line, cells in rows[start + headed :]:
+        if cells[0].partition(" ")[0] in ("#", "%") and cells != header:
+            reading.rejected.append((name, line, "a comment"))
+        elif len(cells) > len(header):
+            reading.rejected.append((name, line, f"{len(cells)} values for {len(header)} columns"))
+        elif cells != header:  # repeated where files were pasted together
+            table.rows.append((line, cells + [""] * (len(header) - len(cells))))
+    return table

@@ -1,6 +1,5 @@
 """From a table's text to numbers and classes."""
 
-import math
 import re
 from collections import Counter
 from statistics import median
@@ -13,6 +12,7 @@ from mdw.errors import MDWError
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"}
 COMMA_NUMBER = re.compile(r"[-+]?[0-9]*,[0-9]+([eE][-+]?[0-9]+)?")
 GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")  # 1,234: a thousand, or about one
+BOUND = re.compile(r"([<>])=? ?([-+]?[0-9][0-9.,]*)")
 MAX_NUMERIC_CLASSES = 50
 
 
@@ -52,29 +52,42 @@ def categories(table: Table, column: int) -> list[str]:
 def classes(table: Table, column: int, reading: Reading) -> list[str]:
     """Each row's class, or "" where it has none."""
     title, cut, labels = table.header[column], reading.columns.threshold, categories(table, column)
-    if not is_numeric(table, column):
+    # An assay's >100 is a number too, though only a bound.
+    bounds = [BOUND.fullmatch(cell) for cell in table.cells(column)]
+    rows = [(line, [b[2] if b else cells[column]]) for b, (line, cells) in zip(bounds, table.rows)]
+    bare = Table(table.name, [title], rows, table.separator)
+    # Unless all are bounds, as in the classes <50 and >50.
+    if not is_numeric(bare, 0) or all(b for b, label in zip(bounds, labels) if label):
         if cut is not None:
             raise MDWError(f"{title} holds words, so a threshold can't cut it.")
         return one_spelling(labels, reading)
-    values = numbers(table, column)
+    values = numbers(bare, 0)
     if cut is not None:
         reading.note(f"The classes are {title} cut at {cut:g}.")
         return [
-            "" if v is None else f"above {cut:g}" if v > cut else f"at most {cut:g}" for v in values
+            side_of(cut, value, bound[1] if bound else "") for value, bound in zip(values, bounds)
         ]
     known = [value for value in values if value is not None]
-    if len(set(known)) > MAX_NUMERIC_CLASSES or not all(map(float.is_integer, known)):
+    if any(bounds) or len(set(known)) > MAX_NUMERIC_CLASSES or any(v % 1 for v in known):
+        middle = median(known)
         raise NeedsThreshold(
-            f"{title} is continuous, with {len(set(known)):,} different values, and MDW predicts "
-            "classes. "
-            f"Give a threshold to cut it in two: its median is {median(known):g} (--threshold "
-            f"{median(known):g}).",
-            median(known),
+            f"{title} is continuous, and MDW predicts classes. Give a threshold to cut it in two: "
+            f"its median is {middle:g} (--threshold {middle:g}).",
+            middle,
         )
+    # Among numbers, a word that comes again is a class of its own; a lone one is a slip.
+    words = {w for w, n in Counter(labels).items() if n > 1 and w.casefold() not in MISSING}
     return [
-        "" if v is None else label if label.isdigit() else str(math.floor(v))
-        for v, label in zip(values, labels)
+        label * (label in words) if value is None else label if label.isdigit() else str(int(value))
+        for value, label in zip(values, labels)
     ]
+
+
+def side_of(cut: float, value: float | None, bound: str) -> str:
+    """A bound gives a class only if it settles which side of the cut the value is on."""
+    if value is None or (bound == ">" and value < cut) or (bound == "<" and value > cut):
+        return ""
+    return f"above {cut:g}" if value > cut or bound == ">" else f"at most {cut:g}"
 
 
 def one_spelling(labels: list[str], reading: Reading) -> list[str]:

@@ -33,9 +33,13 @@ def uploader(label: str) -> list[UploadedFile]:
 
 @st.cache_resource(max_entries=4, ttl=1800, show_spinner="Reading…")
 def read_uploads(
-    _files: list[UploadedFile], ids: str, columns: str, labelled: bool, hydrogens: bool
+    _files: list[UploadedFile],
+    ids: str,
+    columns: str,
+    how: tuple[bool, bool, dict[str, str | None]],
 ) -> tuple[Dataset | MDWError, Reading]:
-    reading = Reading(Columns.model_validate_json(columns), labelled, hydrogens)
+    reading = Reading(Columns.model_validate_json(columns), *how[:2])
+    reading.trained_with = how[2]
     try:
         return read_files(
             [in_memory(f.name, f.getvalue()) for f in _files], _files[0].name, reading
@@ -49,7 +53,10 @@ def read_with_corrections(files: list[UploadedFile], how: Reading | None = None)
     ids, how = ",".join(file.file_id for file in files), how or Reading()
     chosen: dict[str, Any] = st.session_state.setdefault(f"columns-{ids}", {})
     found, reading = read_uploads(
-        files, ids, Columns(**chosen).model_dump_json(), how.labelled, how.hydrogens
+        files,
+        ids,
+        Columns(**chosen).model_dump_json(),
+        (how.labelled, how.hydrogens, how.trained_with),
     )
 
     def correct(role: str) -> None:

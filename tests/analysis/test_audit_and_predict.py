@@ -92,3 +92,21 @@ def test_models_without_weights_predict_what_they_stored(train, mutag, model):
 def test_an_unseen_degree_is_flagged(train, hubs):
     table = mdw.predict(train(hubs, features="degree"), [nx.path_graph(3), nx.star_graph(99)])
     assert table.note[0] == "" and "degree 99" in table.note[1]
+
+
+def test_new_graphs_are_read_with_the_columns_and_types_of_training(train, tmp_path):
+    edges, nodes = tmp_path / "e.csv", tmp_path / "n.csv"
+    edges.write_text("graph,from,to,class\n" + "".join(f"g{g},0,1,{g % 2}\n" for g in range(20)))
+    rows = (f"g{g},{v},{2 - g % 2},{1 + g % 2}\n" for g in range(20) for v in (0, 1))
+    nodes.write_text("graph,id,type,role\n" + "".join(rows))
+    data = mdw.load_dataset(edges, nodes=nodes, node_type="role")
+    run, truth = train(data, model="counts"), ["0", "1"] * 10
+    assert mdw.predict(run.id, edges, nodes=nodes).label.tolist() == truth
+    assert mdw.predict(run, data.to_pyg()).label.tolist() == truth  # positions 0 and 1 are 1 and 2
+
+
+def test_a_listed_smiles_with_a_space_is_not_read_in_part(train, mutag):
+    assert mdw.predict(train(mutag, model="size"), ["CCC O", "CC"]).label.isna().tolist() == [
+        True,
+        False,
+    ]

@@ -107,3 +107,8 @@ def test_the_command_always_includes_the_baselines(cli):
     assert (first["a"], first["b"], len(gin["runs"])) == ("gin", "wl", 2)
     assert first["mean"] == pytest.approx(gin["accuracy"] - wl["accuracy"])
     assert "interval" in cli("compare", *flags, "--optimistic", "--metric", "roc_auc")
+
+
+def test_a_fold_without_a_roc_auc_leaves_the_mean_undefined(train, hubs):
+    run = train(replace(hubs, targets=(np.arange(200) < 2).astype("i")), model="size")
+    assert Comparison(fold_rows([run], "roc_auc")).table()["mean"].isna().all()

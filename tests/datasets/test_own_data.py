@@ -342,3 +342,51 @@ def test_a_failed_import_leaves_nothing(cli, home, tmp_path):
     (tmp_path / "m.csv").write_text("smiles,y\nC,0.5\n")
     assert "threshold" in cli("import", tmp_path / "m.csv", fails=True)
     assert not home.exists()
+
+
+def test_a_graphs_class_repeated_on_its_nodes_is_its_class_and_no_feature():
+    nodes = "graph,id,class,age\na,1,0,5\na,2,0,6\nb,1,1,7\nb,2,1,8\n"
+    data = read({"e.csv": "graph,from,to\na,1,2\nb,1,2\n", "n.csv": nodes})
+    assert (data.attribute_names, data.targets.tolist()) == (["age"], [0, 1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,b\nb,c\nu,v\nv,a\n", "u,v\nv,u\nu,b\nb,c\nc,d\n", "% sym\n1 2\n# comment\n2 3\n3 4\n4 1\n"],
+)
+def test_a_list_without_a_header_keeps_every_edge(text):
+    assert len(read({"e.edges": text}).edges) == 4
+
+
+def test_a_column_called_target_can_be_the_class():
+    assert read(
+        {"m.csv": "smiles,source,target\nCCO,chembl,1\nCCC,pubchem,0\n"}
+    ).sizes.tolist() == [3, 3]
+    data = read({"e.csv": "graph,from,to,target\na,1,2,x\nb,1,2,y\nb,2,3,y\n"})
+    assert (data.sizes.tolist(), data.classes) == ([2, 3], ["x", "y"])
+
+
+def test_a_bound_counts_only_where_it_settles_the_side():
+    table = {"m.csv": "smiles,ic50\nC,1.5\nCC,>100\nCCC,>2\nCO,<1\n"}
+    with pytest.raises(NeedsThreshold):
+        read(table)
+    data = read(table, threshold=5)
+    assert [data.classes[t] for t in data.targets] == ["at most 5", "above 5", "at most 5"]
+    assert [line for _, line, _ in data.rejected] == [4]
+
+
+def test_one_id_spelled_two_ways_is_one_node_or_an_error():
+    assert read({"e.csv": "from,to\nZo\u00eb,a\nZoe\u0308,b\n"}).node_count == 3
+    with pytest.raises(mdw.MDWError, match=r"both the ids 2 and 2\.0"):
+        read({"e.csv": "from,to\n1,2.0\n2,3.0\n"})
+
+
+def test_graphml_defaults_count_and_attribute_names_confuse_nothing():
+    graph = nx.path_graph(4)
+    graph.graph["node_default"] = {"class": "plain"}
+    graph.add_node(0, **{"class": "odd", "source": "x", "target": "y"})
+    graph.add_edge(0, 1, file="f")
+    text = "\n".join(nx.generate_graphml(graph))
+    assert read({"g.graphml": text}).targets.tolist() == [0, 1, 1, 1]
+    with pytest.raises(mdw.MDWError, match="more than one graph"):
+        read({"g.graphml": text.replace("</graphml>", "<graph ></graph></graphml>")})

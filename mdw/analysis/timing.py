@@ -32,7 +32,7 @@ def estimate(wanted: list[tuple[Dataset, Settings]], pool: Pool) -> float:
 
 def progress(runs: list[Run], pool: Pool) -> tuple[float, float]:
     """The share of the work that is done, and the seconds left; by real times, where known."""
-    datasets = {run.record.fingerprint: run for run in reversed(runs)}
+    datasets = {run.record.fingerprint: run for run in reversed(runs)}  # read each only once
     total, left = 0.0, []
     for run in runs:
         if finished := run.finished():

@@ -107,7 +107,7 @@ class Scheduler:
         """Block until the request is over, and raise unless all its runs are whole."""
         while not request.over:
             tick()
-            self.thread.join(min(0.5, 0.1 + len(request.jobs) / 50))
+            self.thread.join(0.1 + len(request.jobs) / 50)  # a tick reads every run
             if not self.thread.is_alive():
                 raise MDWError("Training stopped unexpectedly. Ask again to resume it.")
         tick()

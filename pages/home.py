@@ -43,5 +43,5 @@ with example:
 
 with story:
     if runs := started():
-        view.go("train", runs=runs, models=None)
+        view.go("train", runs=runs, models=None, run=None)
 preload_charts()

@@ -25,7 +25,7 @@ with mistakes_as_sentences():  # stored runs open even when their dataset has go
     with controls:
         started = start_button("Train", wanted, device)
     if ids := started():
-        view.put(runs=ids)
+        view.put(runs=ids, run=None)
 
 runs = open_runs(view.get_list("runs")) or stored
 

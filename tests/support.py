@@ -10,7 +10,7 @@ import psutil
 import pytest
 from hypothesis import strategies as st
 
-from mdw.datasets.dataset import assemble
+from mdw.datasets.assembly import assemble
 
 ROOT = Path(__file__).parent.parent
 TOY = {

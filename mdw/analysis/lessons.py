@@ -12,7 +12,8 @@ from torch import Tensor, nn
 
 from mdw.analysis.arithmetic import sum_weights
 from mdw.config import make_settings
-from mdw.datasets.dataset import Dataset, assemble
+from mdw.datasets.assembly import assemble
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import neighbour_lists, refine
 from mdw.models.gat import GATLayer
 from mdw.models.gcn import GCNLayer

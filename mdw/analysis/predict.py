@@ -12,7 +12,8 @@ import torch
 
 from mdw.analysis.inspection import Inspection, look_inside, trained
 from mdw.analysis.overview import traces
-from mdw.datasets.dataset import Dataset, joined
+from mdw.datasets.assembly import joined
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.files import in_memory
 from mdw.datasets.formats import read_files
 from mdw.datasets.loading import read_source

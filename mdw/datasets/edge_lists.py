@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdw.datasets.dataset import Dataset, assemble, assemble_network, code_labels
+from mdw.datasets.assembly import assemble, assemble_network, code_labels
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.node_table import Nodes, graph_column, in_graph, read_nodes
 from mdw.datasets.options import Reading
 from mdw.datasets.table import NAMES, Table

@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 from numpy.random import RandomState  # unlike default_rng, its stream is frozen across versions
 
-from mdw.datasets.dataset import Dataset, assemble
+from mdw.datasets.assembly import assemble
+from mdw.datasets.dataset import Dataset
 
 Edges = list[tuple[int, int]]
 MOTIFS = {

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdw.datasets.dataset import Dataset, assemble_network
+from mdw.datasets.assembly import assemble_network
+from mdw.datasets.dataset import Dataset
 
 
 def karate() -> Dataset:

@@ -11,7 +11,8 @@ from rdkit.Chem import rdDepictor
 from rdkit.Chem.Scaffolds import MurckoScaffold
 
 from mdw.config import MAX_ATOMS
-from mdw.datasets.dataset import Dataset, assemble, code_labels
+from mdw.datasets.assembly import assemble, code_labels
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.files import File
 from mdw.datasets.options import Reading
 from mdw.datasets.table import NAMES, Table, key

@@ -7,7 +7,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from mdw.datasets.dataset import Dataset, assemble, assemble_network
+from mdw.datasets.assembly import assemble, assemble_network
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.networkx_graphs import from_networkx
 from mdw.datasets.options import Reading
 from mdw.datasets.table import Table

@@ -11,7 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from mdw.config import MAX_NODES
-from mdw.datasets.dataset import Dataset, assemble_network
+from mdw.datasets.assembly import assemble_network
+from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 
 PLANETOID = ("Cora", "CiteSeer", "PubMed")

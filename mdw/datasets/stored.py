@@ -5,7 +5,8 @@ from pydantic import TypeAdapter
 from safetensors import SafetensorError
 
 from mdw.config import MAX_NODES
-from mdw.datasets.dataset import PER_NODE, Dataset, simple_edges
+from mdw.datasets.assembly import simple_edges
+from mdw.datasets.dataset import PER_NODE, Dataset
 from mdw.datasets.files import File
 from mdw.datasets.options import Reading
 from mdw.errors import MDWError

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from mdw.config import MAX_NODES
+from mdw.datasets.assembly import assemble
 from mdw.datasets.columns import Rows, is_number, plain_label
-from mdw.datasets.dataset import Dataset, assemble, counted
+from mdw.datasets.dataset import Dataset, counted
 from mdw.datasets.files import File, check_size
 from mdw.errors import MDWError
 

@@ -44,7 +44,7 @@ def run_layers(
 
 
 def dropout(h: Tensor, rate: float) -> Tensor:
-    """F.dropout, with a way of drawing the mask that is several times as fast on a CPU."""
+    """F.dropout, with a way of drawing the mask that is faster on a CPU."""
     if not rate or not h.is_floating_point():
         return h
     return h * torch.rand_like(h).ge_(rate).div_(1 - rate)

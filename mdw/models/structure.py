@@ -24,7 +24,7 @@ class Sparse(NamedTuple):
         return torch.repeat_interleave(self.starts.diff(), output_size=len(self.columns))
 
     def times(self, x: Tensor) -> Tensor:
-        # embedding_bag is this very product, at twice the speed of torch.sparse on a CPU.
+        # embedding_bag is this very product, and faster than torch.sparse on a CPU.
         return torch.embedding_bag(
             x, self.columns, self.starts, False, 0, False, self.values, include_last_offset=True
         )[0]

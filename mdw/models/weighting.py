@@ -33,7 +33,7 @@ class Cosines(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, ...]:
-        """Written out, because autograd's version takes three times as long.
+        """Written out, because autograd's version makes many more passes over the states.
 
         ∂c/∂h = t / (|h| |t|) − c h / |h|², and likewise for t, of which every h is a part.
         """

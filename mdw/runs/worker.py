@@ -67,7 +67,7 @@ def measure_pace() -> float:
     """Warm up, and say how many times slower than the reference machine this one trains."""
     from mdw.training.fold import train_fold
 
-    dataset, settings = hubs(), make_settings(model="gin", epochs=16)
+    dataset, settings = hubs(), make_settings(model="gin", readout="mean", epochs=30)
     split = Split.from_roles(stratified_roles(dataset.targets, 1, 0)[0])
     began: dict[int, float] = {}
 

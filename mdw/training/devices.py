@@ -9,7 +9,7 @@ import torch
 from mdw.errors import MDWError
 from mdw.training.loop import Task
 
-# A step is some 200 small operations. No GPU launches that many much faster than this.
+# A step is hundreds of small operations. If the CPU is this quick, a GPU isn't worth starting.
 LAUNCH_SECONDS = 0.004
 
 

@@ -9,7 +9,8 @@ import streamlit as st
 from mdw.analysis.depth import sweep
 from mdw.analysis.links import held_out, likeliest_links
 from mdw.config import MAIN_MODELS, MODELS
-from mdw.datasets.dataset import Dataset, simple_edges
+from mdw.datasets.assembly import simple_edges
+from mdw.datasets.dataset import Dataset
 from mdw.figures.drawing import Marks, draw
 from mdw.figures.edges import LINK_LEGEND, link_edges
 from mdw.figures.layout import NETWORK_NODES

@@ -20,7 +20,13 @@ class PageEnds(Exception):
 
 def plain(text: object) -> str:
     """Text that Markdown shows as it is."""
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    return " ".join(map(plain_word, str(text).split()))
+
+
+def plain_word(word: str) -> str:
+    if re.fullmatch(r"https?://[\w./:%*-]+", word):  # as code it is no link, and can be copied
+        return f"`{word}`"
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", word)
     # Streamlit finds emoji codes and links after unescaping; a word joiner hides them.
     return re.sub(r"(\\[:@]|www)(?=\S)", "\\1\u2060", escaped)
 

@@ -3,7 +3,7 @@ import json
 import networkx as nx
 import numpy as np
 
-from mdw.datasets.dataset import assemble
+from mdw.datasets.assembly import assemble
 from mdw.figures.drawing import draw
 from mdw.figures.layout import MAX_DRAWN_NODES, place
 from mdw.figures.paint import by_type, by_value

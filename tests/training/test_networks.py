@@ -14,7 +14,7 @@ import mdw
 from mdw.analysis.inspection import inspect_network
 from mdw.analysis.links import held_out, likeliest_links
 from mdw.config import make_settings
-from mdw.datasets.dataset import assemble_network
+from mdw.datasets.assembly import assemble_network
 from mdw.datasets.download import PLANETOID_URL
 from mdw.training.fold import train_fold
 from mdw.training.links import edge_roles

@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 from app import PAGES
 from mdw import load_dataset
 from mdw.runs.store import delete_run
+from mdw.ui.widgets import plain
 from tests.support import ROOT
 
 
@@ -165,3 +166,22 @@ def test_a_network_as_the_selected_dataset_opens_on_every_page(show, page):
 @pytest.mark.parametrize("section", ["Claims", "Accuracy (Table 3)", "Depth (Figure 3)", "Rerun"])
 def test_the_paper_page_marks_its_results_as_stored(show, section):
     assert "Stored results" in words(show("paper", section=section))
+
+
+@pytest.mark.parametrize(
+    "extreme",
+    [
+        {"layers": 1, "hidden": 1, "epochs": 1, "folds": 1, "batch_size": 8192, "dropout": 0.95},
+        {"layers": 64, "hidden": 2, "epochs": 1, "folds": 2, "weight_decay": 1, "seed": 10**9},
+    ],
+)
+def test_runs_at_the_extremes_of_the_settings_open_everywhere(show, train, hubs, extreme):
+    run = train(hubs, **extreme)
+    for tab in TABS:
+        assert not show("inspect", run=run.id, tab=tab, node=0, paint="Contribution").error
+    assert not show("train", runs=run.id).error
+    assert not show("depth", dataset=hubs.name, depths=1, **extreme).error
+
+
+def test_a_link_in_a_message_is_not_live_and_can_be_copied():
+    assert plain("see https://a.org/x.zip *now*") == r"see `https://a.org/x.zip` \*now\*"

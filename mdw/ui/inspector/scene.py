@@ -142,12 +142,18 @@ def run_picker(runs: list[Run], without: str = "No run: degree weights only") ->
     def label(name: str) -> str:
         return run_label(by_id[name]) if name in by_id else without
 
+    def changed(name: str) -> None:
+        data = {by_id[key].record.fingerprint for key in (linked, name) if key in by_id}
+        if len(data) > 1:  # graph 7 of another dataset is another graph
+            view.put(graph=None, node=None, edits=None)
+
     name = view.choose(
         "Run",
         "run",
         [*by_id, NO_RUN],
         NO_RUN,
         format_func=label,
+        then=changed,
         width=330,
         help="The trained model to look inside.",
     )

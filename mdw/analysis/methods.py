@@ -116,6 +116,8 @@ def feature_words(run: Run) -> str:
         return {"labels": "node labels", "both": "node labels", "constant": "a constant"}.get(
             kind, "degrees"
         ) + " for WL"
+    if kind == "attributes" and run.settings.task == "link" and is_bag_of_words(run.dataset):
+        return "node attributes, unscaled"
     if kind == "attributes" and run.dataset.is_network:
         return "node attributes, " + (
             "each row summing to 1" if is_bag_of_words(run.dataset) else "standardised"

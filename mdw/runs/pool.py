@@ -1,6 +1,7 @@
 """Warm, single-threaded worker processes on this machine."""
 
 import os
+import warnings
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any, Protocol
 
@@ -13,6 +14,8 @@ from mdw.runs.run import Run
 
 # One thread each: results then don't depend on the number of cores, and small products run faster.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+# loky replaces a worker that a large fold has left bloated. That is welcome, and no news.
+warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
 
 
 class Pool(Protocol):

@@ -18,6 +18,7 @@ class Encoding(BaseModel):
     mean: list[float] = []  # of each attribute
     scale: list[float] = []
     words: int = 0  # attributes that are word counts, of which each row is scaled to sum to 1
+    raw_words: bool = False  # or left as they are
     nodes: int = 0  # where each node is its own feature
 
     @property
@@ -103,6 +104,8 @@ def encode(dataset: Dataset, encoding: Encoding) -> np.ndarray:
         columns = np.arange(dataset.node_count)[:, None]
         return columns if encoding.width > MAX_DENSE_TYPES else one_hot(columns, encoding.width)
     assert dataset.attributes is not None
+    if encoding.words and encoding.raw_words:
+        return dataset.attributes
     if encoding.words:
         return dataset.attributes / np.maximum(dataset.attributes.sum(axis=1, keepdims=True), 1e-12)
     x = ((dataset.attributes - np.array(encoding.mean)) / encoding.scale).astype(np.float32)

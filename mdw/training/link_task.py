@@ -40,6 +40,7 @@ class LinkTask:
 
         seen = visible(dataset, split)
         self.encoding = fit_encoding(seen, settings.features, np.array([0]))
+        self.encoding.raw_words = True  # as in Kipf & Welling's graph auto-encoder
         self.x, self.graph = whole_graph(seen, self.encoding, device)
         self.edges = put(seen.edges)
         self.validation, self.test = (

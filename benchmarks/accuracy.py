@@ -1,4 +1,7 @@
-"""Scores at the default settings on real data, beside the floors they must clear."""
+"""Scores at the default settings on real data, beside the floors they must clear.
+
+GIN's and MDW-GCN's on the TU sets come from benchmarks.whole_run.
+"""
 
 import os
 import sys
@@ -10,8 +13,6 @@ from benchmarks.common import dataset, header, machine, row
 from mdw.analysis.metrics import fold_metric
 from mdw.training.given_splits import with_splits
 
-FLOORS = {"MUTAG": 80, "PROTEINS": 70, "IMDB-BINARY": 70}
-
 
 def report(what: str, scores: list[float], floor: float) -> bool:
     row(what, f"{100 * mean(scores):.1f} ± {100 * stdev(scores):.1f}", floor)
@@ -22,18 +23,8 @@ def main() -> None:
     print(machine())
     header("What", "Mean ± SD, %", "Floor")
     folder, passed = Path(os.environ["MDW_TEST_DATA"]), []
-    checks = [
-        (name, model, floor) for name, floor in FLOORS.items() for model in ("gin", "mdw-gcn")
-    ]
-    for name, model, floor in [
-        *checks,
-        ("NCI1", "gin", 76),
-        ("NCI1", "mdw-gcn", 74),
-        ("NCI1", "wl", 82),
-    ]:
-        run = mdw.train(dataset(name), model)
-        passed.append(report(f"{name}, {run.settings.spec.label}", run.scores.tolist(), floor))
-
+    run = mdw.train(dataset("NCI1"), "wl")
+    passed.append(report("NCI1, WL", run.scores.tolist(), 82))
     published = folder / "splits" / "PROTEINS_errica.json"
     run = mdw.train(with_splits(dataset("PROTEINS"), published.read_bytes(), published.name), "gin")
     passed.append(

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable
 from dataclasses import replace
 from pkgutil import resolve_name
+from textwrap import shorten
 
 from mdw.datasets.catalogue import describe
 from mdw.datasets.columns import Rows, is_number
@@ -120,7 +121,9 @@ def finish(dataset: Dataset, reading: Reading) -> Dataset:
     if not reading.rejected and not reading.notes:
         return dataset
     rejected = sorted(reading.rejected)
-    first = "; ".join(f"line {line}: {reason[:70]}" for _, line, reason in rejected[:1])
+    first = "; ".join(
+        f"line {line}: {shorten(reason, 90, placeholder=' …')}" for _, line, reason in rejected[:1]
+    )
     left_out = [f"Left out {counted(len(rejected), 'row')} that can't be used, such as {first}."]
     return replace(
         dataset,

@@ -99,6 +99,7 @@ def draw(
 
 def node_style(paint: Paint, node: int, chosen: bool, letters: int, marks: Marks) -> dict[str, Any]:
     size, colour = float(paint.sizes[node]), paint.colours[node]
+    size *= 1.4 if chosen and paint.rings else 1  # its ring is taken, so it stands out by size
     ring = paint.rings[node] if paint.rings else HIGHLIGHT if chosen else GREY
     width = 9 if paint.rings else 6 if chosen else 1
     lift = -size - letters - width // 3  # from under the dot into it
@@ -114,7 +115,7 @@ def node_style(paint: Paint, node: int, chosen: bool, letters: int, marks: Marks
 
 def edge_styles(graph: Dataset, nodes: np.ndarray, styles: EdgeStyles) -> list[dict[str, Any]]:
     edges, drawn = list(map(tuple, edges_among(graph, nodes).tolist())), set(nodes.tolist())
-    usual = {"color": GREY, "width": 2 if len(edges) < 200 else 0.7, "dashes": False, "title": None}
+    usual = {"color": GREY, "width": 3 if len(edges) < 200 else 0.7, "dashes": False, "title": None}
     pairs = dict.fromkeys([*edges, *(pair for pair in styles if drawn.issuperset(pair))])
     return [
         {"id": f"{a}-{b}", "from": a, "to": b, **usual, **styles.get((a, b), {})} for a, b in pairs

@@ -48,7 +48,7 @@ def by_group(title: str, names: list[str], colours: dict[str, str], sizes: np.nd
 
 
 def degree_sizes(graph: Dataset) -> np.ndarray:
-    return SMALLEST + (LARGEST - SMALLEST) * graph.degrees / max(graph.degrees.max(), 5)
+    return SMALLEST + (LARGEST - SMALLEST) * 0.7 * graph.degrees / max(graph.degrees.max(), 5)
 
 
 def by_type(graph: Dataset) -> Paint:

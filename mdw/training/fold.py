@@ -32,6 +32,7 @@ def train_fold(
     if settings.spec.fitter:
         from mdw.training.classical import fit_classical  # scikit-learn takes a second to load
 
+        started = time.perf_counter()
         result = fit_classical(dataset, settings, split, watch)
     else:
         seed = fold_seed(settings.seed, fold)

@@ -18,10 +18,11 @@ from mdw.analysis.inspection import (
 )
 from mdw.analysis.summary import describe
 from mdw.datasets.dataset import Dataset
+from mdw.errors import MDWError
 from mdw.runs.run import Run
 from mdw.runs.store import list_runs
 from mdw.ui import access, view
-from mdw.ui.data import chosen_source, source_of
+from mdw.ui.data import chosen_source, load, source_of
 from mdw.ui.progress import readable
 from mdw.ui.results import open_runs
 
@@ -124,11 +125,20 @@ def run_label(run: Run) -> str:
     return f"{run.record.dataset} · {describe(run)} · {run.id[:6]}"
 
 
+def runs_on(source: str, runs: list[Run]) -> list[Run]:
+    """By content, so that a run made from a path is found under the imported name too."""
+    try:
+        fingerprint = load(source).fingerprint
+    except MDWError:  # the dataset has gone, but its runs have their own copies
+        return [run for run in runs if run.record.source == source]
+    return [run for run in runs if run.record.fingerprint == fingerprint]
+
+
 def run_picker(runs: list[Run], without: str = "No run: degree weights only") -> Run | None:
     """The linked run, else the newest of the chosen dataset, MDW-GCN first."""
     by_id, linked = {run.id: run for run in runs}, view.get("run")
     if linked not in (NO_RUN, *by_id):
-        own = [run for run in runs if run.record.source == chosen_source()]
+        own = runs_on(chosen_source(), runs)
         own.sort(
             key=lambda run: (
                 not access.may_resume(run),
@@ -157,7 +167,11 @@ def run_picker(runs: list[Run], without: str = "No run: degree weights only") ->
         width=330,
         help="The trained model to look inside.",
     )
-    if name in by_id and (source := source_of(by_id[name])):
+    if (
+        name in by_id
+        and (source := source_of(by_id[name]))
+        and not runs_on(chosen_source(), [by_id[name]])
+    ):
         view.pin(dataset=source)
     return by_id.get(name)
 
@@ -174,7 +188,7 @@ def node_picker(nodes: int) -> int | None:
         step=1,
         value=None,
         placeholder="click",
-        width=125,
+        width=125 if nodes <= 1000 else 150,
         help="Or click a node in the drawing.",
     )
     return node

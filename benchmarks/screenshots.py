@@ -13,6 +13,7 @@ VIEWS = {
     "inspect": "inspect?dataset=MUTAG&graph=0&node=12&layer=2",
     "train": "train?dataset=MUTAG",
     "compare": "compare?dataset=MUTAG",
+    "paper": "paper",
     "learn": "learn?lesson=wl&rounds=1",
 }
 

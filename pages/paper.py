@@ -47,7 +47,8 @@ def accuracy() -> None:
     ours, theirs = st.columns([3, 2], gap="medium")
     ours.markdown(report.accuracy_table(results, optimistic))
     ours.caption(
-        "Accuracy in %, over ten folds × three seeds: mean ± SD. Bold can't be told from the best."
+        "Accuracy in %, over ten folds × three seeds: mean ± SD. Bold can't be told from the best, "
+        "with a stricter correction than a single claim gets."
     )
     theirs.markdown(markdown_table([row[:-1] for row in report.PUBLISHED]))
 

@@ -172,7 +172,7 @@ class Comparison:
 
 def in_words(difference: Difference, a: str, b: str) -> str:
     mean, low, high, detectable = (100 * value for value in difference)
-    numbers = f"{mean:+.1f} points, interval {low:+.1f} to {high:+.1f}"
+    numbers = f"{mean:+z.1f} points, interval {low:+.1f} to {high:+.1f}"
     if difference.verdict != "cannot tell":
         return f"{a} is {difference.verdict} than {b} ({numbers})."
     return (

@@ -91,7 +91,7 @@ def test_generated_sets_are_seeded_and_say_what_they_are(hubs):
 
 def test_limits_refuse_before_reading(tmp_path, monkeypatch):
     archive = shutil.make_archive(tmp_path / "toy", "zip", write_tu(tmp_path / "t"))
-    monkeypatch.setattr("mdw.datasets.dataset.MAX_NODES", 5)
+    monkeypatch.setattr("mdw.datasets.assembly.MAX_NODES", 5)
     with pytest.raises(MDWError, match="6 nodes; the limit is 5"):
         load_dataset(archive)
     monkeypatch.setattr("mdw.datasets.files.MAX_UNPACKED_BYTES", 50)

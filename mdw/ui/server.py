@@ -3,6 +3,7 @@
 import gc
 import os
 import threading
+import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from functools import cache
@@ -48,6 +49,7 @@ def warm_up() -> None:
     """Start the workers and load torch, once, and only after a page has been painted."""
 
     def load() -> None:
+        time.sleep(2)  # the browser is still drawing, perhaps on these very cores
         scheduler().warm_up()
         import_module("mdw.analysis.inspection")
         gc.freeze()  # torch's many objects would slow every collection

@@ -59,7 +59,7 @@ def main(students: int) -> None:
             tab.button("Inspect this run").wait_for()
         report(
             "Opening Inspect",
-            [timed(t, t.button("Inspect this run").click, says("Predicted")) for t in tabs],
+            [timed(t, t.button("Inspect this run").click, says("the truth is")) for t in tabs],
         )
         report("A node click", [click_time(tab, 3) for tab in tabs])
 

@@ -51,14 +51,12 @@ def vectors(run: Run, fold: int, layer: int, epoch: int | None, items: np.ndarra
     """A layer's state of each node, or its sum over each graph."""
     if run.settings.task != "graph":
         return inspect_network(run, fold, epoch).states[layer - 1, items]
-    mean = run.settings.readout == "mean" or (
-        run.settings.readout == "auto" and run.settings.usual_readout == "mean"
-    )
-    batches = traces(trained(run, fold, epoch), run.dataset, items)
+    model = trained(run, fold, epoch)
+    batches = traces(model, run.dataset, items)
     sums = torch.cat(
         [batch.graph.graph_sum(trace.stack.fused[layer - 1]) for batch, trace in batches]
     ).numpy()
-    return sums / run.dataset.sizes[items, None] if mean else sums
+    return sums / run.dataset.sizes[items, None] if model.network.readout == "mean" else sums
 
 
 def embedding(run: Run, fold: int, layer: int, epoch: int | None = None) -> pd.DataFrame:

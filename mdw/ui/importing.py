@@ -100,18 +100,17 @@ def read_with_corrections(files: list[UploadedFile], how: Reading | None = None)
     return None
 
 
+def csv_button(label: str, table: pd.DataFrame, name: str, icon: str | None = None) -> None:
+    data = csv_text(table).encode("utf-8-sig")  # Excel needs the mark to read it as UTF-8
+    st.download_button(label, data, name, "text/csv", icon=icon, on_click="ignore")
+
+
 def rejected_rows(dataset: Dataset) -> None:
     if dataset.rejected:
         table = pd.DataFrame(dataset.rejected, columns=["File", "Line", "Reason"])
         with st.expander(f"{counted(len(table), 'row')} left out", icon=":material/warning:"):
             st.dataframe(table, hide_index=True, height=min(250, 38 + 35 * len(table)))
-            st.download_button(
-                "Download the list",
-                csv_text(table).encode("utf-8-sig"),
-                "left-out.csv",
-                "text/csv",
-                on_click="ignore",
-            )
+            csv_button("Download the list", table, "left-out.csv")
 
 
 def preview(dataset: Dataset) -> None:

@@ -13,7 +13,6 @@ from mdw.analysis.predict import (
     reading_for,
     typed_smiles,
 )
-from mdw.analysis.tables import csv_text
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.figures.drawing import draw
@@ -21,7 +20,7 @@ from mdw.figures.paint import by_lead, by_type
 from mdw.runs.run import Run
 from mdw.ui import access, view
 from mdw.ui.graph import show_graph
-from mdw.ui.importing import read_with_corrections, uploader
+from mdw.ui.importing import csv_button, read_with_corrections, uploader
 from mdw.ui.widgets import notes, plain
 
 EXAMPLES = "c1ccccc1[N+](=O)[O-] nitrobenzene\nCN1C=NC2=C1C(=O)N(C)C(=O)N2C caffeine"
@@ -68,14 +67,7 @@ def prediction_table(run: Run, new: Dataset) -> list[dict[str, Any]]:
         column_config=chances | hidden,
         height=min(250, 38 + 35 * len(table)),
     )
-    st.download_button(
-        "Download the table",
-        csv_text(table).encode("utf-8-sig"),
-        "predictions.csv",
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    csv_button("Download the table", table, "predictions.csv", icon=":material/download:")
     notes(new.notes[:1] if new.rejected else [])
     return [row for row in rows if row["label"] is not None]
 

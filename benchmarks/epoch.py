@@ -4,26 +4,14 @@ import time
 from statistics import median
 
 import click
-import numpy as np
 import torch
 
 from benchmarks.common import PAPER_SETS, dataset, header, machine, mean_ratio, row
 from benchmarks.ordinary_pyg import Trainer
 from mdw.config import Settings, make_settings
 from mdw.datasets.dataset import Dataset
-from mdw.training.fold import train_fold
-from mdw.training.results import History
+from mdw.training.fold import epoch_seconds
 from mdw.training.splits import Split, stratified_roles
-
-
-def mdw_epochs(data: Dataset, settings: Settings, split: Split, device: str) -> list[float]:
-    began: dict[int, float] = {}
-
-    def note(history: History) -> None:
-        began.setdefault(len(history.train_loss), time.perf_counter())
-
-    train_fold(data, settings.but(epochs=settings.epochs + 1), split, 0, device, note)
-    return np.diff(list(began.values())).tolist()
 
 
 def pyg_epochs(trainer: Trainer) -> list[float]:
@@ -74,7 +62,7 @@ def main(device: str, rounds: int) -> None:
             settings = make_settings(model=model, epochs=max(2, 3000 // len(data)))
             ours, theirs = [], []
             for _ in range(rounds):
-                ours += mdw_epochs(data, settings, split, device)
+                ours += epoch_seconds(data, settings, split, device)
                 theirs += pyg_epochs(Trainer(graphs, settings, split, 0, device))
             ratios.append(median(theirs) / median(ours))
             floor = epoch_flops(data, settings, split, graphs[0].num_features) / rate

@@ -11,6 +11,7 @@ import numpy as np
 from benchmarks.common import dataset, header, machine, measured, row
 from mdw import load_dataset
 from mdw.config import make_settings
+from mdw.training.fold import epoch_seconds
 from mdw.training.splits import Split, stratified_roles
 
 
@@ -35,8 +36,6 @@ def measure_one(folder: str) -> None:
     import psutil
     import torch
 
-    from benchmarks.epoch import mdw_epochs
-
     torch.set_num_threads(1)
     before, started = psutil.Process().memory_info().rss / 1e6, time.perf_counter()
     data = load_dataset(folder)
@@ -44,7 +43,7 @@ def measure_one(folder: str) -> None:
         time.perf_counter() - started,
         Split.from_roles(stratified_roles(data.targets, 1, 0)[0]),
     )
-    print(loading, median(mdw_epochs(data, make_settings(epochs=3), split, "cpu")), before)
+    print(loading, median(epoch_seconds(data, make_settings(epochs=3), split, "cpu")), before)
 
 
 def main() -> None:

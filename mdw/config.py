@@ -121,7 +121,7 @@ class Settings(BaseModel):
         "graph", "Task", "Classify graphs, classify the nodes of one network, or predict its links."
     )
     layers: int = setting(5, "Layers", "Rounds of message passing.", ge=1, le=64)
-    hidden: int = setting(32, "Width", "Numbers in each node's state.", ge=1, le=1024)
+    hidden: int = setting(32, "Hidden width", "Numbers in each node's state.", ge=1, le=1024)
     epochs: int = setting(50, "Epochs", "Passes over the training data.", ge=1, le=5000)
     folds: int = setting(
         10, "Folds", "Cross-validation folds; 1 is a quick single split.", ge=1, le=100

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -7,9 +8,11 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.font_manager import get_font_names
 
 from mdw import load_dataset
 from mdw.analysis.tables import latex_text
+from mdw.figures import printed
 from mdw.training.given_splits import with_splits
 from tests.support import missing
 
@@ -128,3 +131,10 @@ def test_a_changed_mutag_is_exported_as_a_copy(cli, train, mutag, tmp_path, monk
     run = train(replace(mutag, targets=mutag.targets[::-1].copy()), model="size")
     cli("export", run.id, "--out", tmp_path / "out")
     assert rerun(cli, tmp_path / "out", monkeypatch)[1] == {run.id: run.accuracy}
+
+
+def test_a_chinese_name_is_in_the_pdf():
+    if not set(printed.FONTS[1:]) & set(get_font_names()):
+        missing("a Chinese font, such as fonts-wqy-microhei")
+    pdf = printed.render(lambda axes: axes.plot([1, 2], label="图 abc"), 2)["pdf"]
+    assert b"LastResort" not in pdf and len(set(re.findall(rb"/BaseFont /\w+\+(\w+)", pdf))) == 2

@@ -35,13 +35,11 @@ def sum_weights(
 ) -> np.ndarray | None:
     """Each node's weight in `node`'s sum. The sum is linear, so its gradient is exactly that."""
     probe = torch.ones(len(graph.degree), 1, requires_grad=True)
+    extra = [] if degree_weights is None else [degree_weights]
     with torch.enable_grad():
-        gathered = layer.gather(probe, graph, *([] if degree_weights is None else [degree_weights]))  # type: ignore[operator]
-        return (
-            None
-            if gathered is None
-            else torch.autograd.grad(gathered[node, 0], probe)[0][:, 0].numpy()
-        )
+        if (gathered := layer.gather(probe, graph, *extra)) is None:  # type: ignore[operator]
+            return None
+        return torch.autograd.grad(gathered[node, 0], probe)[0][:, 0].numpy()
 
 
 def attention_of(seen: Inspection, layer: int, head: int) -> np.ndarray:
@@ -76,12 +74,16 @@ def node_update(
     )
 
 
+def with_dots(terms: list[str], most: int) -> list[str]:
+    return terms if len(terms) <= most else [*terms[:most], r"\dots"]
+
+
 def vector_tex(values: np.ndarray, shown: int = 4) -> str:
     numbers = [
         f"{value:.3g}" if abs(value) >= 1 else f"{value:.2f}".replace("0.00", "0")
-        for value in values[:shown]
+        for value in values
     ]
-    return "[" + r",\ ".join([*numbers, *[r"\dots"] * (len(values) > shown)]) + "]"
+    return "[" + r",\ ".join(with_dots(numbers, shown)) + "]"
 
 
 def update_tex(update: Update, form: str, layer: int) -> str:
@@ -90,7 +92,7 @@ def update_tex(update: Update, form: str, layer: int) -> str:
     lines = []
     if update.weights is not None and update.gathered is not None:
         terms = [rf"{w:.3g}\,{before}_{{{u}}}" for u, w in zip(update.senders, update.weights) if w]
-        written = " + ".join([*terms[:MAX_TERMS], *[r"\dots"] * (len(terms) > MAX_TERMS)]) or "0"
+        written = " + ".join(with_dots(terms, MAX_TERMS)) or "0"
         lines = [f"m &= {written}", f"&= {vector_tex(update.gathered)}"]
     equation = form.replace("OWN", f"{before}_{{{node}}}")
     joint = r" \\ &= " if len(equation) > 20 else " = "

@@ -1,5 +1,6 @@
 """What could make a dataset's scores misleading."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -7,29 +8,24 @@ import numpy as np
 
 from mdw.analysis.metrics import imbalance_warning
 from mdw.config import make_settings
-from mdw.datasets.dataset import Dataset, counted
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.duplicates import copies
 from mdw.errors import MDWError
 from mdw.training.splits import Split, stratified_roles
+from mdw.words import counted, first_few
 
 FOLDS = 10
+CARE, FINE = True, False
 
 
 def size_alone(dataset: Dataset) -> float:
     """The accuracy that `mdw train --model size` reports."""
     from mdw.training.classical import fit_classical
 
-    settings, roles = make_settings(model="size"), stratified_roles(dataset.targets, FOLDS, 0)
-    return float(
-        np.mean(
-            [
-                fit_classical(
-                    dataset, settings, Split.from_roles(fold), lambda _: None
-                ).scores.score
-                for fold in roles
-            ]
-        )
-    )
+    settings = make_settings(model="size")
+    splits = map(Split.from_roles, stratified_roles(dataset.targets, FOLDS, 0))
+    folds = [fit_classical(dataset, settings, split, lambda _: None) for split in splits]
+    return float(np.mean([fold.scores.score for fold in folds]))
 
 
 def audit(dataset: Dataset) -> dict[str, Any]:
@@ -48,63 +44,42 @@ def audit(dataset: Dataset) -> dict[str, Any]:
     return found
 
 
-def findings(dataset: Dataset, found: dict[str, Any]) -> list[tuple[bool, str]]:
+def findings(dataset: Dataset, found: dict[str, Any]) -> Iterator[tuple[bool, str]]:
     """The audit in sentences, each with whether it calls for care."""
-    lines = []
     if dataset.classes:
-        uneven, small = imbalance_warning(dataset), found["small_classes"]
-        lines.append(
-            (
-                bool(uneven),
-                uneven
-                or f"The classes are fairly even: the commonest has {dataset.majority_rate:.0%}.",
-            )
-        )
-        lines.append(
-            (
-                bool(small),
-                "Too small to be in each of ten folds: "
-                f"{', '.join(small[:12])}{', …' * (len(small) > 12)}."
-                if small
-                else "Every class is large enough for ten folds.",
-            )
-        )
-    lonely = found["isolated_nodes"]
-    lines.append(
-        (
-            bool(lonely),
-            f"{counted(lonely, 'node')} without a neighbour." if lonely else "No node is isolated.",
-        )
-    )
-    if twins := found.get("duplicates"):
-        conflict = (
-            f" For {found['conflicting']:,}, the copies disagree on the class."
-            if found["conflicting"]
-            else ""
-        )
-        lines.append(
-            (
-                True,
-                f"{twins:,} graphs ({twins / len(dataset):.0%}) have an identical twin.{conflict} "
-                "The split “duplicates” keeps copies on one side.",
-            )
-        )
-    elif twins == 0:
-        lines.append((False, "No graph is a copy of another."))
+        yield from class_findings(dataset, found["small_classes"])
+    if lonely := found["isolated_nodes"]:
+        yield CARE, f"{counted(lonely, 'node')} without a neighbour."
+    else:
+        yield FINE, "No node is isolated."
+    if "duplicates" in found:
+        yield copy_finding(dataset, found["duplicates"], found["conflicting"])
     if (size := found.get("size_accuracy")) is not None:
-        lines.append(
-            (
-                size > dataset.majority_rate + 0.05,
-                f"The number of nodes alone gets {size:.0%}, against {dataset.majority_rate:.0%} "
-                "for the majority class.",
-            )
+        rate = dataset.majority_rate
+        text = (
+            f"The number of nodes alone gets {size:.0%}, against {rate:.0%} for the majority class."
         )
+        yield size > rate + 0.05, text
     if dataset.scaffolds is not None:
-        lines.append(
-            (
-                False,
-                f"The molecules have {counted(len(set(dataset.scaffolds)), 'scaffold')}. The "
-                "split “scaffold” tests on unseen ones.",
-            )
-        )
-    return lines
+        scaffolds = counted(len(set(dataset.scaffolds)), "scaffold")
+        yield FINE, f"The molecules have {scaffolds}. The split “scaffold” tests on unseen ones."
+
+
+def class_findings(dataset: Dataset, small: list[str]) -> Iterator[tuple[bool, str]]:
+    if uneven := imbalance_warning(dataset):
+        yield CARE, uneven
+    else:
+        yield FINE, f"The classes are fairly even: the commonest has {dataset.majority_rate:.0%}."
+    if small:
+        yield CARE, f"Too small to be in each of ten folds: {first_few(small, 12)}."
+    else:
+        yield FINE, "Every class is large enough for ten folds."
+
+
+def copy_finding(dataset: Dataset, copied: int, conflicting: int) -> tuple[bool, str]:
+    if not copied:
+        return FINE, "No graph is a copy of another."
+    text = f"{copied:,} graphs ({copied / len(dataset):.0%}) have an identical copy."
+    if conflicting:
+        text += f" For {conflicting:,}, the copies disagree on the class."
+    return CARE, f"{text} The split “duplicates” keeps copies on one side."

@@ -24,7 +24,7 @@ def checks(datasets: list[str], a: list[str], b: list[str], expected: str = "ahe
     return [Check(*each, expected) for each in product(datasets, a, b)]
 
 
-NETWORKS = ["GCN", "GraphSAGE", "GIN", "D-GCN", "A-GCN", "MDW-GCN"]
+NEURAL = ["GCN", "GraphSAGE", "GIN", "D-GCN", "A-GCN", "MDW-GCN"]
 CLAIMS = {
     "MDW-GCN is ahead of GCN, GraphSAGE, GIN and WL on IMDB-BINARY, PROTEINS and PTC.": checks(
         ["IMDB-BINARY", "PROTEINS", "PTC"], ["MDW-GCN"], ["GCN", "GraphSAGE", "GIN", "WL"]
@@ -39,7 +39,7 @@ CLAIMS = {
     "On MUTAG, D-GCN is behind A-GCN and MDW-GCN.": checks(
         ["MUTAG"], ["A-GCN", "MDW-GCN"], ["D-GCN"]
     ),
-    "On PTC, WL is clearly behind the networks.": checks(["PTC"], NETWORKS, ["WL"]),
+    "On PTC, WL is clearly behind the networks.": checks(["PTC"], NEURAL, ["WL"]),
     "On PROTEINS, GCN, GIN and MDW-GCN all lose accuracy as they get deeper.": [
         Check("PROTEINS", f"{name} at depth 2", f"{name} at depth 16")
         for name in ("GCN", "GIN", "MDW-GCN")

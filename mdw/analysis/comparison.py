@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from mdw.analysis.metrics import fold_metric
+from mdw.analysis.naming import short_names
 from mdw.analysis.statistics import Difference, corrected_difference
-from mdw.analysis.summary import short_names
 from mdw.config import BASELINES, Settings, make_settings
 from mdw.errors import MDWError
 from mdw.runs.run import Run
@@ -48,7 +48,7 @@ def dataset_names(runs: list[Run]) -> list[str]:
 def fold_rows(runs: list[Run], metric: str = "accuracy") -> pd.DataFrame:
     """One row for each fold of each run. An unfinished fold is there too, without a score."""
     rows, datasets = [], dataset_names(runs)
-    for run, dataset, name in zip(runs, datasets, short_names(runs, seeds=False)):
+    for run, dataset, name in zip(runs, datasets, short_names(runs, without=("seed",))):
         settings, finished = run.settings, run.finished()
         curves = [fold.history.test_score for fold in finished.values()]
         best = int(np.mean(curves, axis=0).argmax()) if len(set(map(len, curves))) == 1 else -1
@@ -59,8 +59,6 @@ def fold_rows(runs: list[Run], metric: str = "accuracy") -> pd.DataFrame:
                 "name": name,
                 "model": settings.model,
                 "layers": settings.layers,
-            }
-            row |= {
                 "seed": settings.seed,
                 "fold": fold,
                 "tested": test,
@@ -70,8 +68,9 @@ def fold_rows(runs: list[Run], metric: str = "accuracy") -> pd.DataFrame:
                 row |= {
                     "score": fold_metric(run, fold, metric),
                     "optimistic": scores.history.test_score[best],
+                    "parameters": scores.parameters,
+                    "seconds": scores.seconds,
                 }
-                row |= {"parameters": scores.parameters, "seconds": scores.seconds}
             rows.append(row | {"run": run.id})
     return pd.DataFrame(rows, columns=FOLD_COLUMNS)
 
@@ -92,6 +91,10 @@ class Comparison:
 
     def names(self, dataset: str | None = None) -> list[str]:
         return list(dict.fromkeys(name for d, name in self.cells if dataset in (None, d)))
+
+    def model(self, dataset: str, name: str) -> str:
+        """The key in MODELS behind a row's name."""
+        return self.cells[dataset, name].model.iloc[0]
 
     @cached_property
     def comparisons(self) -> int:
@@ -155,9 +158,8 @@ class Comparison:
                 "dataset": dataset,
                 "name": name,
                 "model": rows.model.iloc[0],
-                "mean": rows.score[rows.seconds.notna()].mean(
-                    skipna=False
-                ),  # one undefined fold spoils it
+                # A finished fold without a score spoils the mean.
+                "mean": rows.score[rows.seconds.notna()].mean(skipna=False),
                 "sd": rows.score.std(),
                 "optimistic": rows.optimistic.mean(),
                 "finished": rows.seconds.count(),

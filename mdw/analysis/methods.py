@@ -1,21 +1,11 @@
-"""What was done, for a thesis: a methods paragraph, and the commands that do it again."""
+"""What was done, as a methods paragraph for a thesis."""
 
-import re
-import shlex
-from itertools import product
-from typing import Any
-
-from mdw.analysis.comparison import Comparison, dataset_names, line_up
-from mdw.analysis.depth import sweep
-from mdw.analysis.summary import changed_settings, short_names
-from mdw.config import BASELINES, Settings
-from mdw.datasets.dataset import counted
-from mdw.datasets.loading import BUILT_IN, read_path, shipped_mutag
-from mdw.errors import MDWError
+from mdw.analysis.comparison import Comparison, dataset_names
+from mdw.analysis.naming import changed_settings, short_names
+from mdw.config import Settings
 from mdw.runs.run import Run
-from mdw.runs.store import run_for
 from mdw.training.features import is_bag_of_words
-from mdw.training.splits import split_kind
+from mdw.words import counted, in_a_row
 
 SPLITS = {
     "stratified": "stratified by class, with a tenth of each training part held out for validation",
@@ -25,6 +15,8 @@ SPLITS = {
     "scaffold": "keeping each Bemis-Murcko scaffold on one side of every split",
     "given": "as supplied with the data",
 }
+FORMS = ("readout", "input_head", "weight_form", "fusion_form", "heads")
+WL_COLOURS = {"labels": "node labels", "both": "node labels", "constant": "a constant"}
 FEATURES = {
     "labels": "one-hot node labels",
     "attributes": "node attributes, standardised on the training part",
@@ -35,134 +27,64 @@ FEATURES = {
 }
 
 
-def file_name(text: str) -> str:
-    """Safe on every system, and never a path."""
-    return re.sub(r"[^\w-]+", "_", text).strip("_-")[:60] or "dataset"
-
-
-def dataset_argument(run: Run) -> str:
-    """A name if it works on any fresh install, else the copy that the export holds."""
-    record, mutag = run.record, shipped_mutag()
-    stock = (
-        record.source == "MUTAG" and mutag and read_path(mutag).fingerprint == record.fingerprint
-    )
-    if run.dataset.roles is None and (stock or record.source in BUILT_IN):
-        return record.source
-    mark = record.protocol[:4] + record.fingerprint[:4]
-    return f"data/{file_name(record.dataset)}-{mark}.safetensors"
-
-
-def unusual(run: Run) -> dict[str, Any]:
-    values = changed_settings(run.settings)
-    if run.settings.task != "graph":
-        values["task"] = run.settings.task
-    if run.settings.split == "stratified" and split_kind(run.dataset, "auto") != "stratified":
-        values["split"] = "stratified"
-    if run.settings.spec.uses("features") and run.settings.features != run.record.usual_features:
-        values["features"] = run.settings.features
-    return values
-
-
-def command(*words: str, **flags: Any) -> str:
-    parts = ["mdw", *words]
-    for name, value in flags.items():
-        flag = name.replace("_", "-")
-        if isinstance(value, bool):
-            parts.append(f"--{flag}" if value else f"--no-{flag}")
-        else:
-            parts += [
-                f"--{flag}",
-                ",".join(map(str, value)) if isinstance(value, list) else str(value),
-            ]
-    return shlex.join(parts)
-
-
-def rerun_commands(runs: list[Run], metric: str = "accuracy") -> list[str]:
-    """One `compare` or `depth` if that gives exactly these runs, else one `train` for each."""
-    datasets = {dataset_argument(run): run.dataset for run in runs}
-    models = list(dict.fromkeys(run.settings.model for run in runs))
-    seeds, depths = (
-        sorted({getattr(run.settings, key) for run in runs}) for key in ("seed", "layers")
-    )
-    shared = {key: value for run in reversed(runs) for key, value in unusual(run).items()}
-    shared |= {"seed": seeds[0]} if "seed" in shared else {}
-    if seeds[0] == 0:
-        shared.pop("seed", None)
-
-    def gives_these(plan: list[Settings]) -> bool:
-        return {run_for(*pair).id for pair in product(datasets.values(), plan)} == {
-            r.id for r in runs
-        }
-
-    try:
-        chosen = [model for model in models if model not in BASELINES] or models
-        if "task" not in shared and gives_these(line_up(chosen, len(seeds), **shared)):
-            extra: dict[str, Any] = {"repeats": len(seeds)} if len(seeds) > 1 else {}
-            extra |= {} if metric == "accuracy" else {"metric": metric}
-            return [command("compare", *datasets, models=chosen, **shared, **extra)]
-        shared.pop("layers", None)
-        if len(datasets) == 1 and len(depths) > 1 and gives_these(sweep(models, depths, **shared)):
-            return [command("depth", *datasets, models=models, layers=depths, **shared)]
-    except MDWError:  # the settings of different runs don't go together
-        pass
-    return [
-        command("train", dataset_argument(r), model=r.settings.model, **unusual(r)) for r in runs
-    ]
-
-
 def feature_words(run: Run) -> str:
     kind = run.settings.features
     if run.settings.model == "wl":
-        return {"labels": "node labels", "both": "node labels", "constant": "a constant"}.get(
-            kind, "degrees"
-        ) + " for WL"
-    if kind == "attributes" and run.settings.task == "link" and is_bag_of_words(run.dataset):
-        return "node attributes, unscaled"
+        return f"{WL_COLOURS.get(kind, 'degrees')} for WL"
+    if kind == "attributes" and is_bag_of_words(run.dataset):
+        scaling = "unscaled" if run.settings.task == "link" else "each row summing to 1"
+        return f"node attributes, {scaling}"
     if kind == "attributes" and run.dataset.is_network:
-        return "node attributes, " + (
-            "each row summing to 1" if is_bag_of_words(run.dataset) else "standardised"
-        )
+        return "node attributes, standardised"
     return FEATURES[kind]
 
 
-def data_sentence(name: str, runs: list[Run]) -> str:
-    run, seeds = runs[0], sorted({run.settings.seed for run in runs})
-    data, folds = run.dataset, run.settings.folds
-    kinds = dict.fromkeys(feature_words(r) for r in runs if r.settings.spec.uses("features"))
+def data_sentences(name: str, runs: list[Run]) -> list[str]:
+    data = runs[0].dataset
     credit = f" ({data.credit.rstrip('.')})" if data.credit else ""
-    protocol = f"{folds}-fold cross-validation" if folds > 1 else "a single split"
+    sizes = {"graph": len(data), "node": data.node_count, "class": len(data.classes)}
+    sentences = [
+        f"We used {name}{credit}: {in_a_row(counted(n, thing) for thing, n in sizes.items())}, "
+        f"SHA-256 of the content {data.fingerprint}."
+    ]
+    if data.rejected:
+        sentences.append(
+            f"We left out {counted(len(data.rejected), 'unusable row')} of its source."
+        )
+    if kinds := dict.fromkeys(feature_words(r) for r in runs if r.settings.spec.uses("features")):
+        sentences.append(f"Node features were {' or '.join(kinds)}.")
+    return [*sentences, protocol_sentence(runs)]
+
+
+def protocol_sentence(runs: list[Run]) -> str:
+    settings = runs[0].settings
+    seeds = [str(seed) for seed in sorted({run.settings.seed for run in runs})]
+    protocol = f"{settings.folds}-fold cross-validation" if settings.folds > 1 else "a single split"
     return (
-        f"We used {name}{credit}: {counted(len(data), 'graph')}, "
-        f"{counted(data.node_count, 'node')} and "
-        f"{counted(len(data.classes), 'class')}, SHA-256 of the content {data.fingerprint}. "
-        + (f"Node features were {' or '.join(kinds)}. " if kinds else "")
-        + f"Models were evaluated on the {run.settings.task} task by {protocol}, "
-        f"{SPLITS[run.settings.split]}, with "
-        f"seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}; a seed gives all models the "
-        "same folds."
+        f"Models were evaluated on the {settings.task} task by {protocol}, "
+        f"{SPLITS[settings.split]}, with {'seeds' if len(seeds) > 1 else 'seed'} "
+        f"{', '.join(seeds)}; a seed gives all models the same folds."
     )
 
 
 def network_sentence(settings: Settings) -> str:
-    graphs = settings.task == "graph"
-    batches, decay = (
-        f" in batches of at most {settings.batch_size}" * graphs,
-        " with cosine decay" * graphs,
-    )
-    tuned = "; validation chose in each fold among width × {1, 2} and rate × {1, 0.1}"
+    batches = decay = tuned = ""
+    if settings.task == "graph":
+        batches = f" in batches of at most {settings.batch_size}"
+        decay = " with cosine decay"
+    if settings.tune:
+        tuned = "; validation chose in each fold among width × {1, 2} and rate × {1, 0.1}"
     return (
         f"{counted(settings.layers, 'layer')} of width {settings.hidden} and dropout "
-        f"{settings.dropout:g}, trained for "
-        f"{settings.epochs} epochs{batches} by Adam (rate "
-        f"{settings.learning_rate:g}{decay}, weight decay {settings.weight_decay:g})"
-        + (tuned if settings.tune else "")
+        f"{settings.dropout:g}, trained for {settings.epochs} epochs{batches} by Adam (rate "
+        f"{settings.learning_rate:g}{decay}, weight decay {settings.weight_decay:g}){tuned}"
     )
 
 
 def model_sentences(runs: list[Run]) -> list[str]:
     groups: dict[str, dict[str, None]] = {}
     others = {}
-    for run, name in zip(runs, short_names(runs, seeds=False)):
+    for run, name in zip(runs, short_names(runs, without=("seed",))):
         settings = run.settings
         if settings.spec.layer:
             forms = {k: v for k, v in changed_settings(settings).items() if k in FORMS}
@@ -176,7 +98,7 @@ def model_sentences(runs: list[Run]) -> list[str]:
                 f" It had up to {settings.layers} rounds." if settings.spec.uses("layers") else ""
             )
             others[name] = f"{name}: {settings.spec.summary}{rounds}"
-    sentences = [f"{', '.join(labels)} had {how}." for how, labels in groups.items()]
+    sentences = [f"{in_a_row(labels)} had {how}." for how, labels in groups.items()]
     if groups:
         sentences.append(
             "In each fold the epoch with the best validation score was kept, and scored on the "
@@ -189,15 +111,11 @@ def model_sentences(runs: list[Run]) -> list[str]:
     return sentences + list(others.values())
 
 
-FORMS = ("readout", "input_head", "weight_form", "fusion_form", "heads")
-
-
 def methods_paragraph(runs: list[Run], comparison: Comparison, metric: str) -> str:
     names = dataset_names(runs)
-    sentences = [
-        data_sentence(name, [r for r, n in zip(runs, names) if n == name])
-        for name in dict.fromkeys(names)
-    ]
+    sentences = []
+    for name in dict.fromkeys(names):
+        sentences += data_sentences(name, [run for run, on in zip(runs, names) if on == name])
     versions = dict.fromkeys(
         ", ".join(f"{k} {v}" for k, v in run.record.versions.items()) for run in runs
     )

@@ -10,9 +10,7 @@ from mdw.analysis.inspection import Trained, inspect_network, trained
 from mdw.datasets.dataset import Dataset
 from mdw.models.network import Trace
 from mdw.runs.run import Run
-from mdw.training.batches import Batch, DeviceGraphs
-from mdw.training.features import encode
-from mdw.training.flat import flat_graphs
+from mdw.training.batches import Batch, device_graphs
 from mdw.training.splits import TEST
 
 MAX_POINTS = 1500
@@ -20,9 +18,7 @@ SHARES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 
 
 def traces(model: Trained, dataset: Dataset, graphs: np.ndarray) -> Iterator[tuple[Batch, Trace]]:
-    for batch in DeviceGraphs(flat_graphs(dataset, encode(dataset, model.encoding))).batches(
-        graphs, 128
-    ):
+    for batch in device_graphs(dataset, model.encoding).batches(graphs, 128):
         yield batch, model.network.trace(batch.x, batch.graph)
 
 

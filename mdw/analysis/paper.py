@@ -8,11 +8,11 @@ import pandas as pd
 
 from mdw.analysis.comparison import fold_rows, line_up
 from mdw.analysis.depth import sweep
-from mdw.config import MAIN_MODELS, Settings
+from mdw.config import MAIN_MODELS
 from mdw.datasets.dataset import Dataset
 from mdw.home import APP_FOLDER
 from mdw.runs.run import Run
-from mdw.runs.store import run_for
+from mdw.runs.store import Wanted, run_for
 
 REFERENCE = APP_FOLDER / "data" / "reference"
 DATASETS = ("MUTAG", "PTC", "PTC_MR", "PROTEINS", "IMDB-BINARY")
@@ -25,8 +25,6 @@ TABLE_MODELS = ("gcn", "sage", "gin", "wl", "d-gcn", "a-gcn", "mdw-gcn")
 DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12, 16)
 REPEATS = 3
 HEADLESS = "MDW-GCN, no input head"
-
-Wanted = list[tuple[Dataset, Settings]]
 
 
 class Results(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 import pandas as pd
 
-from mdw.analysis.summary import describe
+from mdw.analysis.naming import describe
 from mdw.runs.run import Run
 
 

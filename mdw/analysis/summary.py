@@ -1,14 +1,13 @@
 """A run's scores and progress, as numbers and as the words that the pages and commands share."""
 
 import math
-from collections import Counter
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mdw.config import Settings, make_settings
-from mdw.datasets.dataset import counted
+from mdw.analysis.naming import describe
 from mdw.errors import MDWError
 from mdw.runs.run import Run
 from mdw.training.results import History
@@ -65,50 +64,6 @@ def score_sentence(run: Run) -> str:
     return f"{name} on the test part {score} ({score.basis}); {chance(run)}." if score else ""
 
 
-def changed_settings(settings: Settings) -> dict[str, Any]:
-    """The settings that differ from their defaults, besides the model and the features."""
-    usual = make_settings(model=settings.model, task=settings.task).model_dump()
-    changed = {k: v for k, v in settings.model_dump().items() if v != usual[k] and k != "features"}
-    if settings.split == "stratified":
-        changed.pop("split")
-    return changed
-
-
-def describe(run: Run, without: tuple[str, ...] = ()) -> str:
-    """Such as "GIN, 3 layers, seed 2": the model, its depth, and whatever else is unusual."""
-    settings, changed = run.settings, changed_settings(run.settings)
-    if settings.features not in ("auto", run.record.usual_features):
-        changed["features"] = settings.features
-    if settings.split == "given":
-        changed.pop("folds", None)
-    words = [settings.spec.label] + ["links"] * (settings.task == "link")
-    if settings.spec.uses("layers") and "layers" not in without:
-        words.append(counted(settings.layers, "layer" if settings.spec.layer else "round"))
-    for name, value in changed.items():
-        if name not in ("layers", *without):
-            title = str(Settings.model_fields[name].title).lower()
-            words.append(
-                {"True": title, "False": f"no {title}"}.get(str(value), f"{title} {value}")
-            )
-    return ", ".join(words)
-
-
-def short_names(runs: list[Run], seeds: bool = True, depths: bool = True) -> list[str]:
-    """Just the model's name, unless it has to be told from a run that differs in another way."""
-    without = ("seed",) * (not seeds) + ("layers",) * (not depths)
-    full = [describe(run, without) for run in runs]
-    variants = Counter(
-        label for label, _ in {(r.settings.spec.label, f) for r, f in zip(runs, full)}
-    )
-    names = [
-        f if variants[r.settings.spec.label] > 1 else r.settings.spec.label
-        for r, f in zip(runs, full)
-    ]
-    if seeds and depths and len(set(names)) < len(names):
-        return [f"{name} ({run.id[:6]})" for name, run in zip(names, runs)]
-    return names
-
-
 def histories(run: Run) -> dict[int, History]:
     """The curves of the finished folds and of those now in training."""
     live = run.live() if run.active else {}
@@ -125,31 +80,6 @@ def curve(run: Run, name: str) -> pd.DataFrame:
     """One of History's series: a row for each epoch, from 1, and a column for each fold."""
     series = {fold: pd.Series(getattr(h, name), dtype=float) for fold, h in histories(run).items()}
     return pd.DataFrame(series).rename(index=lambda epoch: epoch + 1)
-
-
-def predictions(run: Run) -> pd.DataFrame:
-    """The held-out prediction for each item of the finished folds, classes as positions."""
-    tables = [pd.DataFrame(columns=["item", "fold", "truth", "predicted"], dtype=int)]
-    for fold in run.finished():
-        test, predicted = run.split(fold).test, run.result(fold).probabilities.argmax(axis=1)
-        truth = run.dataset.targets[test]
-        tables.append(
-            pd.DataFrame({"item": test, "fold": fold, "truth": truth, "predicted": predicted})
-        )
-    return pd.concat(tables, ignore_index=True)
-
-
-def confusion(run: Run) -> np.ndarray:
-    """Counts of held-out items: [true class, predicted class]."""
-    table, classes = predictions(run), len(run.dataset.classes)
-    cells = np.bincount(table.truth * classes + table.predicted, minlength=classes**2)
-    return cells.reshape(classes, classes)
-
-
-def right_and_wrong(right: Run, wrong: Run) -> list[int]:
-    """The held-out items that the first run gets right and the second wrong."""
-    a, b = predictions(right), predictions(wrong)
-    return sorted(set(a.item[a.truth == a.predicted]) & set(b.item[b.truth != b.predicted]))
 
 
 def fold_table(run: Run) -> pd.DataFrame:
@@ -170,6 +100,7 @@ def run_row(run: Run) -> dict[str, Any]:
     row = {"run": run.id, "status": run.status, "problem": run.problem}
     try:
         score, whole = score_so_far(run), row["status"] == "done"
+        unit = " AUC" if run.settings.task == "link" else ""
         return row | {
             "dataset": run.record.dataset,
             "model": run.settings.model,
@@ -180,9 +111,28 @@ def run_row(run: Run) -> dict[str, Any]:
             "folds": run.settings.folds,
             "accuracy": run.accuracy if whole else None,
             "accuracy_sd": run.accuracy_sd if whole else None,
-            "score": f"{score}{' AUC' * (run.settings.task == 'link')}" if whole else "",
+            "score": f"{score}{unit}" if whole else "",
             "majority_rate": run.record.majority_rate,
             "created": run.record.created,
         }
     except MDWError:
         return row
+
+
+def run_table(runs: list[Run]) -> pd.DataFrame:
+    """The list of runs as people read it. One that can't be read has only an id and a status."""
+    lines = []
+    for row in map(run_row, runs):
+        line = {"Run": row["run"], "Status": row["status"], "Problem": row["problem"]}
+        if "dataset" in row:
+            line |= {
+                "Dataset": row["dataset"],
+                "Model": row["description"],
+                "Folds": f"{row['finished']}/{row['folds']}",
+                "Test score": row["score"],
+                "Majority class": f"{row['majority_rate']:.1%}",
+                "Made": f"{datetime.fromtimestamp(row['created']):%d %b %H:%M}",
+            }
+        lines.append(line)
+    titles = ["Run", "Dataset", "Model", "Status", "Folds", "Test score", "Majority class", "Made"]
+    return pd.DataFrame(lines, columns=[*titles, "Problem"]).fillna("")

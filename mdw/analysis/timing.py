@@ -1,13 +1,11 @@
-"""How long training will take, and how to say so."""
+"""How long training will take."""
 
 import numpy as np
 
 from mdw.analysis.summary import fraction_done
-from mdw.config import Settings
-from mdw.datasets.dataset import Dataset
 from mdw.runs.pool import Pool
 from mdw.runs.run import Run
-from mdw.runs.store import resolved, run_for
+from mdw.runs.store import Wanted, resolved, run_for
 from mdw.training.cost import fold_seconds
 
 
@@ -16,7 +14,7 @@ def spread_over(folds: list[float], pool: Pool) -> float:
     return max([sum(folds) / max(pool.size, 1), *folds])
 
 
-def fold_times(wanted: list[tuple[Dataset, Settings]]) -> list[float]:
+def fold_times(wanted: Wanted) -> list[float]:
     """The seconds on the reference machine of each fold that is not stored yet."""
     folds = []
     for dataset, settings in wanted:
@@ -25,7 +23,7 @@ def fold_times(wanted: list[tuple[Dataset, Settings]]) -> list[float]:
     return folds
 
 
-def estimate(wanted: list[tuple[Dataset, Settings]], pool: Pool) -> float:
+def estimate(wanted: Wanted, pool: Pool) -> float:
     """The wall time of a request, on idle CPU workers."""
     return pool.pace * spread_over(fold_times(wanted), pool)
 
@@ -45,9 +43,3 @@ def progress(runs: list[Run], pool: Pool) -> tuple[float, float]:
         if missing := run.settings.folds - len(finished):
             left += [seconds * run.settings.folds * (1 - fraction_done(run)) / missing] * missing
     return min(1.0, max(0.0, 1 - sum(left) / total)), spread_over(left, pool)
-
-
-def spoken(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -5,16 +5,17 @@ from typing import Any
 import click
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from mdw.analysis.timing import estimate, progress, spoken
+from mdw.analysis.timing import estimate, progress
 from mdw.cli.options import columns_given
 from mdw.cli.output import console
-from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import load_dataset
 from mdw.runs.connect import make_pool
 from mdw.runs.run import Run
 from mdw.runs.scheduler import Scheduler
+from mdw.runs.store import Wanted
 from mdw.training.given_splits import with_splits
+from mdw.words import spoken
 
 LABEL = TextColumn("{task.description}", markup=False)
 
@@ -45,7 +46,7 @@ def load(source: str, flags: dict[str, Any]) -> Dataset:
     return dataset
 
 
-def train_all(wanted: list[tuple[Dataset, Settings]], flags: dict[str, Any]) -> list[Run]:
+def train_all(wanted: Wanted, flags: dict[str, Any]) -> list[Run]:
     screen = console(stderr=True)
     with Scheduler(make_pool(flags["workers"], flags["scheduler"])) as scheduler:
         request = scheduler.start(wanted, flags["device"])
@@ -66,9 +67,8 @@ def train_all(wanted: list[tuple[Dataset, Settings]], flags: dict[str, Any]) -> 
             done = sum(len(run.finished()) for run in runs)
             text = f"{done} of {folds} folds, about {spoken(left)} left"
             bar.update(task, completed=share, description=text)
-            if (
-                not screen.is_terminal and folds > done >= told + folds / 5
-            ):  # a log gets a few lines
+            # A log has no bar, so it gets a line for each fifth.
+            if not screen.is_terminal and folds > done >= told + folds / 5:
                 click.echo(text, err=True)
                 told = done
 

@@ -35,7 +35,8 @@ def info(dataset: str, as_json: bool, **flags: Any) -> None:
     print_notes(data.notes)
     if data.rejected:
         print_table(["File", "Line", "Left out, because"], data.rejected[:20])
-        click.echo(f"--json lists all {len(data.rejected)}." * (len(data.rejected) > 20))
+    if len(data.rejected) > 20:
+        click.echo(f"--json lists all {len(data.rejected)}.")
 
 
 @click.command()
@@ -43,33 +44,21 @@ def info(dataset: str, as_json: bool, **flags: Any) -> None:
 @json_flag
 def runs(delete: tuple[str, ...], as_json: bool) -> None:
     """List the stored runs, newest first."""
-    from mdw.analysis.summary import run_row
+    from mdw.analysis.summary import run_row, run_table
     from mdw.home import runs_folder
     from mdw.runs.store import delete_run, list_runs, load_run
 
     for run in [load_run(prefix) for prefix in delete]:
         delete_run(run)
-    rows = [run_row(run) for run in list_runs()]
+    stored = list_runs()
     if as_json:
-        return print_json(rows)
-    if not rows:
+        return print_json([run_row(run) for run in stored])
+    if not stored:
         return click.echo(f"No runs in {runs_folder()} yet. Make one with: mdw train MUTAG")
-    print_table(
-        ["Run", "Dataset", "Model", "Status", "Folds", "Test score", "Majority"],
-        [
-            (
-                row["run"],
-                row.get("dataset", ""),
-                row.get("description", ""),
-                row["status"],
-                f"{row['finished']}/{row['folds']}" if "folds" in row else "",
-                row.get("score", ""),
-                f"{row['majority_rate']:.1%}" if "folds" in row else "",
-            )
-            for row in rows
-        ],
-    )
-    print_notes(f"{row['run']}: {row['problem']}" for row in rows if row["problem"])
+    table = run_table(stored)
+    shown = table.drop(columns=["Made", "Problem"])
+    print_table(list(shown), shown.to_numpy())
+    print_notes(f"{run}: {problem}" for run, problem in zip(table.Run, table.Problem) if problem)
 
 
 @click.command()
@@ -82,7 +71,7 @@ def inspect(run_id: str, graph: int, as_json: bool) -> None:
 
     run = load_run(run_id)
     from mdw.analysis.inspection import fold_of, inspect_graph
-    from mdw.analysis.summary import describe
+    from mdw.analysis.naming import describe
 
     seen, data = inspect_graph(run, graph), run.dataset.graph(graph)
     fold, held_out = (0, False) if data.is_network else fold_of(run, graph)
@@ -106,7 +95,7 @@ def inspect(run_id: str, graph: int, as_json: bool) -> None:
         "Degree": data.degrees,
     }
     if seen.degree_weights is not None:
-        columns["Weight"] = [f"{w:.3g}" for w in seen.degree_weights]
+        columns["Degree weight"] = [f"{w:.3g}" for w in seen.degree_weights]
     for layer, row in enumerate([] if seen.fusion is None else seen.fusion, 1):
         columns[f"c{layer}"] = [f"{c:.3f}" for c in row]
     if run.settings.task == "graph":

@@ -48,7 +48,13 @@ def predict(
     **flags: Any,
 ) -> None:
     """Predict the graphs or molecules in FILE with all of RUN's fold models together."""
-    from mdw.analysis.predict import as_table, listed_smiles, prediction_rows, reading_for
+    from mdw.analysis.predict import (
+        as_table,
+        check_at_hand,
+        listed_smiles,
+        prediction_rows,
+        reading_for,
+    )
     from mdw.analysis.tables import csv_text
     from mdw.datasets.loading import read_source
     from mdw.datasets.options import Columns
@@ -57,6 +63,7 @@ def predict(
     if bool(file) == bool(smiles):
         raise click.UsageError("Give either FILE or --smiles.")
     run = load_run(run_id)
+    check_at_hand(file)
     reading, more = (
         reading_for(run, Columns(**columns_given(flags))),
         (flags["nodes"], flags["graphs"]),

@@ -14,9 +14,8 @@ from mdw.cli.options import (
     models_flag,
     setting_flags,
 )
-from mdw.cli.output import print_json, print_notes, print_table
-from mdw.cli.training import result_json
-from mdw.config import BASELINES, MAIN_MODELS, MAX_REPEATS, METRICS
+from mdw.cli.output import print_json, print_notes
+from mdw.config import MAIN_MODELS, MAX_REPEATS
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -51,10 +50,10 @@ def compare(
     **flags: Any,
 ) -> None:
     """Compare models on the same folds, beside three baselines, with a verdict for each pair."""
-    from mdw.analysis.comparison import Comparison, fold_rows, in_words, line_up
+    from mdw.analysis.comparison import Comparison, fold_rows, line_up
     from mdw.analysis.metrics import imbalance_warning
-    from mdw.analysis.tables import score_grid
     from mdw.cli.jobs import load, train_all
+    from mdw.cli.verdicts import comparison_json, print_optimistic, print_scores, print_verdicts
 
     if out:
         check_empty(out)
@@ -65,64 +64,14 @@ def compare(
         write_export(runs, metric, out)
     if as_json:
         return print_json(comparison_json(runs, comparison, metric))
-    header, *rows = score_grid(comparison, bold="{} *")
-    click.echo(
-        f"{METRICS[metric]} in %, mean ± SD over test folds. * can't be told from the best.\n"
-    )
-    print_table(header, rows)
+    print_scores(comparison, metric)
     if optimistic:
-        click.echo(
-            "\nOptimistic accuracy, with the epoch chosen on the test folds, and the points "
-            "added:\n"
+        print_optimistic(Comparison(fold_rows(runs)))
+    print_verdicts(comparison, with_baselines=len(models) == 1)
+    if metric == "accuracy":
+        print_notes(
+            f"{warning[:-1]} (--metric)." for warning in map(imbalance_warning, data) if warning
         )
-        header, *rows = (
-            row[:-2] for row in score_grid(Comparison(fold_rows(runs)), optimistic=True)
-        )
-        print_table(header, rows)
-    click.echo(
-        f"\n95% intervals, corrected for overlapping folds and {comparison.comparisons} "
-        "comparisons:"
-    )
-    for pair in comparison.differences():
-        dataset, a, b = pair["dataset"], pair["b"], pair["a"]
-        chosen = [comparison.cells[dataset, name].model.iloc[0] not in BASELINES for name in (a, b)]
-        if all(chosen) or (len(models) == 1 and any(chosen)):
-            a, b = (a, b) if chosen[0] else (b, a)
-            click.echo(
-                f"{dataset}: "
-                f"{pair.get('reason') or in_words(comparison.difference(dataset, a, b), a, b)}"
-            )
-    print_notes(filter(None, map(imbalance_warning, data if metric == "accuracy" else [])))
-
-
-def comparison_json(runs: list, comparison: Any, metric: str) -> dict[str, Any]:
-    from mdw.analysis.comparison import Comparison, fold_rows
-
-    by_id, accuracy, results = {run.id: run for run in runs}, Comparison(fold_rows(runs)), []
-    for key, rows in comparison.cells.items():
-        ids, honest = list(rows.run.unique()), accuracy.cells[key]
-        pooled = {
-            "dataset": key[0],
-            "runs": ids,
-            "accuracy": honest.score.mean(),
-            "accuracy_sd": honest.score.std(),
-        }
-        pooled |= {
-            "best_epoch_accuracy": honest.optimistic.mean(),
-            metric: rows.score.mean(skipna=False),
-        }
-        pooled |= {"best": key[1] in comparison.best(key[0]), "parameters": rows.parameters.mean()}
-        results.append(result_json(by_id[ids[0]]) | pooled)
-    model = {name: rows.model.iloc[0] for (_, name), rows in comparison.cells.items()}
-    pairs = [
-        pair | {"a": model[pair["a"]], "b": model[pair["b"]]} for pair in comparison.differences()
-    ]
-    return {
-        "metric": metric,
-        "comparisons": comparison.comparisons,
-        "results": results,
-        "differences": pairs,
-    }
 
 
 def check_empty(folder: Path) -> None:

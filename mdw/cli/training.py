@@ -44,7 +44,8 @@ def result_json(run: "Run") -> dict[str, Any]:
 def train(dataset: str, as_json: bool, **flags: Any) -> None:
     """Cross-validate one model on DATASET, a name or a path."""
     from mdw.analysis.metrics import imbalance_warning, mean_metric
-    from mdw.analysis.summary import describe, fold_table, score_sentence
+    from mdw.analysis.naming import describe
+    from mdw.analysis.summary import fold_table, score_sentence
     from mdw.cli.jobs import load, train_all
 
     data = load(dataset, flags)
@@ -73,14 +74,9 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
     click.echo(
         f"Optimistic, with the epoch chosen on the test folds: {run.best_epoch_accuracy:.1%}."
     )
-    click.echo(
-        ", ".join(
-            f"{METRICS.get(name, 'Average precision')} {value:.3f}"
-            for name, value in others.items()
-            if value
-        )
-        + "."
-    )
+    titles = METRICS | {"average_precision": "Average precision"}
+    scores = [f"{titles[name]} {value:.1%}" for name, value in others.items() if value is not None]
+    click.echo(", ".join(scores) + ".")
     print_notes(notes)
 
 
@@ -113,7 +109,6 @@ def depth(dataset: str, models: list[str], depths: list[int], as_json: bool, **f
     runs.sort(key=lambda run: models.index(run.settings.model))
     rows = [(r.settings.spec.label, r.settings.layers, score_so_far(r), r.id) for r in runs]
     print_table(["Model", "Layers", runs[0].settings.score_name, "Run"], rows)
-    score = score_so_far(runs[0])
-    assert score
-    click.echo(f"\n{data.name}: {score.basis}; {chance(runs[0])}.")
+    if score := score_so_far(runs[0]):
+        click.echo(f"\n{data.name}: {score.basis}; {chance(runs[0])}.")
     print_notes(data.notes + runs[0].record.notes)

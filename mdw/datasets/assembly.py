@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from mdw.config import MAX_NODES
-from mdw.datasets.dataset import Dataset, counted, is_code
+from mdw.datasets.dataset import Dataset, is_code
 from mdw.errors import MDWError
+from mdw.words import counted
 
 
 def code_labels(labels: Sequence[str] | np.ndarray) -> tuple[np.ndarray, list[str]]:

@@ -14,7 +14,7 @@ class Entry(NamedTuple):
     node_types: str = ""  # the names of the node labels 0, 1, 2, …
 
 
-CATALOGUE = {
+GRAPH_SETS = {
     "MUTAG": Entry(
         188,
         "Nitroaromatic molecules, classed by whether they cause mutations in a bacterium.",
@@ -87,17 +87,17 @@ NETWORKS = {  # for these, the size is of nodes
         "Namata et al. 2012",
     ),
 }
-ENTRIES = CATALOGUE | NETWORKS
+CATALOGUE = GRAPH_SETS | NETWORKS
 
 
 def catalogue_name(name: str) -> str:
     """The catalogue's spelling of a name, or the name itself."""
-    return next((known for known in ENTRIES if known.lower() == name.lower()), name)
+    return next((known for known in CATALOGUE if known.lower() == name.lower()), name)
 
 
 def describe(dataset: Dataset) -> Dataset:
     """Add the catalogue's names and credit, unless other data has only borrowed the name."""
-    entry = ENTRIES.get(catalogue_name(dataset.name))
+    entry = CATALOGUE.get(catalogue_name(dataset.name))
     if entry is None or entry.size != len(dataset.targets):
         return dataset
     return replace(

@@ -88,6 +88,10 @@ class Dataset:
         return [self.class_names.get(c, f"class {c}" if is_code(c) else c) for c in self.classes]
 
     @property
+    def is_molecular(self) -> bool:
+        return "C" in (*self.node_types, *self.type_names.values())
+
+    @property
     def usual_features(self) -> str:
         if self.node_labels is not None:
             return "labels"
@@ -187,7 +191,3 @@ PER_NODE = ("node_labels", "attributes", "positions")
 
 def is_code(label: str) -> bool:
     return re.fullmatch(r"-?[0-9]{1,18}", label) is not None
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}" + ("" if count == 1 else "es" if thing.endswith("s") else "s")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from mdw.config import MAX_UNPACKED_BYTES
 from mdw.datasets.files import list_files
@@ -48,41 +49,60 @@ def fetch(url: str, path: Path, progress: Progress | None) -> None:
     pooch.HTTPDownloader(meter, chunk_size=2**16, timeout=TIMEOUT_SECONDS)(url, path, None)
 
 
+class Remote(NamedTuple):
+    base: str  # the address of the folder that holds the files
+    files: list[str]
+    place: str  # where they go, within the datasets folder
+    by_hand: str  # what to do if the download fails
+    read: Callable[[list[Path]], object]
+
+
+def remote(name: str) -> Remote:
+    folder = datasets_folder()
+    if name in PLANETOID:
+        base = os.environ.get("MDW_PLANETOID_URL", PLANETOID_URL)
+        place = f"{name}/raw"
+        by_hand = (
+            f"Fetch the files ind.{name.lower()}.* from {base} and put them in {folder / place}."
+        )
+        return Remote(base, file_names(name), place, by_hand, read_planetoid)
+    base = os.environ.get("MDW_TU_URL", TU_URL)
+    file = f"{name}.zip"
+    by_hand = f"Fetch {base}/{file} on a machine that is online and put it in {folder}."
+    return Remote(base, [file], "", by_hand, lambda paths: read_tu(list_files(paths[0]), file))
+
+
+def explain(error: OSError, name: str) -> str:
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if status == 404 and name not in PLANETOID:
+        return (
+            f"There is no file, folder or TU dataset called {name} (letter case counts). "
+            f"If you have its zip, put it in {datasets_folder()}."
+        )
+    cause = error.strerror or "no connection, or it broke off"
+    return f"Couldn't download {name}: {cause}. {remote(name).by_hand}"
+
+
 def download_dataset(name: str, progress: Progress | None = None) -> None:
     """A TU archive or a Planetoid set. It gets its place only once it has been read whole."""
     if not TU_NAME.fullmatch(name):
         raise MDWError(f"{name!r} is not a TU name: those have only letters, digits, - and _.")
     folder = datasets_folder()
-    if name in PLANETOID:
-        base, files, place = (
-            os.environ.get("MDW_PLANETOID_URL", PLANETOID_URL),
-            file_names(name),
-            f"{name}/raw",
-        )
-        by_hand = (
-            f"Fetch the files ind.{name.lower()}.* from {base} and put them in {folder / place}."
-        )
-    else:
-        base, files, place = os.environ.get("MDW_TU_URL", TU_URL), [f"{name}.zip"], ""
-        by_hand = f"Fetch {base}/{name}.zip on a machine that is online and put it in {folder}."
+    source = remote(name)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".download-") as scratch:
-        paths = [Path(scratch) / place / file for file in files]
+        paths = [Path(scratch) / source.place / file for file in source.files]
         paths[0].parent.mkdir(parents=True, exist_ok=True)
         try:
             for path in paths:
-                fetch(f"{base.rstrip('/')}/{path.name}", path, progress)
+                fetch(f"{source.base.rstrip('/')}/{path.name}", path, progress)
         except OSError as error:  # the errors of requests are OSErrors too
-            if not place and getattr(getattr(error, "response", None), "status_code", None) == 404:
-                raise MDWError(
-                    f"There is no file, folder or TU dataset called {name} (letter case counts). "
-                    f"If you have its zip, put it in {folder}."
-                ) from None
-            cause = error.strerror or "no connection, or it broke off"
-            raise MDWError(f"Couldn't download {name}: {cause}. {by_hand}") from None
+            raise MDWError(explain(error, name)) from None
         try:
-            read_planetoid(paths) if place else read_tu(list_files(paths[0]), paths[0].name)
+            source.read(paths)
         except MDWError as error:  # a wifi login page, say
-            raise MDWError(f"The download of {name} is unusable: {error} {by_hand}") from None
+            raise MDWError(
+                f"The download of {name} is unusable: {error} {source.by_hand}"
+            ) from None
         (whole,) = Path(scratch).iterdir()
         whole.replace(folder / whole.name)

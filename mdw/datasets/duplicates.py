@@ -54,5 +54,6 @@ def copies(dataset: Dataset) -> np.ndarray:
             i for i, other in known if sure or nx.vf2pp_is_isomorphic(graph, other, "colour")
         )
         first[index] = next(matches, index)
-        known += [(index, graph)] * int(first[index] == index)
+        if first[index] == index:
+            known.append((index, graph))
     return first

@@ -50,7 +50,8 @@ def sort_tables(tables: list[Table], reading: Reading) -> Tables:
         )
     edges = kinds["edge"][0]
     ends = edge_ends(edges, reading) or (0, 1)
-    edges.take("edge_from", reading, ends[0]), edges.take("edge_to", reading, ends[1])
+    edges.take("edge_from", reading, ends[0])
+    edges.take("edge_to", reading, ends[1])
     graph_id = edges.take("graph_id", reading, edges.find("graph_id", reading, ends))
     many = graph_id is not None
     for table in tables:

@@ -7,14 +7,15 @@ from pkgutil import resolve_name
 from textwrap import shorten
 
 from mdw.datasets.catalogue import describe
-from mdw.datasets.columns import Rows, is_number
-from mdw.datasets.dataset import Dataset, counted
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.edge_lists import edge_ends, read_edge_list, sort_tables
 from mdw.datasets.files import File, check_size, tidy, zip_files
-from mdw.datasets.options import Reading
+from mdw.datasets.options import NONE, Reading
+from mdw.datasets.rows import Rows, is_number
 from mdw.datasets.table import Table, read_text_table, read_workbook
 from mdw.datasets.tu import PART, read_tu
 from mdw.errors import MDWError
+from mdw.words import counted
 
 # Formats in which one file is a whole dataset. Named as text, since RDKit is slow to import.
 READERS = {
@@ -109,25 +110,20 @@ def read_tables(file: File, reading: Reading) -> list[Table]:
 def finish(dataset: Dataset, reading: Reading) -> Dataset:
     """Add what the reading noticed, and refuse a choice that nothing used."""
     for role, value in reading.columns.model_dump(exclude_none=True).items():
-        used = (
-            any("cut at" in note for note in reading.notes)
-            if role == "threshold"
-            else role in reading.found
-        )
-        if not used and value != "-":
+        used = reading.was_cut if role == "threshold" else role in reading.found
+        if not used and value != NONE:
             raise MDWError(
                 f"{role.replace('_', '-')} was given, but doesn't apply to {dataset.name}."
             )
     if not reading.rejected and not reading.notes:
         return dataset
     rejected = sorted(reading.rejected)
-    first = "; ".join(
-        f"line {line}: {shorten(reason, 90, placeholder=' …')}" for _, line, reason in rejected[:1]
-    )
-    left_out = [f"Left out {counted(len(rejected), 'row')} that can't be used, such as {first}."]
-    return replace(
-        dataset,
-        columns=reading.found,
-        rejected=rejected,
-        notes=[*left_out * bool(rejected), *reading.notes, *dataset.notes],
-    )
+    notes = [*reading.notes, *dataset.notes]
+    if rejected:
+        _, line, reason = rejected[0]
+        notes.insert(
+            0,
+            f"Left out {counted(len(rejected), 'row')} that can't be used, such as line {line} "
+            f"({shorten(reason, 90, placeholder=' …')}).",
+        )
+    return replace(dataset, columns=reading.found, rejected=rejected, notes=notes)

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdw.datasets.assembly import assemble
-from mdw.datasets.columns import Rows, plain_label
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.files import File
 from mdw.datasets.options import Reading
+from mdw.datasets.rows import Rows, plain_label
 from mdw.errors import MDWError
 
 

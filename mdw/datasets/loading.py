@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from filelock import FileLock
 
-from mdw.datasets.catalogue import ENTRIES, catalogue_name, describe
+from mdw.datasets.catalogue import CATALOGUE, catalogue_name, describe
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.download import TU_NAME, Progress, download_dataset
 from mdw.datasets.files import File, is_clutter, list_files, single_file
@@ -38,7 +38,8 @@ def on_disk() -> dict[str, Path]:
             name = catalogue_name(path.name if path.is_dir() else unquote(path.stem))
             # Two sources under one name stay apart: the later goes by its whole file name.
             taken = name in found or name.lower() in BUILT_IN
-            found[path.name + "/" * path.is_dir() if taken else name] = path
+            whole_name = f"{path.name}/" if path.is_dir() else path.name
+            found[whole_name if taken else name] = path
     if mutag := shipped_mutag():
         found.setdefault("MUTAG", mutag)
     return found
@@ -63,6 +64,11 @@ def first_dataset() -> str:
 def find(name: str) -> Path | None:
     found = on_disk()
     return found.get(name) or {key.lower(): path for key, path in found.items()}.get(name.lower())
+
+
+def is_listed(name: str) -> bool:
+    """Does this name load without a download?"""
+    return name.lower() in BUILT_IN or find(name) is not None
 
 
 def files_at(path: Path) -> list[File]:
@@ -142,7 +148,7 @@ def read_source(
     path = Path(source).expanduser()
     if isinstance(source, Path) or path.exists() or more:
         return read_path(path, reading, more)
-    if source.lower() not in BUILT_IN and not find(source):
+    if not is_listed(source):
         if not TU_NAME.fullmatch(source):
             return read_path(path)
         if download:
@@ -158,7 +164,7 @@ def save_dataset(dataset: Dataset, name: str) -> Dataset:
         raise MDWError(f"Give a name of 1 to {MAX_NAME} characters.")
     datasets_folder().mkdir(parents=True, exist_ok=True)
     with FileLock(datasets_folder() / ".lock"):
-        if name.lower() in (taken.lower() for taken in (*available(), *ENTRIES)):
+        if name.lower() in (taken.lower() for taken in (*available(), *CATALOGUE)):
             raise MDWError(f"There is already a dataset called {name}. Choose another name.")
         saved = replace(dataset, name=name, source=name)
         write_whole(datasets_folder() / f"{stem}.safetensors", saved.to_bytes())

@@ -120,9 +120,8 @@ def as_graphs(name: str, molecules: list[Chem.Mol], labels: list[str]) -> Datase
         bonds += [(first + b.GetBeginAtomIdx(), first + b.GetEndAtomIdx()) for b in each.GetBonds()]
         elements += [atom.GetSymbol() for atom in each.GetAtoms()]
         rdDepictor.Compute2DCoords(each)
-        places.append(
-            each.GetConformer().GetPositions()[:, :2] * [1, -1]
-        )  # a screen's y points down
+        x, y, _ = each.GetConformer().GetPositions().T
+        places.append(np.stack([x, -y], axis=1))  # a screen's y points down
     owners = np.repeat(np.arange(len(molecules)), [each.GetNumAtoms() for each in molecules])
     dataset = assemble(name, owners, np.array(bonds, dtype=int).reshape(-1, 2), labels, [elements])
     return replace(

@@ -72,14 +72,18 @@ def from_networkx(
     classes: Table | None = None,
 ) -> Dataset:
     """`graphs` by their ids. Without `many`, the one graph is a network."""
-    by = ["graph id"] * many
+    by = ["graph id"] if many else []
+
+    def ids(graph: str, *nodes: Any) -> list[str]:
+        return [graph, *map(str, nodes)] if many else list(map(str, nodes))
+
     nodes = (
-        ([g] * many + [str(v)], graph.graph.get("node_default", {}) | values)
+        (ids(g, v), graph.graph.get("node_default", {}) | values)
         for g, graph in graphs.items()
         for v, values in graph.nodes(data=True)
     )
     edges = (
-        ([g] * many + [str(u), str(v)], values)
+        (ids(g, u, v), values)
         for g, graph in graphs.items()
         for u, v, values in graph.edges(data=True)
     )

@@ -15,7 +15,7 @@ class Columns(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    target: str | None = setting(None, "Class", "The column that holds the class.")
+    target: str | None = setting(None, "Target", "The column that holds the class.")
     threshold: float | None = setting(None, "Threshold", "Cut a continuous target in two here.")
     smiles_column: str | None = setting(None, "SMILES", "The column that holds the molecule.")
     edge_from: str | None = setting(None, "Edge from", "The column of an edge's one end.")
@@ -49,12 +49,14 @@ class Reading:
         self.hydrogens = hydrogens  # make a molecule's hydrogens nodes too
         self.trained_with: dict[str, str | None] = {}  # for graphs to predict: the run's `found`
         self.found: dict[str, str | None] = {}  # the column taken for each role that applies
+        self.was_cut = False  # whether the threshold found a column to cut
         self.headers: list[str] = []
         self.notes: list[str] = []
         self.rejected: list[tuple[str, int, str]] = []  # file, line and reason
 
     def note(self, text: str) -> None:
-        self.notes += [] if text in self.notes else [text]
+        if text not in self.notes:
+            self.notes.append(text)
 
 
 class NeedsThreshold(MDWError):

@@ -10,10 +10,11 @@ from itertools import islice
 from unicodedata import normalize
 
 from mdw.config import MAX_TABLE_BYTES
-from mdw.datasets.columns import is_number
 from mdw.datasets.files import File, check_size, zip_files
 from mdw.datasets.options import NONE, Reading
+from mdw.datasets.rows import is_number
 from mdw.errors import MDWError
+from mdw.words import first_few
 
 SEPARATORS = (",", ";", "\t", "|", " ")
 TOP = 20  # the header is among this many rows that aren't empty
@@ -80,7 +81,7 @@ class Table:
         return [cells[column] for _, cells in self.rows]
 
     def listed(self, columns: list[int]) -> str:
-        return ", ".join(self.header[i] for i in columns[:8]) + ", …" * (len(columns) > 8)
+        return first_few([self.header[i] for i in columns], 8)
 
     def note_unused(self, columns: list[int], reading: Reading) -> None:
         if columns:

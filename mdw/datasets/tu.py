@@ -7,10 +7,11 @@ import numpy as np
 
 from mdw.config import MAX_NODES
 from mdw.datasets.assembly import assemble
-from mdw.datasets.columns import Rows, is_number, plain_label
-from mdw.datasets.dataset import Dataset, counted
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.files import File, check_size
+from mdw.datasets.rows import Rows, is_number, plain_label
 from mdw.errors import MDWError
+from mdw.words import counted
 
 PART = re.compile(
     r"(.+?)_(A|graph_indicator|(?:graph|node|edge)_(?:labels|attributes))\.txt", re.IGNORECASE
@@ -66,7 +67,8 @@ def find_parts(files: list[File], source: str, labelled: bool) -> tuple[str, dic
         raise MDWError(
             f"{name}_graph_labels.txt is missing: {name} has only continuous targets, no classes."
         )
-    for part in ("A", "graph_indicator", *["graph_labels"] * labelled):
+    needed = ["A", "graph_indicator", "graph_labels"] if labelled else ["A", "graph_indicator"]
+    for part in needed:
         if part.lower() not in parts:
             raise MDWError(f"{name}_{part}.txt is missing from {source}.")
     return name, parts

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from statistics import median
 
-from mdw.datasets.columns import is_number, plain_label
 from mdw.datasets.options import NeedsThreshold, Reading
+from mdw.datasets.rows import is_number, plain_label
 from mdw.datasets.table import Table
 from mdw.errors import MDWError
 
@@ -63,6 +63,7 @@ def classes(table: Table, column: int, reading: Reading) -> list[str]:
         return one_spelling(labels, reading)
     values = numbers(bare, 0)
     if cut is not None:
+        reading.was_cut = True
         reading.note(f"The classes are {title} cut at {cut:g}.")
         return [
             side_of(cut, value, bound[1] if bound else "") for value, bound in zip(values, bounds)
@@ -77,10 +78,13 @@ def classes(table: Table, column: int, reading: Reading) -> list[str]:
         )
     # Among numbers, a word that comes again is a class of its own; a lone one is a slip.
     words = {w for w, n in Counter(labels).items() if n > 1 and w.casefold() not in MISSING}
-    return [
-        label * (label in words) if value is None else label if label.isdigit() else str(int(value))
-        for value, label in zip(values, labels)
-    ]
+    return [numeric_class(label, value, words) for label, value in zip(labels, values)]
+
+
+def numeric_class(label: str, value: float | None, words: set[str]) -> str:
+    if value is None:
+        return label if label in words else ""
+    return label if label.isdigit() else str(int(value))
 
 
 def side_of(cut: float, value: float | None, bound: str) -> str:

@@ -57,7 +57,10 @@ def ink_on(colour: str) -> str:
 def node_labels(graph: Dataset, numbered: bool = True) -> list[str]:
     """Short enough to fit in a node: C3 for a carbon that is node 3, else just 3."""
     symbols = [t if len(t) <= 2 and not is_code(t) else "" for t in graph.shown_types()]
-    return [f"{symbol}{node}" if numbered else symbol for node, symbol in enumerate(symbols)]
+    if not numbered:
+        return symbols
+    dots = ["·" if symbol.endswith(("l", "I")) else "" for symbol in symbols]  # Cl0 reads as C10
+    return [f"{symbol}{dot}{node}" for node, (symbol, dot) in enumerate(zip(symbols, dots))]
 
 
 def draw(

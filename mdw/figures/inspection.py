@@ -6,8 +6,7 @@ import plotly.graph_objects as go
 
 from mdw.figures.drawing import HIGHLIGHT
 from mdw.figures.paint import SEQUENTIAL, blend
-from mdw.figures.style import colour_of, figure, literal
-from mdw.figures.training import click_targets
+from mdw.figures.style import click_targets, colour_of, figure, literal
 
 HEIGHT = 290
 LAYER_SCALE = ("#56B4E9", "#009E73", "#E69F00", "#D55E00", "#AA4499")

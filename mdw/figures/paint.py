@@ -56,9 +56,10 @@ def by_type(graph: Dataset) -> Paint:
     names = graph.shown_types()
     codes = [0] * len(names) if graph.node_labels is None else graph.node_labels[:, 0].tolist()
     spare = [c for c in PALETTE if c not in ELEMENTS.values() and c != "#999999"]
-    chemical = "C" in (*graph.type_names.values(), *graph.node_types)
     colours = {
-        name: ELEMENTS.get(name, spare[code % len(spare)]) if chemical else colour_of(code)
+        name: ELEMENTS.get(name, spare[code % len(spare)])
+        if graph.is_molecular
+        else colour_of(code)
         for code, name in sorted(zip(codes, names))
     }
     title = "Size: degree. Colour: type" if any(names) else "Size: degree"

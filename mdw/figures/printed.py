@@ -2,7 +2,6 @@
 
 import io
 import threading
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 
 from mdw.analysis.statistics import Difference
 from mdw.config import MODELS
@@ -23,6 +23,11 @@ STYLE: Any = {
     "text.parse_math": False,  # a $ in a name is a dollar sign
     "svg.fonttype": "none", "pdf.fonttype": 42,  # text stays text
 }  # fmt: skip
+# matplotlib's own font has no Chinese, Japanese or Korean. These come with the usual systems.
+FONTS = (
+    *("DejaVu Sans", "WenQuanYi Micro Hei", "Droid Sans Fallback", "Microsoft YaHei"),
+    *("Malgun Gothic", "Arial Unicode MS", "Noto Sans CJK JP"),
+)
 DRAWING = threading.Lock()  # matplotlib's settings are global
 
 Plot = Callable[[Axes], None]
@@ -31,8 +36,8 @@ Plot = Callable[[Axes], None]
 def render(plot: Plot, height: float) -> dict[str, bytes]:
     """The figure as SVG and as PDF."""
     files = {}
-    with DRAWING, matplotlib.rc_context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the SVG has it all the same
+    fonts = {"font.family": [name for name in FONTS if name in get_font_names()]}
+    with DRAWING, matplotlib.rc_context(STYLE | fonts):
         figure = Figure((COLUMN_INCHES, height), layout="constrained")
         plot(figure.subplots())
         figure.legend(loc="outside lower center", ncols=2)
@@ -74,9 +79,9 @@ def scores(axes: Axes, folds: pd.DataFrame, metric: str) -> None:
     )
 
 
-def difference(axes: Axes, gaps: np.ndarray, found: Difference, title: str) -> None:
+def difference(axes: Axes, gaps: np.ndarray, found: Difference, title: str, colour: str) -> None:
     axes.axvline(0, color="grey", linestyle="--", linewidth=0.8)
-    axes.plot(100 * gaps, np.linspace(0.6, 1.4, len(gaps)), ".", color="#0072B2", label="one fold")
+    axes.plot(100 * gaps, np.linspace(0.6, 1.4, len(gaps)), ".", color=colour, label="one fold")
     axes.errorbar(
         100 * found.mean,
         0,

@@ -3,6 +3,7 @@
 from html import escape
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
@@ -66,3 +67,16 @@ def band(x: Any, low: Any, high: Any, colour: str, group: str) -> go.Scatter:
 def majority_line(x: list[Any], rate: float, name: str = "majority class") -> go.Scatter:
     line = {"color": GREY, "dash": "dash", "width": 1.5}
     return go.Scatter(x=x, y=[rate] * len(x), mode="lines", line=line, name=name)
+
+
+def click_targets(x: np.ndarray, y: np.ndarray, hover: list[str], size: float) -> go.Scatter:
+    """Streamlit hears clicks on markers but not on a heat map, so invisible ones lie over it."""
+    return go.Scatter(
+        x=x,
+        y=y,
+        mode="markers",
+        marker={"size": size, "symbol": "square", "color": "rgba(0,0,0,0)"},
+        hovertext=hover,
+        hoverinfo="text",
+        showlegend=False,
+    )

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mdw.analysis.summary import chance_name, curve, short_names
+from mdw.analysis.naming import short_names
+from mdw.analysis.summary import chance_name, curve
 from mdw.config import MODELS
-from mdw.figures.style import band, figure, literal, majority_line
+from mdw.figures.style import band, click_targets, figure, literal, majority_line
 from mdw.runs.run import Run
 
 DASHES = ("solid", "dash", "dashdot", "longdash")
@@ -92,19 +93,6 @@ def fold_scores(runs: list[Run]) -> go.Figure:
     )
 
 
-def click_targets(x: np.ndarray, y: np.ndarray, hover: list[str], size: float) -> go.Scatter:
-    """Streamlit hears clicks on markers but not on a heat map, so invisible ones lie over it."""
-    return go.Scatter(
-        x=x,
-        y=y,
-        mode="markers",
-        marker={"size": size, "symbol": "square", "color": "rgba(0,0,0,0)"},
-        hovertext=hover,
-        hoverinfo="text",
-        showlegend=False,
-    )
-
-
 def confusion_matrix(counts: np.ndarray, classes: list[str], title: str) -> go.Figure:
     names = [literal(name) for name in classes]
     numbers = "%{z}" if len(names) <= 15 else None
@@ -163,6 +151,8 @@ def depth_curve(table: pd.DataFrame, depths: list[int], run: Run) -> go.Figure:
                     "symbol": np.where(rows.whole, "circle", "circle-open"),
                     "line": {"width": 2, "color": spec.colour},
                 },
+                # A lone point has no band, so it gets a bar.
+                error_y={"array": rows.spread.tolist(), "visible": len(rows) == 1},
                 unselected={"marker": {"opacity": 1}},
                 customdata=rows[["run", "spread", "finished", "folds"]].to_numpy().tolist(),
                 hovertemplate="%{x} layers: %{y:.1%} ± %{customdata[1]:.1%}<br>%{customdata[2]} "

@@ -24,9 +24,8 @@ class BatchNorm(nn.Module):
         self.register_buffer("running_var", torch.ones(channels))
 
     def forward(self, h: Tensor, twins: Twins | None = None) -> Tensor:
-        learning = (
-            self.training and (twins.nodes if twins else h.shape[0]) > 1
-        )  # one node has no variance to divide by
+        nodes = twins.nodes if twins else len(h)
+        learning = self.training and nodes > 1  # one node has no variance to divide by
         running = self.running_mean, self.running_var
         if learning and twins:
             return WeightedNorm.apply(h, self.weight, self.bias, twins, running)

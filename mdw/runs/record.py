@@ -29,9 +29,7 @@ class Record(BaseModel):
     created: float
     versions: dict[str, str]
     notes: list[str]
-    sizes: dict[
-        str, int
-    ]  # of the run's other files, so a cut-off one is noticed without reading it
+    sizes: dict[str, int]  # of the run's other files, so that a cut-off one is noticed unread
 
 
 def code_version() -> str:

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from typing import Self
 
-from mdw.config import DEVICES, MAX_QUEUED_FOLDS, METHOD_VERSION, Settings
-from mdw.datasets.dataset import Dataset
+from mdw.config import DEVICES, MAX_QUEUED_FOLDS, METHOD_VERSION
 from mdw.errors import MDWError
 from mdw.runs.locks import lock_for, take
 from mdw.runs.pool import Pool
 from mdw.runs.queue import Job, Queue, Request
 from mdw.runs.run import Run
-from mdw.runs.store import create_run
+from mdw.runs.store import Wanted, create_run
 from mdw.runs.worker import Stopped
 from mdw.training.results import History
 
@@ -35,9 +34,7 @@ class Scheduler:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(
-        self, wanted: list[tuple[Dataset, Settings]], device: str = "auto", owner: str = ""
-    ) -> Request:
+    def start(self, wanted: Wanted, device: str = "auto", owner: str = "") -> Request:
         """Make or find each run, and queue its missing folds."""
         self.admit(sum(settings.folds for _, settings in wanted), device)
         return self.submit([create_run(*request) for request in wanted], device, owner)
@@ -98,6 +95,10 @@ class Scheduler:
         with self.guard:
             requests = [request for request in self.queue.requests if not request.over]
             return {r.owner for r in requests if run is None or self.jobs.get(run.id) in r.jobs}
+
+    def has(self, run: Run) -> bool:
+        """Is this run queued or training here?"""
+        return run.id in self.jobs
 
     def warm_up(self) -> None:
         with self.guard:

@@ -3,6 +3,7 @@
 import shutil
 import uuid
 from contextlib import suppress
+from pathlib import Path
 
 import safetensors.numpy
 
@@ -17,6 +18,8 @@ from mdw.runs.run import DATASET, RECORD, SPLITS, NewerFormat, Run
 from mdw.training.features import feature_kind
 from mdw.training.links import edge_roles
 from mdw.training.splits import make_roles, split_kind, split_notes
+
+Wanted = list[tuple[Dataset, Settings]]  # runs that somebody asks for
 
 
 def resolved(dataset: Dataset, settings: Settings) -> Settings:
@@ -92,10 +95,13 @@ def is_set_up(run: Run) -> bool:
         return False
 
 
+def run_folders() -> list[Path]:
+    return [path for path in runs_folder().glob("[!.]*") if path.is_dir()]
+
+
 def list_runs() -> list[Run]:
     """Every run, newest first, damaged ones included."""
-    folders = [path for path in runs_folder().glob("[!.]*") if path.is_dir()]
-    return sorted(map(Run, folders), key=created, reverse=True)
+    return sorted(map(Run, run_folders()), key=created, reverse=True)
 
 
 def created(run: Run) -> float:
@@ -106,8 +112,7 @@ def created(run: Run) -> float:
 
 def load_run(prefix: str) -> Run:
     """The run with this id, or with the only id that starts this way."""
-    folders = (path for path in runs_folder().glob("[!.]*") if path.is_dir())
-    matches = [path for path in folders if prefix and path.name.startswith(prefix.lower())]
+    matches = [path for path in run_folders() if prefix and path.name.startswith(prefix.lower())]
     matches = [path for path in matches if path.name == prefix] or matches
     if not matches:
         raise MDWError(f"There is no run {prefix!r}. It may have been deleted.")

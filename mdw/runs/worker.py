@@ -9,7 +9,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import psutil
 
 from mdw.config import make_settings
@@ -65,18 +64,13 @@ def die_with(pid: int) -> None:
 
 def measure_pace() -> float:
     """Warm up, and say how many times slower than the reference machine this one trains."""
-    from mdw.training.fold import train_fold
+    from mdw.training.fold import epoch_seconds
 
-    dataset, settings = hubs(), make_settings(model="gin", readout="mean", epochs=30)
+    dataset = hubs()
+    settings = make_settings(model="gin", readout="mean", epochs=30)
     split = Split.from_roles(stratified_roles(dataset.targets, 1, 0)[0])
-    began: dict[int, float] = {}
-
-    def note(history: History) -> None:
-        began.setdefault(len(history.train_loss), time.perf_counter())
-
-    train_fold(dataset, settings, split, 0, watch=note)
-    quickest = min(np.diff(list(began.values())))  # others are starting up beside us
-    return float(quickest * settings.epochs / fold_seconds(dataset, settings))
+    quickest = min(epoch_seconds(dataset, settings, split))  # others are starting up beside us
+    return quickest * settings.epochs / fold_seconds(dataset, settings)
 
 
 def train_stored(folder: Path, fold: int, device: str, worker: int) -> FoldResult:

@@ -84,11 +84,13 @@ class DeviceGraphs:
         return Batch(self.x.index_select(0, nodes), graph, self.y[ids])
 
 
+def device_graphs(dataset: Dataset, encoding: Encoding, device: str = "cpu") -> DeviceGraphs:
+    return DeviceGraphs(flat_graphs(dataset, encode(dataset, encoding)), device)
+
+
 def whole_graph(
     graph: Dataset, encoding: Encoding, device: str = "cpu"
 ) -> tuple[Tensor, Structure]:
     """The features and structure of a dataset that is one graph."""
-    x, structure, _ = next(
-        DeviceGraphs(flat_graphs(graph, encode(graph, encoding)), device).batches(np.array([0]), 1)
-    )
-    return x, structure
+    (batch,) = device_graphs(graph, encoding, device).batches(np.array([0]), 1)
+    return batch.x, batch.graph

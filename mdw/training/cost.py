@@ -7,7 +7,7 @@ import numpy as np
 
 from mdw.config import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.training.features import encode, fit_encoding
+from mdw.training.features import MAX_DENSE_TYPES, encode, fit_encoding
 from mdw.training.flat import flat_graphs
 from mdw.training.twins import may_merge, merge_twins
 
@@ -32,11 +32,18 @@ def shape(dataset: Dataset, features: str, merged: bool) -> tuple[int, int, int]
     return len(graphs.x), len(graphs.rows), encoding.width
 
 
+def arithmetic_seconds(width: int, rows: int, entries: int) -> float:
+    """Of one layer in one epoch."""
+    return width * (rows * (PER_CELL + width * 2 * PER_PRODUCT) + entries * PER_ENTRY)
+
+
 def network_seconds(settings: Settings, rows: int, entries: int, features: int) -> float:
     """One step and one evaluation an epoch, in which dense inputs are most of the work."""
-    width, dense = settings.hidden, features * (features <= 512 or features != rows)
+    width = settings.hidden
+    as_positions = features == rows > MAX_DENSE_TYPES  # each node is its own feature
+    dense = 0 if as_positions else features
     inputs = rows * dense * (PER_CELL * bool(settings.dropout) + width * PER_PRODUCT)
-    layer = PER_LAYER + width * (rows * (PER_CELL + width * 2 * PER_PRODUCT) + entries * PER_ENTRY)
+    layer = PER_LAYER + arithmetic_seconds(width, rows, entries)
     return settings.epochs * (
         2 * PER_STEP + inputs + 1.4 * settings.layers * layer * settings.spec.cost
     )
@@ -52,8 +59,6 @@ def fold_seconds(dataset: Dataset, settings: Settings) -> float:
     if dataset.is_network:
         return network_seconds(settings, rows, entries, features)
     steps, width = math.ceil(0.85 * len(dataset) / settings.batch_size) + 0.5, settings.hidden
-    layer = steps * PER_LAYER + width * (
-        rows * (PER_CELL + width * 2 * PER_PRODUCT) + entries * PER_ENTRY
-    )
+    layer = steps * PER_LAYER + arithmetic_seconds(width, rows, entries)
     fixed = steps * (PER_STEP + features * width * PER_INPUT_WEIGHT)
     return settings.epochs * (fixed + settings.layers * layer * settings.spec.cost)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 import torch
 
 from mdw.config import Settings
@@ -13,7 +14,7 @@ from mdw.training.graph_task import GraphTask
 from mdw.training.link_task import LinkTask
 from mdw.training.loop import Task, fit, weights_of
 from mdw.training.node_task import NodeTask
-from mdw.training.results import FoldResult, FoldScores, Watch
+from mdw.training.results import FoldResult, FoldScores, History, Watch
 from mdw.training.splits import Split, fold_seed
 
 TASKS: dict[str, Callable[..., Task]] = {"graph": GraphTask, "node": NodeTask, "link": LinkTask}
@@ -78,3 +79,17 @@ def train_network(
     )
     weights = weights_of(task.network)
     return FoldResult(scores, task.encoding, outcome.probabilities, weights, snapshots)
+
+
+def epoch_seconds(
+    dataset: Dataset, settings: Settings, split: Split, device: str = "cpu"
+) -> list[float]:
+    """Train a fold only to time its epochs."""
+    began: dict[int, float] = {}
+
+    def note(history: History) -> None:
+        began.setdefault(len(history.train_loss), time.perf_counter())
+
+    # The start of one more epoch marks the end of the last.
+    train_fold(dataset, settings.but(epochs=settings.epochs + 1), split, 0, device, note)
+    return np.diff(list(began.values())).tolist()

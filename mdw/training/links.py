@@ -53,6 +53,7 @@ def held_out_pairs(dataset: Dataset, split: Split, seed: int) -> tuple[HeldOut, 
         keys = np.union1d(keys, drawn[~np.isin(drawn, joined)])
     pairs = np.stack(np.divmod(random.permutation(keys)[:wanted], nodes), axis=1)
     validation, test = np.split(pairs, [len(split.validation)])
-    return HeldOut(dataset.edges[split.validation], validation), HeldOut(
-        dataset.edges[split.test], test
+    return (
+        HeldOut(dataset.edges[split.validation], validation),
+        HeldOut(dataset.edges[split.test], test),
     )

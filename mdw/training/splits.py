@@ -1,4 +1,4 @@
-"""Stratified folds. They depend on the classes and the seed only, so all models share them."""
+"""The folds. They depend on the data and the seed only, so all models share them."""
 
 from typing import NamedTuple
 
@@ -6,9 +6,10 @@ import numpy as np
 from numpy.random import RandomState
 
 from mdw.config import Settings
-from mdw.datasets.dataset import Dataset, counted
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.duplicates import lookalikes
 from mdw.errors import MDWError
+from mdw.words import counted
 
 UNUSED, TRAIN, VALIDATION, TEST = -1, 0, 1, 2
 
@@ -101,9 +102,8 @@ def grouped_roles(targets: np.ndarray, groups: np.ndarray, folds: int, seed: int
 
 def split_material(dataset: Dataset, split: str) -> np.ndarray | None:
     """What the folds depend on, besides the settings and the dataset's content."""
-    return {"given": dataset.roles, "group": dataset.groups, "scaffold": dataset.scaffolds}.get(
-        split
-    )
+    materials = {"given": dataset.roles, "group": dataset.groups, "scaffold": dataset.scaffolds}
+    return materials.get(split)
 
 
 def split_kind(dataset: Dataset, wanted: str) -> str:
@@ -131,18 +131,12 @@ def split_source(dataset: Dataset, settings: Settings) -> bytes:
 
 
 def make_roles(dataset: Dataset, settings: Settings) -> np.ndarray:
-    material = (
-        lookalikes(dataset)
-        if settings.split == "duplicates"
-        else split_material(dataset, settings.split)
-    )
-    if material is not None:
-        given = settings.split == "given"
-        return (
-            material
-            if given
-            else grouped_roles(dataset.targets, material, settings.folds, settings.seed)
-        )
+    material = split_material(dataset, settings.split)
+    if material is not None and settings.split == "given":
+        return material
+    groups = lookalikes(dataset) if settings.split == "duplicates" else material
+    if groups is not None:
+        return grouped_roles(dataset.targets, groups, settings.folds, settings.seed)
     known = dataset.targets >= 0  # in a network, some nodes may have no class
     roles = np.full((settings.folds, len(known)), UNUSED, dtype=np.int8)
     roles[:, known] = stratified_roles(dataset.targets[known], settings.folds, settings.seed)

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from mdw.datasets.catalogue import ENTRIES, NETWORKS, catalogue_name
+from mdw.datasets.catalogue import CATALOGUE, NETWORKS, catalogue_name
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.download import download_dataset
 from mdw.datasets.loading import available, find, first_dataset, load_named, read_path
@@ -53,7 +53,7 @@ def source_of(run: Run) -> str | None:
 
 def dataset_picker(width: int = 230) -> str:
     source, here = chosen_source(), available()
-    options = list(dict.fromkeys([*here, *(ENTRIES if access.is_teacher() else []), source]))
+    options = list(dict.fromkeys([*here, *(CATALOGUE if access.is_teacher() else []), source]))
 
     def label(name: str) -> str:
         return name if name in here or Path(name).is_absolute() else f"{name} (download)"
@@ -79,7 +79,7 @@ def datasets_picker() -> list[str]:
 def open_dataset(source: str) -> Dataset:
     """The dataset, or an offer to download it and the end of the page. Never another dataset."""
     if source not in available() and not find(source) and not Path(source).is_absolute():
-        about = ENTRIES[source].description if source in ENTRIES else ""
+        about = CATALOGUE[source].description if source in CATALOGUE else ""
         st.info(
             f"**{plain(source)}** is not on this machine yet. {about}",
             icon=":material/cloud_download:",

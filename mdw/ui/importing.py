@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mdw.analysis.tables import csv_text
-from mdw.datasets.dataset import Dataset, counted
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.files import in_memory
 from mdw.datasets.formats import SUFFIXES, read_files
 from mdw.datasets.loading import MAX_NAME, save_dataset
@@ -19,6 +19,7 @@ from mdw.figures.paint import by_class, by_type
 from mdw.ui import access, view
 from mdw.ui.graph import show_graph
 from mdw.ui.widgets import mistakes_as_sentences, notes, plain
+from mdw.words import counted
 
 
 def uploader(label: str) -> list[UploadedFile]:

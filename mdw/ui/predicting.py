@@ -5,14 +5,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from mdw.analysis.predict import (
-    aligned,
-    as_table,
-    explain,
-    prediction_rows,
-    reading_for,
-    typed_smiles,
-)
+from mdw.analysis.alignment import aligned
+from mdw.analysis.predict import as_table, explain, prediction_rows, reading_for, typed_smiles
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.figures.drawing import draw

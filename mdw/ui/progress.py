@@ -5,16 +5,14 @@ from contextlib import suppress
 
 import streamlit as st
 
-from mdw.analysis.timing import estimate, fold_times, progress, spoken
-from mdw.config import Settings
-from mdw.datasets.dataset import Dataset
+from mdw.analysis.timing import estimate, fold_times, progress
 from mdw.errors import MDWError
 from mdw.runs.run import Run
+from mdw.runs.store import Wanted
 from mdw.ui import access, view
 from mdw.ui.server import scheduler
 from mdw.ui.widgets import mistakes_as_sentences, plain
-
-Wanted = list[tuple[Dataset, Settings]]
+from mdw.words import spoken
 
 
 def check_caps(wanted: Wanted) -> None:

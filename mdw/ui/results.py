@@ -1,19 +1,15 @@
 """The results of a few runs side by side, and the list of all runs."""
 
-from datetime import datetime
-
-import pandas as pd
 import streamlit as st
 
+from mdw.analysis.mistakes import confusion
+from mdw.analysis.naming import describe, short_names
 from mdw.analysis.summary import (
     chance_name,
-    confusion,
-    describe,
     fold_table,
-    run_row,
+    run_table,
     score_sentence,
     score_so_far,
-    short_names,
 )
 from mdw.errors import MDWError
 from mdw.figures.training import confusion_matrix, fold_scores, learning_curves
@@ -134,24 +130,6 @@ def details(runs: list[Run]) -> None:
                 f"{run.best_epoch_accuracy:.1%}."
             )
     notes(run.record.notes)
-
-
-def run_table(runs: list[Run]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "Run": row["run"],
-            "Dataset": row.get("dataset", ""),
-            "Model": row.get("description", ""),
-            "Status": f"{row['status']}: {row['problem']}" if row["problem"] else row["status"],
-            "Folds": f"{row['finished']}/{row['folds']}" if "folds" in row else "",
-            "Test score": row.get("score", ""),
-            "Majority": f"{row['majority_rate']:.1%}" if "folds" in row else "",
-            "Made": f"{datetime.fromtimestamp(row['created']):%d %b %H:%M}"
-            if "folds" in row
-            else "",
-        }
-        for row in map(run_row, runs)
-    )
 
 
 def run_list() -> None:

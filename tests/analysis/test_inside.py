@@ -15,7 +15,7 @@ from mdw.analysis import lessons
 from mdw.analysis.arithmetic import fusion_tex, node_update, update_tex
 from mdw.analysis.edits import apply_edits, look_at_edited
 from mdw.analysis.inspection import look_inside, trained
-from mdw.analysis.summary import right_and_wrong
+from mdw.analysis.mistakes import right_and_wrong
 from mdw.figures.edges import receptive_field
 from tests.support import write_tu
 

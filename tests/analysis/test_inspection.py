@@ -4,8 +4,10 @@ from sklearn.metrics import confusion_matrix
 
 import mdw
 from mdw.analysis.inspection import fold_of
+from mdw.analysis.mistakes import confusion, predictions
+from mdw.analysis.naming import short_names
 from mdw.analysis.overview import fusion_by_class, fusion_by_epoch
-from mdw.analysis.summary import confusion, predictions, score_so_far, short_names
+from mdw.analysis.summary import score_so_far
 
 
 @pytest.mark.parametrize("model", ["gcn", "gin", "mdw-gcn"])

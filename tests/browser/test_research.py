@@ -56,7 +56,7 @@ def test_from_an_upload_to_an_explained_prediction(tab, tmp_path):
     tab.press("Add a dataset")
     page.locator("input[type=file]").set_input_files(tmp_path / "mine.csv")
     tab.sees("Which column")
-    tab.select("Class", "score")
+    tab.select("Target", "score")
     tab.press("Cut it at")
     tab.sees("40 graphs")
     assert [node["label"] for node in tab.nodes().values()] == ["C", "O"]

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import mdw
 from mdw.analysis.edits import apply_edits, look_at_edited
 from mdw.analysis.inspection import fold_of, trained
-from mdw.analysis.summary import predictions
+from mdw.analysis.mistakes import predictions
 from tests.support import wait_until
 
 

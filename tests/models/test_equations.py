@@ -227,3 +227,12 @@ def test_smoothness_matches_the_laplacian_formula(x):
     assert found.distance == pytest.approx(
         1 - torch.cosine_similarity(x[EDGES[0]], x[EDGES[1]]).mean()
     )
+
+
+def test_second_derivatives_are_right_too(x):
+    torch.manual_seed(0)
+    net = MDWGCN(3, 4, 2, 2, dropout=0).double()
+    for name, parameter in net.named_parameters():
+        if "norm" in name:  # so that no state is zero, where a cosine has no derivative
+            nn.init.uniform_(parameter, *((0.1, 0.3) if "weight" in name else (1, 2)))
+    assert torch.autograd.gradgradcheck(lambda x: net(x, EDGES, BATCH), x)

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mdw.analysis.arithmetic import attention_of
-from mdw.analysis.summary import short_names
+from mdw.analysis.naming import short_names
 from mdw.figures.drawing import Drawing, Marks, draw
 from mdw.figures.edges import attention_edges, receptive_field
 from mdw.figures.layout import MAX_DRAWN_NODES, NETWORK_NODES

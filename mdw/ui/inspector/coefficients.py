@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from mdw.analysis.naming import describe
 from mdw.analysis.overview import fusion_by_class, fusion_by_epoch
-from mdw.analysis.summary import describe
 from mdw.figures import inspection as figures
 from mdw.figures.drawing import node_labels
 from mdw.runs.run import Run

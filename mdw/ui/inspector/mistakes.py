@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from mdw.analysis.summary import confusion, predictions, right_and_wrong, short_names
+from mdw.analysis.mistakes import confusion, predictions, right_and_wrong
+from mdw.analysis.naming import short_names
 from mdw.figures.training import confusion_matrix
 from mdw.ui import view
 from mdw.ui.inspector.scene import Scene

@@ -16,7 +16,7 @@ from mdw.analysis.inspection import (
     network_seen_by,
     trained,
 )
-from mdw.analysis.summary import describe
+from mdw.analysis.naming import describe
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.runs.run import Run

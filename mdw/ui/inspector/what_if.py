@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from mdw.analysis.summary import short_names
+from mdw.analysis.naming import short_names
 from mdw.figures.drawing import node_labels
 from mdw.ui import view
 from mdw.ui.inspector.scene import Scene

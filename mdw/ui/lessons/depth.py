@@ -11,7 +11,7 @@ from mdw.figures.lessons import distance_lines
 from mdw.figures.paint import by_value
 from mdw.models.gcn import GCNLayer
 from mdw.models.stack import run_layers
-from mdw.models.weighting import Cosines
+from mdw.models.weighting import cosines_with_total
 from mdw.ui import view
 from mdw.ui.graph import show_graph
 from mdw.ui.lessons.lesson import Lesson
@@ -97,5 +97,5 @@ FUSION = Lesson(
     "It rescales states for the read-out after they are made, and turns none of them, so the two "
     "lines coincide. What survives depth is the early layers, which GIN reads too.",
     fusion,
-    (Cosines.forward, run_layers),
+    (cosines_with_total, run_layers),
 )

@@ -1,0 +1,106 @@
+"""The commands that train a set of runs again."""
+
+import re
+import shlex
+from itertools import product
+from typing import Any
+
+from mdw.analysis.comparison import line_up
+from mdw.analysis.depth import sweep
+from mdw.analysis.naming import changed_settings
+from mdw.config import BASELINES, Settings
+from mdw.datasets.loading import BUILT_IN, read_path, shipped_mutag
+from mdw.errors import MDWError
+from mdw.runs.run import Run
+from mdw.runs.store import run_for
+from mdw.training.splits import split_kind
+
+
+def file_name(text: str) -> str:
+    """Safe on every system, and never a path."""
+    return re.sub(r"[^\w-]+", "_", text).strip("_-")[:60] or "dataset"
+
+
+def dataset_argument(run: Run) -> str:
+    """A name if it works on any fresh install, else the copy that the export holds."""
+    record, mutag = run.record, shipped_mutag()
+    stock = (
+        record.source == "MUTAG" and mutag and read_path(mutag).fingerprint == record.fingerprint
+    )
+    if run.dataset.roles is None and (stock or record.source in BUILT_IN):
+        return record.source
+    mark = record.protocol[:4] + record.fingerprint[:4]
+    return f"data/{file_name(record.dataset)}-{mark}.safetensors"
+
+
+def unusual(run: Run) -> dict[str, Any]:
+    values = changed_settings(run.settings)
+    if run.settings.task != "graph":
+        values["task"] = run.settings.task
+    if run.settings.split == "stratified" and split_kind(run.dataset, "auto") != "stratified":
+        values["split"] = "stratified"
+    if run.settings.spec.uses("features") and run.settings.features != run.record.usual_features:
+        values["features"] = run.settings.features
+    return values
+
+
+def command(*words: str, **flags: Any) -> str:
+    parts = ["mdw", *words]
+    for name, value in flags.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            parts.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            parts += [
+                f"--{flag}",
+                ",".join(map(str, value)) if isinstance(value, list) else str(value),
+            ]
+    return shlex.join(parts)
+
+
+def rerun_commands(runs: list[Run], metric: str = "accuracy") -> list[str]:
+    """One `compare` or `depth` if that gives exactly these runs, else one `train` for each."""
+    datasets = {dataset_argument(run): run.dataset for run in runs}
+    models = list(dict.fromkeys(run.settings.model for run in runs))
+    seeds, depths = (
+        sorted({getattr(run.settings, key) for run in runs}) for key in ("seed", "layers")
+    )
+    shared = {key: value for run in reversed(runs) for key, value in unusual(run).items()}
+    shared |= {"seed": seeds[0]} if "seed" in shared else {}
+    if seeds[0] == 0:
+        shared.pop("seed", None)
+
+    def gives_these(plan: list[Settings]) -> bool:
+        return {run_for(*pair).id for pair in product(datasets.values(), plan)} == {
+            r.id for r in runs
+        }
+
+    try:
+        chosen = [model for model in models if model not in BASELINES] or models
+        if "task" not in shared and gives_these(line_up(chosen, len(seeds), **shared)):
+            extra: dict[str, Any] = {"repeats": len(seeds)} if len(seeds) > 1 else {}
+            extra |= {} if metric == "accuracy" else {"metric": metric}
+            return [command("compare", *datasets, models=chosen, **shared, **extra)]
+        shared.pop("layers", None)
+        if len(datasets) == 1 and len(depths) > 1 and gives_these(sweep(models, depths, **shared)):
+            return [command("depth", *datasets, models=models, layers=depths, **shared)]
+    except MDWError:  # the settings of different runs don't go together
+        pass
+    return [
+        command("train", dataset_argument(r), model=r.settings.model, **unusual(r)) for r in runs
+    ]
+
+
+def rerun_script(runs: list[Run], metric: str) -> str:
+    lines = [
+        "#!/bin/sh",
+        "# Trains every run again, or finds it stored.",
+        "set -e",
+        'cd "$(dirname "$0")"',
+        "command -v mdw >/dev/null || {",
+        '    echo "The mdw command is not on the path. In a clone: source .venv/bin/activate" >&2',
+        "    exit 127",
+        "}",
+        *rerun_commands(runs, metric),
+    ]
+    return "\n".join(lines) + "\n"

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from mdw.ui import server
 from mdw.ui.classroom import classroom
+from mdw.ui.frame import run_page
+from mdw.ui.server import app_options
 
 PAGES = {
     "home": ("Home", "home"),
@@ -12,23 +13,30 @@ PAGES = {
     "inspect": ("Inspect", "search"),
     "depth": ("Depth", "stacks"),
     "compare": ("Compare", "balance"),
-    "predict": ("Predict", "science"),
-    "paper": ("Paper", "article"),
-    "nodes": ("Nodes & links", "hub"),
     "learn": ("Learn", "school"),
+    "predict": ("Predict", "science"),
+    "nodes": ("Nodes & links", "hub"),
+    "paper": ("Paper", "article"),
 }
 if classroom():
     PAGES["class"] = ("Class", "groups")
 
+NEXT_STEPS = {
+    "datasets": ("train", "train models on it"),
+    "train": ("inspect", "look inside a model"),
+    "inspect": ("depth", "see what depth does"),
+    "depth": ("compare", "find out whether one model is really better"),
+    "compare": ("learn", "learn why, in six lessons"),
+}
+
 
 def main() -> None:
-    server.run_page(
-        [
-            st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
-            for name, (title, icon) in PAGES.items()
-        ]
-    )
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
+        for name, (title, icon) in PAGES.items()
+    ]
+    run_page(pages, NEXT_STEPS)
 
 
 # Under st.App, a deep link on a cold server goes through main(), not straight into pages/.
-app = st.App(main, **server.app_options(PAGES))
+app = st.App(main, **app_options(PAGES))

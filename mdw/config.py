@@ -83,6 +83,7 @@ MODELS = {
                     fitter="baselines:counts", options=("features",)),
 }
 # fmt: on
+NEURAL_MODELS = tuple(name for name, model in MODELS.items() if model.layer)
 MAIN_MODELS = ("gcn", "gin", "mdw-gcn")
 BASELINES = ("majority", "size", "counts")
 DEPTHS = (1, 2, 3, 5, 8)

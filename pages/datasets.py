@@ -2,7 +2,8 @@ import streamlit as st
 
 from mdw.ui import access, view
 from mdw.ui.browsing import audit_list, distributions, gallery, numbers
-from mdw.ui.data import add_dataset, dataset_picker, open_dataset
+from mdw.ui.choosing import dataset_picker, open_dataset
+from mdw.ui.downloading import add_dataset
 from mdw.ui.importing import import_panel, rejected_rows
 from mdw.ui.widgets import notes, plain
 
@@ -13,7 +14,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if adding:
         st.button("Back", icon=":material/arrow_back:", on_click=lambda: view.put(adding=None))
     else:
-        source = dataset_picker(width=280)
+        source = dataset_picker(networks_too=True, width=280)
         if access.is_teacher():
             st.button("Add a dataset", icon=":material/add:", on_click=lambda: view.put(adding=1))
 

@@ -2,17 +2,17 @@ import streamlit as st
 
 from mdw.analysis.depth import sweep
 from mdw.config import DEPTHS, MODELS
-from mdw.runs.store import run_for
+from mdw.runs.store import all_stored, stored_runs
 from mdw.ui import view
-from mdw.ui.comparing import export_button
-from mdw.ui.data import dataset_picker, open_graphs
+from mdw.ui.choosing import dataset_picker, open_graphs
 from mdw.ui.depth import curve, explanation
-from mdw.ui.progress import readable, start_button, watch
+from mdw.ui.exporting import export_button
+from mdw.ui.progress import start_button, watch
 from mdw.ui.settings import model_picker, settings_row
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     st.title("Depth", width="content")
-    source = dataset_picker(width=190)
+    source = dataset_picker()
     models = model_picker([name for name in MODELS if MODELS[name].uses("layers")])
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
@@ -27,13 +27,11 @@ with controls:
 
 dataset = open_graphs(source)
 wanted = [(dataset, settings) for settings in sweep(models, depths, **values)]
-with controls:
-    started = start_button("Run the sweep", wanted, device)
-started()
-runs = readable([run_for(*request) for request in wanted])
+start_button(controls, "Run the sweep", wanted, device)
+runs = stored_runs(wanted)
 
 
-if len(runs) < len(wanted) or not wanted:
+if not all_stored(wanted):
     stored = f" {len(runs)} of its {len(wanted)} runs are stored, and are reused." if runs else ""
     st.info(
         "Does accuracy fall as a network gets deeper? Choose models and depths, and press **Run "
@@ -42,6 +40,6 @@ if len(runs) < len(wanted) or not wanted:
     )
 if runs:
     with controls:
-        export_button(runs if len(runs) == len(wanted) else [])
+        export_button(runs if all_stored(wanted) else [])
     watch(runs, lambda: curve(runs, depths))
     explanation(runs)

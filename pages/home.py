@@ -1,13 +1,13 @@
 import streamlit as st
 
-from mdw.config import MAIN_MODELS, make_settings
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_type
-from mdw.ui import access, view
-from mdw.ui.data import dataset_picker, offer_mutag, open_graphs
+from mdw.ui import view
+from mdw.ui.choosing import dataset_picker, open_graphs
+from mdw.ui.downloading import offer_mutag
 from mdw.ui.graph import show_graph
-from mdw.ui.progress import start_button
-from mdw.ui.widgets import picture, plain, preload_charts
+from mdw.ui.progress import main_models, start_button
+from mdw.ui.widgets import picture, plain
 
 st.title("Train a graph neural network and see inside it")
 story, example = st.columns([11, 9], gap="large")
@@ -22,13 +22,10 @@ with story:
     )
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
-        source = dataset_picker(width=190)
+        source = dataset_picker()
     dataset = open_graphs(source)
-    with actions:
-        wanted = [
-            (dataset, make_settings(model=model, seed=access.own_seed())) for model in MAIN_MODELS
-        ]
-        started = start_button("Train GCN, GIN and MDW-GCN", wanted)
+    if ids := start_button(actions, "Train GCN, GIN and MDW-GCN", main_models(dataset)):
+        view.go("train", runs=ids, models=None, run=None)
     offer_mutag()
 
 with example:
@@ -40,8 +37,3 @@ with example:
             f"{graph.shown_classes[graph.targets[0]]}. {dataset.description}"
         )
     )
-
-with story:
-    if runs := started():
-        view.go("train", runs=runs, models=None, run=None)
-preload_charts()

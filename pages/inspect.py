@@ -1,21 +1,21 @@
 import streamlit as st
 
-from mdw.config import make_settings
-from mdw.ui import access, view
-from mdw.ui.data import dataset_picker, open_dataset
+from mdw.ui.choosing import dataset_picker, open_dataset
 from mdw.ui.inspector.canvas import canvas, paint_picker
 from mdw.ui.inspector.coefficients import weight_chart
+from mdw.ui.inspector.controls import choose_scene, pinned_scene
 from mdw.ui.inspector.panel import panel
-from mdw.ui.inspector.prediction import stored_verdict
-from mdw.ui.inspector.scene import all_runs, choose_scene, pinned_scene, run_picker
-from mdw.ui.progress import start_button, watch
+from mdw.ui.inspector.prediction import origin, stored_verdict
+from mdw.ui.progress import offer_first_run, watch
+from mdw.ui.runs import all_runs, run_picker, settle_run
 
 runs = all_runs()
 controls = st.container(horizontal=True, vertical_alignment="bottom")
+settle_run(runs)
 with controls:
     st.title("Inspect", width="content")
-    run = run_picker(runs)
-    source = "" if run else dataset_picker(width=190)
+    run = run_picker(runs, without="No run: degree weights only")
+    source = "" if run else dataset_picker(networks_too=True)
 dataset = run.dataset if run else open_dataset(source)
 with controls:
     scene = choose_scene(dataset, run)
@@ -30,6 +30,7 @@ with left:
     nodes = canvas(scene, pinned, way, toolbar)
 
 with right:
+    origin(scene)
     if scene.seen:
         panel(scene, pinned, nodes)
     elif run and not run.settings.spec.layer:
@@ -40,9 +41,4 @@ with right:
     else:
         weight_chart(scene, nodes)
         st.markdown("Fusion coefficients and predictions need a trained model.")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            settings = make_settings(task=dataset.usual_task, seed=access.own_seed())
-            started = start_button("Train MDW-GCN", [(dataset, settings)])
-        if ids := started():
-            view.put(run=ids[0])
-            st.rerun()
+        offer_first_run(dataset)

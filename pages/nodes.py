@@ -1,12 +1,12 @@
 import streamlit as st
 
-from mdw.config import MODELS, make_settings, usual_settings
-from mdw.runs.store import run_for
+from mdw.config import MODELS, NEURAL_MODELS, make_settings, usual_settings
+from mdw.runs.store import stored_runs
 from mdw.ui import view
-from mdw.ui.data import network_picker, open_network
-from mdw.ui.networks import NETWORKS, depth_sweep, explore
-from mdw.ui.progress import readable, start_button, watch
-from mdw.ui.results import curves, score_line
+from mdw.ui.choosing import network_picker, open_network
+from mdw.ui.networks import depth_sweep, learning, network
+from mdw.ui.progress import start_button, watch
+from mdw.ui.results import score_line
 from mdw.ui.settings import MODEL_HELP, settings_row
 from mdw.ui.widgets import plain
 
@@ -29,46 +29,32 @@ with controls:
     model = view.choose(
         "Model",
         "model",
-        NETWORKS,
+        NEURAL_MODELS,
         "gcn",
         format_func=lambda name: MODELS[name].label,
         width=150,
         help=MODEL_HELP,
     )
     values, device = settings_row([], usual=usual_settings(task, model))
-    wanted = [(dataset, make_settings(model=model, task=task, **values))]
-    started = start_button("Train", wanted, device)
-started()
+wanted = [(dataset, make_settings(model=model, task=task, **values))]
+start_button(controls, "Train", wanted, device)
 st.caption(
     plain(
         f"{dataset.name}: {dataset.node_count:,} nodes, {len(dataset.edges):,} edges. "
         f"{dataset.description} {dataset.credit}"
     )
 )
-runs = readable([run_for(*wanted[0])])
+runs = stored_runs(wanted)
 if runs:
+    view.remember(run=runs[0].id)  # Inspect opens on it
     watch(runs, lambda: score_line(runs[0]), each_fold=True)
-
-
-def learning() -> None:
-    if runs:
-        watch(runs, lambda: curves(runs), bar=False)
-    else:
-        st.info("Press **Train** to see the curves.")
-
-
-def network() -> None:
-    if runs and runs[0].active and not runs[0].finished():
-        learning()
-    else:
-        explore(dataset, runs[0] if runs else None)
 
 
 view.tabs(
     "part",
     {
-        "Network": network,
-        "Curves": learning,
+        "Network": lambda: network(dataset, runs),
+        "Curves": lambda: learning(runs),
         "Depth": lambda: depth_sweep(dataset, {"task": task, "seed": values["seed"]}, device),
     },
 )

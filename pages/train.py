@@ -1,33 +1,36 @@
 import streamlit as st
 
 from mdw.config import make_settings
-from mdw.runs.store import run_for
+from mdw.runs.store import readable, run_for
 from mdw.ui import view
-from mdw.ui.data import dataset_picker, open_graphs
-from mdw.ui.progress import readable, start_button, watch
-from mdw.ui.results import curves, details, open_runs, run_list, score_cards
+from mdw.ui.choosing import dataset_picker, open_graphs
+from mdw.ui.progress import start_button, watch
+from mdw.ui.results import curves, details, other_settings_note, score_cards
+from mdw.ui.run_list import run_list
+from mdw.ui.runs import open_runs
 from mdw.ui.settings import model_picker, settings_row
-from mdw.ui.widgets import mistakes_as_sentences, preload_charts
+from mdw.ui.widgets import mistakes_as_sentences
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     st.title("Train", width="content")
-    source = dataset_picker(width=190)
+    source = dataset_picker()
     models = model_picker()
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     values, device = settings_row(["layers", "epochs", "folds"])
 
-stored = []
+asked_for = []
 with mistakes_as_sentences():  # stored runs open even when their dataset has gone
     dataset = open_graphs(source)
     wanted = [(dataset, make_settings(model=model, **values)) for model in models]
-    stored = readable([run_for(*request) for request in wanted])
-    with controls:
-        started = start_button("Train", wanted, device)
-    if ids := started():
+    if ids := start_button(controls, "Train", wanted, device):
         view.put(runs=ids, run=None)
+    asked_for = [run_for(*request) for request in wanted]
 
-runs = open_runs(view.get_list("runs")) or stored
+if runs := open_runs(view.get_list("runs")):
+    other_settings_note(runs, asked_for)
+else:
+    runs = readable(asked_for)
 
 
 def results() -> None:
@@ -46,4 +49,3 @@ else:
         icon=":material/model_training:",
     )
 run_list()
-preload_charts()

@@ -18,8 +18,7 @@ REFERENCE = APP_FOLDER / "data" / "reference"
 DATASETS = ("MUTAG", "PTC", "PTC_MR", "PROTEINS", "IMDB-BINARY")
 PTC_HELP = (
     "PTC is the 19-label set that the paper describes, and is not in the TU collection. Put "
-    "PTC.txt "
-    "from github.com/muhanzhang/pytorch_DGCNN in the datasets folder to include it."
+    "PTC.txt from github.com/muhanzhang/pytorch_DGCNN in the datasets folder to include it."
 )
 TABLE_MODELS = ("gcn", "sage", "gin", "wl", "d-gcn", "a-gcn", "mdw-gcn")
 DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12, 16)

@@ -35,8 +35,8 @@ def own_seed() -> int:
     return SEEDS_PER_SEAT * seat()
 
 
-def may_resume(run: Run) -> bool:
-    """May this person resume the run? A student's runs are those with their seed."""
+def is_own(run: Run) -> bool:
+    """A student's runs are those with their seed. All are the teacher's."""
     return is_teacher() or run.settings.seed // SEEDS_PER_SEAT == seat()
 
 

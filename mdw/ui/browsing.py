@@ -1,5 +1,6 @@
 """The parts of the Datasets page."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from mdw.analysis.datasets import facts
 from mdw.datasets.dataset import Dataset
 from mdw.figures.datasets import class_balance, degree_distribution, size_distribution
 from mdw.figures.drawing import draw
-from mdw.figures.paint import by_class, by_type
+from mdw.figures.paint import by_class
 from mdw.ui import view
-from mdw.ui.graph import show_graph
-from mdw.ui.widgets import chart, plain
+from mdw.ui.charts import chart
+from mdw.ui.graph import show_graph, show_thumbnail
+from mdw.ui.widgets import plain
 
 PER_PAGE = 4
 
@@ -65,23 +67,19 @@ def gallery(dataset: Dataset) -> None:
             help="The gallery shows graphs of this class.",
         )
         members = np.flatnonzero(dataset.targets == dataset.classes.index(label))
-        pages = -(-len(members) // PER_PAGE)
+        pages = math.ceil(len(members) / PER_PAGE)
         page = view.number(
             f"Page, of {pages:,}", "page", 1, pages, 1, width=140, help="Four graphs a page."
         )
-    for slot, (column, index) in enumerate(
-        zip(st.columns(PER_PAGE), members[(page - 1) * PER_PAGE :][:PER_PAGE].tolist())
-    ):
+    shown = members[(page - 1) * PER_PAGE : page * PER_PAGE].tolist()
+    for slot, (column, index) in enumerate(zip(st.columns(PER_PAGE), shown)):
         with column:
             thumbnail(dataset, index, slot)
 
 
 def thumbnail(dataset: Dataset, index: int, slot: int) -> None:
     graph = dataset.graph(index)
-    drawing = draw(graph, by_type(graph), numbered=False)
-    show_graph(
-        drawing._replace(legend=drawing.legend | {"title": ""}), f"gallery-{slot}", height=190
-    )
+    drawing = show_thumbnail(graph, f"gallery-{slot}")
     part = "" if len(drawing.nodes) == graph.node_count else f", {len(drawing.nodes)} shown"
     about = dataset.graph_names[index][:24] if dataset.graph_names else f"{graph.node_count} nodes"
     if st.button(
@@ -94,21 +92,13 @@ def thumbnail(dataset: Dataset, index: int, slot: int) -> None:
 
 
 def distributions(dataset: Dataset) -> None:
-    shown = [
-        (
-            class_balance,
-            bool(dataset.classes),
-            "Uneven classes make accuracy look better than it is.",
-        ),
-        (
-            size_distribution,
-            not dataset.is_network,
-            "Coloured by class: where colours part, size alone predicts.",
-        ),
-        (degree_distribution, True, "The wider the spread, the more degree weights can matter."),
-    ]
-    shown = [each for each in shown if each[1]]
-    for column, (figure, _, caption) in zip(st.columns(len(shown)), shown):
+    captions = {}
+    if dataset.classes:
+        captions[class_balance] = "Uneven classes make accuracy look better than it is."
+    if not dataset.is_network:
+        captions[size_distribution] = "Coloured by class: where colours part, size alone predicts."
+    captions[degree_distribution] = "The wider the spread, the more degree weights can matter."
+    for column, (figure, caption) in zip(st.columns(len(captions)), captions.items()):
         with column:
             chart(figure(dataset), figure.__name__, caption)
 

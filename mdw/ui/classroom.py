@@ -21,6 +21,7 @@ class Classroom(BaseModel):
     teacher_code: str
     student_code: str
     seats: int = 0
+    shared: list[str] = []  # the teacher's own datasets that students may see
 
     def save(self) -> None:
         path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)

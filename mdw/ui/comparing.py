@@ -1,38 +1,122 @@
 """The parts of the Compare page."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from mdw.analysis.comparison import Comparison, in_words
+from mdw.analysis.comparison import Comparison, fold_rows, in_words
+from mdw.analysis.metrics import imbalance_warning
 from mdw.analysis.tables import markdown_table, score_grid, score_text
-from mdw.config import MODELS
+from mdw.config import BASELINES, METRICS, MODELS
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.figures.comparison import paired_differences
 from mdw.runs.run import Run
+from mdw.runs.store import load_run
 from mdw.training.given_splits import SHAPE, with_splits
 from mdw.ui import access, view
-from mdw.ui.widgets import chart, plain
+from mdw.ui.charts import chart
+from mdw.ui.exporting import export_button
+from mdw.ui.progress import watch
+from mdw.ui.widgets import notes, plain
 
 ABLATION = ("gin", "d-gcn", "a-gcn", "mdw-gcn")
 
 
-def folds_from_file(datasets: list[Dataset]) -> list[Dataset]:
-    file = st.file_uploader(
-        "Folds from a file",
-        type="json",
-        max_upload_size=50,
-        disabled=len(datasets) != 1 or not access.is_teacher(),
-        help=f"For one dataset: {SHAPE}, or the format of Errica et al.",
+def metric_picker(datasets: list[Dataset]) -> str:
+    """Accuracy flatters a model on uneven classes, so there it is not the default."""
+    uneven = any(map(imbalance_warning, datasets))
+    return view.choose(
+        "Metric",
+        "metric",
+        list(METRICS),
+        "balanced_accuracy" if uneven else "accuracy",
+        format_func=METRICS.get,
+        width=180,
+        help="All come from the same runs. Where classes are uneven, it starts as balanced "
+        "accuracy.",
     )
-    if file is None or len(datasets) != 1:
+
+
+def balance_notes(datasets: list[Dataset], metric: str) -> None:
+    for dataset in filter(imbalance_warning, datasets):
+        if metric == "accuracy":
+            st.warning(plain(imbalance_warning(dataset)), icon=":material/warning:")
+        else:
+            rate = f"{dataset.majority_rate:.0%}"
+            notes(
+                [
+                    f"The classes of {dataset.name} are uneven ({rate} in one), so accuracy would "
+                    "mislead."
+                ]
+            )
+
+
+def own_folds(datasets: list[Dataset]) -> list[Dataset]:
+    """With the folds of an uploaded file, or of the run that a link names in its place."""
+    linked = view.get("folds-of")
+    label = "Own folds: on" if linked or st.session_state.get("folds-file") else "Own folds"
+    with st.popover(label, icon=":material/upload_file:", key="own-folds"):
+        file = st.file_uploader(
+            "Folds from a file",
+            type="json",
+            key="folds-file",
+            max_upload_size=50,
+            disabled=len(datasets) != 1 or not access.is_teacher(),
+            on_change=forget_folds,
+            help=f"For one dataset: {SHAPE}, or the format of Errica et al.",
+        )
+        if linked and not file:
+            st.button("Go back to the usual folds", on_click=forget_folds)
+    if len(datasets) != 1 or not (file or linked):
         return datasets
-    access.require_teacher("upload files")
-    return [with_splits(datasets[0], file.getvalue(), file.name)]
+    if file:
+        access.require_teacher("upload files")
+        return [with_splits(datasets[0], file.getvalue(), file.name)]
+    run = load_run(linked)
+    if run.record.fingerprint != datasets[0].fingerprint or run.settings.split != "given":
+        raise MDWError(f"Run {run.id} has no supplied folds for {datasets[0].name}.")
+    return [replace(datasets[0], roles=run.roles)]
 
 
-def score_table(comparison: Comparison, metric: str, optimistic: bool) -> None:
+def forget_folds() -> None:
+    view.put(**{"folds-of": None})
+
+
+def results(runs: list[Run], metric: str) -> None:
+    if st.session_state.get("folds-file") and runs[0].settings.split == "given":
+        view.pin(**{"folds-of": runs[0].id})  # a link can't hold the file, but a run has its folds
+    with st.container(horizontal=True, vertical_alignment="center"):
+        optimistic = optimistic_toggle()
+        st.space("stretch")
+        export_button(runs, metric)
+    comparison = Comparison(fold_rows(runs, metric))
+    wide = len(comparison.datasets) > 2
+    left, right = (st.container(), st.container()) if wide else st.columns(2, gap="medium")
+    with left:
+        watch(runs, lambda: score_table(runs, metric, optimistic))
+    with right:
+        if any(run.active for run in runs):
+            st.info(
+                "The verdict comes when all folds have finished.", icon=":material/hourglass_top:"
+            )
+        else:
+            verdict(comparison)
+    ablation(comparison)
+
+
+def optimistic_toggle() -> bool:
+    return view.toggle(
+        "The GIN paper's protocol (optimistic)",
+        "optimistic",
+        help="Shows how much choosing the epoch on the test folds inflates accuracy. Verdicts "
+        "never use it.",
+    )
+
+
+def score_table(runs: list[Run], metric: str, optimistic: bool) -> None:
+    comparison = Comparison(fold_rows(runs, "accuracy" if optimistic else metric))
     st.markdown(markdown_table(score_grid(comparison, plain, optimistic=optimistic)))
     if optimistic:
         st.caption(
@@ -41,7 +125,8 @@ def score_table(comparison: Comparison, metric: str, optimistic: bool) -> None:
         )
     else:
         st.caption(
-            f"{metric} in %, mean ± SD over the test folds. **Bold** can't be told from the best. "
+            f"{METRICS[metric]} in %, mean ± SD over the test folds. **Bold** can't be told from "
+            "the best. "
             "The last three rows never look at an edge."
         )
 
@@ -72,7 +157,7 @@ def verdict(comparison: Comparison) -> None:
         return
     say = {"better": st.success, "worse": st.error, "cannot tell": st.warning}[found.verdict]
     say(plain(in_words(found, a, b)), icon=":material/balance:")
-    colour = MODELS[comparison.cells[dataset, a].model.iloc[0]].colour
+    colour = MODELS[comparison.model(dataset, a)].colour
     chart(
         paired_differences(comparison.gaps(dataset, a, b), found, a, b, colour),
         "paired",
@@ -88,7 +173,7 @@ def ablation(comparison: Comparison) -> None:
         st.caption("The 2 × 2 ablation needs GIN, D-GCN, A-GCN and MDW-GCN.")
         st.button(
             "Add them",
-            on_click=lambda: view.put(models=sorted({*view.get_list("models"), *ABLATION})),
+            on_click=lambda: view.put(models=sorted({*table.model, *ABLATION} - {*BASELINES})),
         )
         return
     for dataset in comparison.datasets:
@@ -112,24 +197,8 @@ def ablation_cell(comparison: Comparison, row: Any, gin: Any) -> str:
         found = comparison.difference(row.dataset, row.name, gin.name)
     except MDWError:
         return text
-    return text if row is gin else f"{text} ({100 * found.mean:+.1f} on GIN: {found.verdict})"
-
-
-def export_button(runs: list[Run], metric: str = "accuracy") -> None:
-    def build() -> bytes:
-        from mdw.export import export_zip  # matplotlib takes a moment to load
-
-        return export_zip(runs, metric)
-
-    whole = bool(runs) and all(run.status == "done" for run in runs)
-    st.download_button(
-        "Export",
-        build,
-        "mdw-export.zip",
-        "application/zip",
-        icon=":material/download:",
-        disabled=not whole,
-        on_click="ignore",
-        help="Figures, tables, predictions, weights, a methods paragraph and a rerun script. "
-        "Needs every fold finished.",
+    return (
+        text
+        if row.name == gin.name
+        else f"{text} ({100 * found.mean:+.1f} on GIN: {found.verdict})"
     )

@@ -7,20 +7,21 @@ from mdw.figures.comparison import by_layer
 from mdw.figures.training import depth_curve
 from mdw.runs.run import Run
 from mdw.ui import view
-from mdw.ui.widgets import chart
+from mdw.ui.charts import chart
 
 
 def curve(runs: list[Run], depths: list[int]) -> None:
     if clicked := st.session_state.pop("clicked-run", None):
-        view.go("train", runs=clicked, run=clicked)
+        view.go("train", runs=clicked, run=None)
     chart(
         depth_curve(depth_table(runs), depths, runs[0]),
         "depth",
         "Each point is a run: click it to open it. The band is ± one SD between folds (one "
         "standard error for a single fold). Hollow points are unfinished, and will move.",
         on_click=lambda point: st.session_state.update(
-            {"clicked-run": point.get("customdata", [None])[0]}
+            {"clicked-run": (point.get("customdata") or [None])[0]}
         ),
+        live=any(run.active for run in runs),
     )
 
 
@@ -28,11 +29,11 @@ def explanation(runs: list[Run]) -> None:
     table, layers = depth_table(runs), smoothness_table(runs)
     if layers.empty:
         return
-    st.subheader("Why?")
+    st.subheader("If accuracy falls, why?")
     st.markdown(
         "**Over-fitting:** training accuracy stays high while test accuracy falls. "
-        "**Over-smoothing:** both fall, and neighbours "
-        "grow alike layer by layer. **Failed training:** both fall, though neighbours still differ."
+        "**Over-smoothing:** both fall, and neighbours grow alike layer by layer. "
+        "**Failed training:** both fall, though neighbours still differ."
     )
     depths = sorted(set(layers.layers))
     depth = view.switch(

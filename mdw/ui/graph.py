@@ -7,7 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from mdw.figures.drawing import Drawing, vis_library
+from mdw.datasets.dataset import Dataset
+from mdw.figures.drawing import Drawing, draw, vis_library
+from mdw.figures.paint import by_class, by_type
 from mdw.ui.widgets import ASSETS
 
 HTML = """<div class="frame"><div class="mdw-graph" role="img"></div>
@@ -59,3 +61,9 @@ def show_graph(
     data = drawing_data(drawing) | {"height": height, "clickable": on_pick is not None}
     component = st.components.v2.component("mdw_graph", html=HTML, js=JS, css=CSS)
     component(key=key, data=data, on_pick_change=picked)
+
+
+def show_thumbnail(graph: Dataset, key: str) -> Drawing:
+    drawing = draw(graph, by_class(graph) if graph.is_network else by_type(graph), numbered=False)
+    show_graph(drawing._replace(legend=drawing.legend | {"title": ""}), key, height=190)
+    return drawing

@@ -7,19 +7,28 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from mdw.analysis.tables import csv_text
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.files import in_memory
 from mdw.datasets.formats import SUFFIXES, read_files
 from mdw.datasets.loading import MAX_NAME, save_dataset
 from mdw.datasets.options import NONE, Columns, NeedsThreshold, Reading
 from mdw.errors import MDWError
-from mdw.figures.drawing import draw
-from mdw.figures.paint import by_class, by_type
 from mdw.ui import access, view
-from mdw.ui.graph import show_graph
+from mdw.ui.exporting import csv_button
+from mdw.ui.graph import show_thumbnail
 from mdw.ui.widgets import mistakes_as_sentences, notes, plain
 from mdw.words import counted
+
+FORMATS = """
+| You have | Upload | For example, with the columns |
+|---|---|---|
+| Molecules | A CSV, TSV or xlsx with SMILES and a class, or an SDF | `smiles`, `activity` |
+| Many graphs | An edge list with a graph id | `graph`, `from`, `to`, `class` |
+| One network | An edge list and any node table, or GraphML or GML | `from`, `to` |
+| A TU dataset | Its zip, or all its `.txt` files | |
+
+You see a preview, and can correct the columns, before anything is kept.
+"""
 
 
 def uploader(label: str) -> list[UploadedFile]:
@@ -34,32 +43,38 @@ def uploader(label: str) -> list[UploadedFile]:
 
 @st.cache_resource(max_entries=4, ttl=1800, show_spinner="Reading…")
 def read_uploads(
-    _files: list[UploadedFile],
-    ids: str,
-    columns: str,
-    how: tuple[bool, bool, dict[str, str | None]],
+    _files: list[UploadedFile], _reading: Reading, key: str
 ) -> tuple[Dataset | MDWError, Reading]:
-    reading = Reading(Columns.model_validate_json(columns), *how[:2])
-    reading.trained_with = how[2]
+    """A mistake is given back, not raised: its reading has the columns that would correct it."""
+    files = [in_memory(file.name, file.getvalue()) for file in _files]
     try:
-        return read_files(
-            [in_memory(f.name, f.getvalue()) for f in _files], _files[0].name, reading
-        ), reading
+        return read_files(files, files[0].name, _reading), _reading
     except MDWError as error:
-        return error.with_traceback(None), reading
+        return error.with_traceback(None), _reading
 
 
-def read_with_corrections(files: list[UploadedFile], how: Reading | None = None) -> Dataset | None:
+def read_with_corrections(files: list[UploadedFile], how: Reading) -> Dataset | None:
     """Show the guessed columns for correction. Gives the dataset once the files can be read."""
-    ids, how = ",".join(file.file_id for file in files), how or Reading()
+    ids = ",".join(file.file_id for file in files)
     chosen: dict[str, Any] = st.session_state.setdefault(f"columns-{ids}", {})
-    found, reading = read_uploads(
-        files,
-        ids,
-        Columns(**chosen).model_dump_json(),
-        (how.labelled, how.hydrogens, how.trained_with),
-    )
+    how.columns = Columns(**chosen)
+    found, reading = read_uploads(files, how, f"{ids} {vars(how)}")
+    column_pickers(reading, chosen)
+    if isinstance(found, Dataset):
+        return found
+    without_flags = re.sub(r" \(--[^)]*\)", "", str(found))
+    st.warning(plain(without_flags), icon=":material/help:")
+    if isinstance(found, NeedsThreshold):
+        st.button(
+            f"Cut it at {found.median:g}",
+            type="primary",
+            on_click=chosen.update,
+            kwargs={"threshold": found.median},
+        )
+    return None
 
+
+def column_pickers(reading: Reading, chosen: dict[str, Any]) -> None:
     def correct(role: str) -> None:
         chosen[role] = st.session_state[f"column-{role}"]
         if role == "target":
@@ -86,24 +101,6 @@ def read_with_corrections(files: list[UploadedFile], how: Reading | None = None)
                     format_func=lambda c: "(none)" if c == NONE else c,
                     **shared,
                 )
-    if isinstance(found, Dataset):
-        return found
-    st.warning(
-        plain(re.sub(r" \(--[^)]*\)", "", str(found))), icon=":material/help:"
-    )  # no flags here
-    if isinstance(found, NeedsThreshold):
-        st.button(
-            f"Cut it at {found.median:g}",
-            type="primary",
-            on_click=chosen.update,
-            kwargs={"threshold": found.median},
-        )
-    return None
-
-
-def csv_button(label: str, table: pd.DataFrame, name: str, icon: str | None = None) -> None:
-    data = csv_text(table).encode("utf-8-sig")  # Excel needs the mark to read it as UTF-8
-    st.download_button(label, data, name, "text/csv", icon=icon, on_click="ignore")
 
 
 def rejected_rows(dataset: Dataset) -> None:
@@ -127,19 +124,16 @@ def preview(dataset: Dataset) -> None:
     for index, column in enumerate(st.columns(min(4, len(dataset)))):
         graph = dataset.graph(index)
         with column:
-            show_graph(
-                draw(graph, (by_class if dataset.is_network else by_type)(graph), numbered=False),
-                f"preview-{index}",
-                190,
-            )
+            show_thumbnail(graph, f"preview-{index}")
     notes(dataset.notes)
     rejected_rows(dataset)
 
 
 def import_panel() -> None:
     if not (files := uploader("Molecules (SMILES or SDF), edge lists, GraphML, GML, or a TU zip")):
+        st.markdown(FORMATS)
         return
-    if (dataset := read_with_corrections(files)) is None:
+    if (dataset := read_with_corrections(files, Reading())) is None:
         return
     with st.form("keep", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(

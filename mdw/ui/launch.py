@@ -3,8 +3,10 @@
 import os
 import socket
 import webbrowser
+from contextlib import suppress
 from threading import Timer
 
+import click
 import psutil
 from streamlit.web import cli
 
@@ -17,7 +19,8 @@ LOOPBACK, EVERYWHERE, USUAL_PORT = "127.0.0.1", "0.0.0.0", 8501
 
 def serve(address: str, port: int | None, *flags: str) -> None:
     flags += (f"--server.address={address}", *([f"--server.port={port}"] if port else []))
-    cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
+    with suppress(click.Abort):  # Ctrl-C is how one stops it, and no failure
+        cli.main(["run", str(APP_FOLDER / "app.py"), *flags], "streamlit", standalone_mode=False)
 
 
 def launch(port: int | None, browser: bool) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from mdw.analysis.depth import sweep
 from mdw.analysis.links import held_out, likeliest_links
-from mdw.config import MAIN_MODELS, MODELS
+from mdw.config import NEURAL_MODELS
 from mdw.datasets.assembly import simple_edges
 from mdw.datasets.dataset import Dataset
 from mdw.figures.drawing import Marks, draw
@@ -16,21 +16,38 @@ from mdw.figures.edges import LINK_LEGEND, link_edges
 from mdw.figures.layout import NETWORK_NODES
 from mdw.figures.paint import by_class
 from mdw.runs.run import Run
-from mdw.runs.store import run_for
+from mdw.runs.store import stored_runs
 from mdw.ui import view
 from mdw.ui.depth import curve, explanation
 from mdw.ui.graph import show_graph
+from mdw.ui.inspector.controls import epoch_picker, node_picker
 from mdw.ui.inspector.learned import embeddings
 from mdw.ui.inspector.prediction import verdict
-from mdw.ui.inspector.scene import Scene, epoch_picker, node_picker
-from mdw.ui.progress import readable, start_button, watch
+from mdw.ui.inspector.scene import Scene
+from mdw.ui.progress import start_button, watch
+from mdw.ui.results import curves
+from mdw.ui.settings import model_picker
 
-NETWORKS = [name for name, model in MODELS.items() if model.layer]
 DEPTHS = [1, 2, 4, 8, 16]
 
 
 def select(node: int) -> None:
     view.put(node=node)
+
+
+def learning(runs: list[Run]) -> None:
+    if runs:
+        watch(runs, lambda: curves(runs), bar=False)
+    else:
+        st.info("Press **Train** to see the curves.")
+
+
+def network(dataset: Dataset, runs: list[Run]) -> None:
+    """Until the first fold is done there is no model to explore, so its curves stand in."""
+    if runs and runs[0].active and not runs[0].finished():
+        learning(runs)
+    else:
+        explore(dataset, runs[0] if runs else None)
 
 
 def explore(dataset: Dataset, run: Run | None) -> None:
@@ -47,7 +64,10 @@ def explore(dataset: Dataset, run: Run | None) -> None:
             ):
                 view.go("inspect", run=run.id, node=scene.node)
     with left:
-        link_drawing(scene) if run and run.settings.task == "link" else node_drawing(scene)
+        if run and run.settings.task == "link":
+            link_drawing(scene)
+        else:
+            node_drawing(scene)
     with right:
         if not scene.seen:
             st.info("Press **Train** to see what a model makes of this network.")
@@ -115,21 +135,14 @@ def link_table(scene: Scene) -> None:
 
 
 def depth_sweep(dataset: Dataset, shared: dict[str, Any], device: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        models = view.choose_several(
-            "Models",
-            "models",
-            NETWORKS,
-            MAIN_MODELS,
-            format_func=lambda name: MODELS[name].label,
-            help="Each with its defaults for this task.",
-        )
+    with (row := st.container(horizontal=True, vertical_alignment="bottom")):
+        models = model_picker(NEURAL_MODELS)
         depths = view.choose_several(
             "Depths", "network-depths", range(1, 17), DEPTHS, help="Each is one run for each model."
         )
-        wanted = [(dataset, settings) for settings in sweep(models, depths, **shared)]
-        started = start_button("Run the sweep", wanted, device)
-    started()
-    if runs := readable([run_for(*request) for request in wanted]):
+    st.caption("Each model has its defaults for this task.")
+    wanted = [(dataset, settings) for settings in sweep(models, depths, **shared)]
+    start_button(row, "Run the sweep", wanted, device)
+    if runs := stored_runs(wanted):
         watch(runs, lambda: curve(runs, depths))
         explanation(runs)

@@ -13,8 +13,9 @@ from mdw.figures.drawing import draw
 from mdw.figures.paint import by_lead, by_type
 from mdw.runs.run import Run
 from mdw.ui import access, view
+from mdw.ui.exporting import csv_button
 from mdw.ui.graph import show_graph
-from mdw.ui.importing import csv_button, read_with_corrections, uploader
+from mdw.ui.importing import read_with_corrections, uploader
 from mdw.ui.widgets import notes, plain
 
 EXAMPLES = "c1ccccc1[N+](=O)[O-] nitrobenzene\nCN1C=NC2=C1C(=O)N(C)C(=O)N2C caffeine"
@@ -22,9 +23,8 @@ MAX_TYPED = 5000
 
 
 def new_graphs(run: Run) -> Dataset | None:
-    molecular = "C" in (*run.dataset.node_types, *run.dataset.type_names.values())
-    ways = ["Type SMILES"] * molecular + ["Upload a file"] * access.is_teacher()
-    if not ways:
+    possible = {"Type SMILES": run.dataset.is_molecular, "Upload a file": access.is_teacher()}
+    if not (ways := [way for way, can in possible.items() if can]):
         raise MDWError("This run is not on molecules, and only the teacher can upload files.")
     if view.switch("Input", "input", ways, label_visibility="collapsed") == "Upload a file":
         files = uploader("Graphs or molecules, which need no class")

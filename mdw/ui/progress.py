@@ -1,17 +1,18 @@
 """Starting runs, and watching them train."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mdw.analysis.timing import estimate, fold_times, progress
-from mdw.errors import MDWError
+from mdw.config import MAIN_MODELS, make_settings
+from mdw.datasets.dataset import Dataset
 from mdw.runs.run import Run
-from mdw.runs.store import Wanted
+from mdw.runs.store import Wanted, run_for
 from mdw.ui import access, view
-from mdw.ui.server import scheduler
 from mdw.ui.widgets import mistakes_as_sentences, plain
+from mdw.ui.workers import scheduler
 from mdw.words import spoken
 
 
@@ -28,35 +29,28 @@ def start(wanted: Wanted, device: str = "auto") -> list[str]:
 
 
 def start_button(
-    label: str, wanted: Wanted, device: str = "auto"
-) -> Callable[[], list[str] | None]:
-    """A button that says how long its work will take. Call the result where an error has room.
+    row: DeltaGenerator, label: str, wanted: Wanted, device: str = "auto"
+) -> list[str]:
+    """A button in `row` that says how long its work will take. Pressed, it gives the runs' ids.
 
-    That gives the ids of the runs, if the button was pressed.
+    A mistake is shown where this is called, since the row has no room for it.
     """
-    pressed = st.button(label, type="primary", icon=":material/play_arrow:", disabled=not wanted)
-    note = st.container(height=38, width="content", border=False, vertical_alignment="center")
-
-    def act() -> list[str] | None:
-        with mistakes_as_sentences():
-            seconds = estimate(wanted, scheduler().pool)
-            if wanted:
-                note.caption(
-                    f"About {spoken(seconds)}" if seconds else "Already stored", width="content"
-                )
-            return start(wanted, device) if pressed else None
-        return None
-
-    return act
+    pressed = row.button(label, type="primary", icon=":material/play_arrow:", disabled=not wanted)
+    note = row.container(height=38, width="content", border=False, vertical_alignment="center")
+    ids = []
+    with mistakes_as_sentences():
+        if pressed:
+            ids = start(wanted, device)
+        if wanted:
+            note.caption(outlook(wanted), width="content")
+    return ids
 
 
-def readable(runs: list[Run]) -> list[Run]:
-    """The runs that exist and can be opened."""
-    found = []
-    for run in runs:
-        with suppress(MDWError):
-            found += [run] if run.record else []
-    return found
+def outlook(wanted: Wanted) -> str:
+    idle = [request for request in wanted if not scheduler().has(run_for(*request))]
+    if seconds := estimate(idle, scheduler().pool):
+        return f"About {spoken(seconds)}"
+    return "Already stored" if len(idle) == len(wanted) else "Under way"
 
 
 def resume(runs: list[Run]) -> None:
@@ -79,8 +73,9 @@ def watch(
 
     With `each_fold`, the whole page is refreshed whenever a fold finishes.
     """
-    live, pause = any(run.active for run in runs), refresh_seconds()
-    folds = sum(len(run.finished()) for run in runs) if each_fold else 0
+    live = any(run.active for run in runs)
+    pause = refresh_seconds()
+    folds = finished_folds(runs) if each_fold else 0
 
     @st.fragment(run_every=pause if live else None)
     def panel() -> None:
@@ -88,29 +83,33 @@ def watch(
             active = [run for run in runs if run.active]
             if live and not 0.5 < refresh_seconds() / pause < 2:
                 st.rerun()  # only a run of the whole page can set a new pace
-            if live != bool(active) or (
-                each_fold and folds != sum(len(r.finished()) for r in runs)
-            ):
+            if live != bool(active) or (each_fold and folds != finished_folds(runs)):
                 st.rerun()
             with st.container():
-                if bar:
-                    progress_bar(runs, active) if live else offer_resume(runs)
+                if bar and live:
+                    progress_bar(runs, active)
+                elif bar:
+                    offer_resume(runs)
             show()
 
     panel()
 
 
+def finished_folds(runs: list[Run]) -> int:
+    return sum(len(run.finished()) for run in runs)
+
+
+def fold_count(runs: list[Run]) -> str:
+    return f"{finished_folds(runs)} of {sum(run.settings.folds for run in runs)} folds"
+
+
 def progress_bar(runs: list[Run], active: list[Run]) -> None:
     counted = [run for run in runs if run in active or run.status == "done"]
     share, left = progress(counted, scheduler().pool)
-    done, folds = sum(len(r.finished()) for r in counted), sum(r.settings.folds for r in counted)
-    text = f"Training: {done} of {folds} folds done, about {spoken(left)} left"
-    if (people := len(scheduler().owners())) > 1:
-        place = scheduler().place(str(access.seat()))
-        text = f"Training: {done} of {folds} folds done, about {spoken(left * people)} left"
-        text += (
-            f". {people} people take turns; you are number {place} in the queue." if place else ""
-        )
+    people = max(1, len(scheduler().owners()))
+    text = f"Training: {fold_count(counted)} done, about {spoken(left * people)} left"
+    if people > 1 and (place := scheduler().place(str(access.seat()))):
+        text += f". {people} people take turns; you are number {place} in the queue."
     own = [
         run
         for run in active
@@ -133,11 +132,10 @@ def offer_resume(runs: list[Run]) -> None:
     if not (unfinished := [run for run in runs if run.status != "done"]):
         return
     problems = dict.fromkeys(run.problem for run in unfinished if run.problem)
-    done, folds = sum(len(r.finished()) for r in runs), sum(r.settings.folds for r in runs)
     reason = plain(" ".join(list(problems)[:3])) or f"Training was {unfinished[0].status}."
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.warning(f"{reason} {done} of {folds} folds are finished.", icon=":material/pause:")
-        pressed = all(map(access.may_resume, unfinished)) and st.button(
+        st.warning(f"{reason} {fold_count(runs)} are finished.", icon=":material/pause:")
+        pressed = all(map(access.is_own, unfinished)) and st.button(
             "Resume",
             key=f"resume-{runs[-1].id}-{len(runs)}",
             icon=":material/play_arrow:",
@@ -145,3 +143,16 @@ def offer_resume(runs: list[Run]) -> None:
         )
     if pressed:
         resume(unfinished)
+
+
+def offer_first_run(dataset: Dataset) -> None:
+    """For a page that needs a trained model and has none."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    settings = make_settings(task=dataset.usual_task, seed=access.own_seed())
+    if ids := start_button(row, "Train MDW-GCN", [(dataset, settings)]):
+        view.put(run=ids[0])
+        st.rerun()
+
+
+def main_models(dataset: Dataset) -> Wanted:
+    return [(dataset, make_settings(model=m, seed=access.own_seed())) for m in MAIN_MODELS]

@@ -1,4 +1,4 @@
-"""The results of a few runs side by side, and the list of all runs."""
+"""The results of a few runs side by side."""
 
 import streamlit as st
 
@@ -7,32 +7,15 @@ from mdw.analysis.naming import describe, short_names
 from mdw.analysis.summary import (
     chance_name,
     fold_table,
-    run_table,
     score_sentence,
     score_so_far,
 )
-from mdw.errors import MDWError
 from mdw.figures.training import confusion_matrix, fold_scores, learning_curves
 from mdw.runs.run import Run
-from mdw.runs.store import delete_run, list_runs, load_run
-from mdw.ui import access, view
-from mdw.ui.data import source_of
-from mdw.ui.progress import readable, resume
-from mdw.ui.widgets import chart, notes, plain
-
-MAX_OVERLAID = 12
-
-
-def open_runs(ids: list[str]) -> list[Run]:
-    """The runs that a link names. Each that can't be opened gets a sentence."""
-    runs = []
-    for name in list(dict.fromkeys(ids))[:MAX_OVERLAID]:
-        try:
-            run = load_run(name)
-            runs += [run] if run.record else []
-        except MDWError as error:
-            st.warning(plain(error), icon=":material/link_off:")
-    return runs
+from mdw.ui import view
+from mdw.ui.charts import chart
+from mdw.ui.runs import most_telling
+from mdw.ui.widgets import notes, plain
 
 
 def score_cards(runs: list[Run]) -> None:
@@ -67,24 +50,27 @@ def score_line(run: Run) -> None:
 
 
 def curves(runs: list[Run]) -> None:
+    live = any(run.active for run in runs)
     if not (runs := [run for run in runs if run.settings.spec.layer]):
         return
-    left, right = st.columns(2)
-    with left:
-        chart(
-            learning_curves(runs, "loss"),
-            "loss",
-            "Solid: validation. Dotted: training. A widening gap is over-fitting.",
-        )
-    with right:
-        chart(
-            learning_curves(runs, "score"),
-            "accuracy",
-            "Means over the folds so far; the band is ± one SD between folds.",
-        )
+    captions = {
+        "loss": "Solid: validation. Dotted: training. A widening gap is over-fitting.",
+        "score": "On the same two parts, not the test. The band is ± one SD between folds.",
+    }
+    for column, (measure, caption) in zip(st.columns(2), captions.items()):
+        with column:
+            chart(learning_curves(runs, measure), measure, caption, live=live)
+
+
+def other_settings_note(runs: list[Run], asked_for: list[Run]) -> None:
+    """The results stay in view while the controls change, so say when they no longer match."""
+    if {run.id for run in runs} != {run.id for run in asked_for}:
+        names = "; ".join(describe(run) for run in runs)
+        notes([f"Shown below, whatever the settings above: {names}, on {runs[0].record.dataset}."])
 
 
 def details(runs: list[Run]) -> None:
+    settled = not any(run.active for run in runs)
     if not (runs := [run for run in runs if run.finished()]):
         return
     names = dict(zip((run.id for run in runs), short_names(runs)))
@@ -93,12 +79,14 @@ def details(runs: list[Run]) -> None:
             "Look closer at",
             "run",
             list(names),
-            list(names)[-1],
+            most_telling(runs).id,
             format_func=lambda i: plain(names[i]),
             help="The run for the confusion matrix and the table.",
         )
         if st.button("Inspect this run", icon=":material/search:"):
             view.go("inspect", run=chosen)
+    if settled:
+        view.remember(run=chosen)  # Inspect and Predict open on it
     run = next(run for run in runs if run.id == chosen)
     left, right = st.columns(2)
     with left:
@@ -130,52 +118,3 @@ def details(runs: list[Run]) -> None:
                 f"{run.best_epoch_accuracy:.1%}."
             )
     notes(run.record.notes)
-
-
-def run_list() -> None:
-    if not (runs := list_runs()):
-        return
-    st.subheader("All runs")
-    # Ticks are row numbers. A new key drops them when the rows shift, lest they hit other runs.
-    key = f"runs-{hash(tuple(run.id for run in runs))}"
-    table = st.dataframe(run_table(runs), hide_index=True, on_select="rerun", key=key)
-    ticked = [runs[row] for row in table.selection.rows]
-    whole = readable(ticked)
-    comparable = (
-        len({(run.record.fingerprint, run.settings.task) for run in whole}) == 1
-        and len(whole) <= MAX_OVERLAID
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button(
-            "Overlay" if len(ticked) > 1 else "Open",
-            disabled=not comparable,
-            help=f"Up to {MAX_OVERLAID} runs on one dataset.",
-        ):
-            view.put(dataset=source_of(whole[0]), runs=[run.id for run in whole])
-            st.rerun()
-        unfinished = [
-            run
-            for run in whole
-            if run.status != "done" and not run.active and access.may_resume(run)
-        ]
-        resuming = st.button("Resume", key="resume-ticked", disabled=not unfinished)
-        if access.is_teacher() and st.button("Delete", disabled=not ticked):
-            confirm_delete(ticked)
-        st.caption("Tick runs in the first column to open, overlay, resume or delete them.")
-    if resuming:
-        view.put(runs=unfinished[0].id)
-        resume(unfinished)
-
-
-@st.dialog("Delete runs")
-def confirm_delete(runs: list[Run]) -> None:
-    st.write(f"This deletes the scores and weights of {plain(', '.join(run.id for run in runs))}.")
-    if st.button("Delete for good", type="primary"):
-        access.require_teacher("delete runs")
-        for run in runs:
-            delete_run(run)
-        gone = {run.id for run in runs}
-        view.put(
-            runs=[name for name in view.get_list("runs") if name not in gone] or None, run=None
-        )
-        st.rerun()

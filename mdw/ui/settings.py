@@ -20,10 +20,10 @@ from mdw.ui import access, view
 MODEL_HELP = "\n\n".join(f"**{model.label}**: {model.summary}" for model in MODELS.values())
 
 
-def model_picker(options: Sequence[str] = tuple(MODELS), key: str = "models") -> list[str]:
+def model_picker(options: Sequence[str] = tuple(MODELS)) -> list[str]:
     return view.choose_several(
         "Models",
-        key,
+        "models",
         options,
         MAIN_MODELS,
         format_func=lambda name: MODELS[name].label,

@@ -7,6 +7,7 @@ connection that URL may not show the previous click yet.
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -18,7 +19,11 @@ SETTLE_SECONDS = 3  # a URL that differs sooner than this after a change is stal
 
 # Changing the first makes the others meaningless.
 DEPENDENTS = {
-    "dataset": ("datasets", "run", "runs", "graph", "node", "edits", "pin", "among"),
+    "dataset": (
+        *("datasets", "network", "folds-of", "run", "runs"),
+        *("graph", "node", "edits", "pin", "among"),
+    ),
+    "datasets": ("folds-of",),
     "graph": ("node", "edits"),
     "network": ("node",),
 }
@@ -93,13 +98,27 @@ def put(**values: object) -> None:
 
 def pin(**values: object) -> None:
     """Write a default into the URL, so that a copied link doesn't depend on what is newest."""
-    state().values |= {key: spell(value) for key, value in values.items()}
+    remember(**values)
     state().read |= set(values)
+
+
+def remember(**values: object) -> None:
+    """Select something for the other pages, leaving it out of this page's URL."""
+    state().values |= {key: spell(value) for key, value in values.items()}
+
+
+def recall(key: str) -> str:
+    """What another page has selected, leaving it out of this page's URL."""
+    return state().values.get(key, "")
+
+
+def page_file(page: str) -> Path:
+    return APP_FOLDER / "pages" / f"{page}.py"
 
 
 def go(page: str, **values: object) -> None:
     put(**values)
-    st.switch_page(APP_FOLDER / "pages" / f"{page}.py")
+    st.switch_page(page_file(page))
 
 
 def bound(widget: Callable[..., Any], label: str, key: str, value: T, /, **options: Any) -> T:

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from app import PAGES
-from mdw.home import APP_FOLDER
-from mdw.ui.server import run_page
+from app import NEXT_STEPS, PAGES
+from mdw.ui.frame import run_page
+from mdw.ui.view import page_file
 
 wanted = st.session_state.get("test-page", "home")
-run_page([st.Page(APP_FOLDER / "pages" / f"{name}.py", default=name == wanted) for name in PAGES])
+run_page([st.Page(page_file(name), default=name == wanted) for name in PAGES], NEXT_STEPS)

@@ -15,7 +15,7 @@ from tests.support import ROOT
 
 @pytest.fixture
 def show(scheduler, monkeypatch):
-    monkeypatch.setattr("mdw.ui.server.the_scheduler", lambda: scheduler)
+    monkeypatch.setattr("mdw.ui.workers.the_scheduler", lambda: scheduler)
 
     def show(page, /, **query):
         app = AppTest.from_file(str(ROOT / "tests/ui/entry.py"), default_timeout=90)

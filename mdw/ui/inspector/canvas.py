@@ -1,7 +1,6 @@
 """The left half of the Inspect page: the drawing, and the numbers of the selected node."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 import streamlit as st
@@ -10,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from mdw.analysis.arithmetic import attention_of
 from mdw.analysis.naming import short_names
 from mdw.figures.drawing import Drawing, Marks, draw
-from mdw.figures.edges import attention_edges, receptive_field
+from mdw.figures.edges import Styles, attention_edges, receptive_field
 from mdw.figures.layout import MAX_DRAWN_NODES, NETWORK_NODES
 from mdw.figures.paint import Paint, by_class, by_lead, by_type, by_value
 from mdw.ui import view
@@ -25,13 +24,12 @@ def state_lengths(scene: Scene) -> np.ndarray:
 
 
 def longest_state(scene: Scene) -> float:
-    """At the chosen epoch and in any layer, so that the scale holds while one scrubs."""
-    return float(state_lengths(replace(scene, epoch=None) if scene.epoch else scene).max())
+    return float(state_lengths(scene.settled).max())
 
 
 def pull_paint(scene: Scene) -> Paint:
     """Each node's part in the lead of the predicted class over the runner-up."""
-    settled = (replace(scene, epoch=None) if scene.epoch else scene).seen
+    settled = scene.settled.seen
     assert scene.seen and settled
     first, second = np.argsort(-settled.logits)[:2]
     return by_lead(
@@ -65,11 +63,10 @@ def paints(scene: Scene) -> dict[str, Callable[[], Paint]]:
 
 
 def marks(scene: Scene) -> Marks:
-    lit, edges = (
-        (set(), {})
-        if scene.node is None or not scene.seen
-        else receptive_field(scene.graph, scene.node, scene.layer)
-    )
+    lit: set[int] = set()
+    edges: Styles = {}
+    if scene.node is not None and scene.seen:
+        lit, edges = receptive_field(scene.graph, scene.node, scene.layer)
     if scene.seen and scene.seen.attention:
         attention = attention_of(scene.seen, scene.layer, scene.head)
         for pair, style in attention_edges(scene.seen.entries, attention, scene.node).items():

@@ -10,9 +10,10 @@ from mdw.figures import inspection as figures
 from mdw.figures.drawing import node_labels
 from mdw.runs.run import Run
 from mdw.ui import view
+from mdw.ui.charts import chart
 from mdw.ui.inspector.canvas import longest_state, state_lengths
 from mdw.ui.inspector.scene import Scene
-from mdw.ui.widgets import chart, plain
+from mdw.ui.widgets import plain
 
 
 def weight_chart(scene: Scene, nodes: np.ndarray) -> None:

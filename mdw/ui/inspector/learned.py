@@ -9,8 +9,8 @@ from mdw.analysis.overview import embedding
 from mdw.figures.learned import embedding_chart, weight_matrix
 from mdw.runs.run import Run
 from mdw.ui import view
+from mdw.ui.charts import chart
 from mdw.ui.inspector.scene import Scene
-from mdw.ui.widgets import chart
 
 
 def weights(scene: Scene) -> None:
@@ -37,14 +37,14 @@ def points(_run: Run, run_id: str, fold: int, layer: int, epoch: int | None) -> 
 
 def embeddings(scene: Scene, height: int = 330) -> None:
     assert scene.run
-    item = "node" if scene.dataset.is_network else "graph"
+    item, current = scene.item
     table = points(scene.run, scene.run.id, scene.fold, scene.layer, scene.epoch)
     title = f"{item.capitalize()}s after layer {scene.layer} of {scene.run.settings.spec.label}"
     figure = embedding_chart(
         table,
         scene.dataset.shown_classes,
         title,
-        scene.node if scene.dataset.is_network else scene.index,
+        current,
         height,
     )
     if scene.epoch:  # the chosen epoch's view, so that one sees the classes move apart

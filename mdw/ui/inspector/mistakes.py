@@ -6,8 +6,9 @@ from mdw.analysis.mistakes import confusion, predictions, right_and_wrong
 from mdw.analysis.naming import short_names
 from mdw.figures.training import confusion_matrix
 from mdw.ui import view
+from mdw.ui.charts import chart
 from mdw.ui.inspector.scene import Scene
-from mdw.ui.widgets import chart, plain
+from mdw.ui.widgets import plain
 
 
 def groups(scene: Scene, pinned: Scene | None) -> dict[str, tuple[str, list[int]]]:
@@ -29,15 +30,14 @@ def groups(scene: Scene, pinned: Scene | None) -> dict[str, tuple[str, list[int]
 
 def mistakes(scene: Scene, pinned: Scene | None) -> None:
     assert scene.run
-    item, found = "node" if scene.dataset.is_network else "graph", groups(scene, pinned)
-    current = scene.node if scene.dataset.is_network else scene.index
+    item, current = scene.item
+    found = groups(scene, pinned)
 
     def browse(key: str) -> None:
         if key in found:
-            view.put(
-                among=key,
-                **dict.fromkeys([item] * bool(found[key][1]), next(iter(found[key][1]), 0)),
-            )
+            view.put(among=key)
+            for first in found[key][1][:1]:
+                view.put(**{item: first})
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = view.choose(
@@ -51,7 +51,8 @@ def mistakes(scene: Scene, pinned: Scene | None) -> None:
         items = found[key][1]
         at = items.index(current) if current in items else -1
         for label, step in (("Previous", -1), ("Next", 1)):
-            target = items[(at + step) % len(items)] if items else 0
+            place = at + step if at >= 0 else min(step, 0)
+            target = items[place % len(items)] if items else 0
             st.button(label, disabled=not items, on_click=view.put, kwargs={item: target})
     figure = confusion_matrix(
         confusion(scene.run),

@@ -6,6 +6,7 @@ import streamlit as st
 
 from mdw.analysis.arithmetic import fusion_tex, node_update, update_tex
 from mdw.analysis.inspection import look_inside
+from mdw.figures.drawing import node_labels
 from mdw.ui.inspector.scene import Scene
 
 
@@ -30,20 +31,19 @@ def arithmetic(scene: Scene) -> None:
             width="content",
         )
 
-    types = scene.graph.shown_types()
+    labels = node_labels(scene.graph)
+    weight = "Degree weight" if scene.weights is not None else "Weight"
     table = pd.DataFrame(
         {
-            "Sender": [
-                f"{u} {types[u]}" + (" (itself)" if u == node else "") for u in update.senders
-            ],
+            "Sender": [labels[u] + (" (itself)" if u == node else "") for u in update.senders],
             "Degree": scene.graph.degrees[update.senders],
-            "Attention" if seen.attention else "Weight": update.weights,
+            "Attention" if seen.attention else weight: update.weights,
             "State length": update.lengths,
-            "Share of the message": update.shares,
+            "Share of m": update.shares,
         }
     ).dropna(axis=1, how="all")
     numbers = dict.fromkeys(
-        ("Weight", "Attention", "State length"), st.column_config.NumberColumn(format="%.3g")
+        (weight, "Attention", "State length"), st.column_config.NumberColumn(format="%.3g")
     )
     share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
     st.dataframe(
@@ -51,18 +51,11 @@ def arithmetic(scene: Scene) -> None:
         hide_index=True,
         row_height=28,
         height=min(215, 38 + 28 * len(table)),
-        column_config=numbers | {"Share of the message": share},
+        column_config=numbers | {"Share of m": share},
     )
-    total = (
-        " t is the sum of the node's states over all layers."
-        if scene.seen.fusion is not None
-        else ""
-    )
-    st.caption(
-        (
-            "This aggregator is not a weighted sum."
-            if update.weights is None
-            else "A share is weight × state length, over the total."
-        )
-        + total
-    )
+    caption = "m is the message. A share is weight × state length, over the total."
+    if update.weights is None:
+        caption = "This aggregator is not a weighted sum."
+    if scene.seen.fusion is not None:
+        caption += " t is the sum of the node's states over all layers."
+    st.caption(caption)

@@ -6,8 +6,17 @@ import streamlit as st
 from mdw.figures.inspection import probabilities
 from mdw.figures.learned import contribution_bars
 from mdw.ui import view
+from mdw.ui.charts import chart
 from mdw.ui.inspector.scene import Scene
-from mdw.ui.widgets import chart, plain
+from mdw.ui.widgets import plain
+
+
+def origin(scene: Scene) -> None:
+    """What finds this graph again in the user's own file."""
+    data = scene.dataset
+    if data.graph_names:
+        where = f" :gray[from line {data.lines[scene.index]}]" if data.lines else ""
+        st.markdown(f"**{plain(data.graph_names[scene.index][:45] or 'Unnamed')}**{where}")
 
 
 def verdict(scene: Scene, chances: np.ndarray | None = None, named: bool = False) -> None:
@@ -18,9 +27,8 @@ def verdict(scene: Scene, chances: np.ndarray | None = None, named: bool = False
     who = f"{scene.run.settings.spec.label}:" if named else "Predicted"
     guess = f"{who} **{plain(names[predicted])}** ({chances[predicted]:.0%})"
     if scene.edits or scene.truth < 0:
-        st.markdown(
-            f":gray-badge[{'edited' if scene.edits else 'no class'}] {guess}; the truth is unknown."
-        )
+        badge = "edited" if scene.edits else "no class"
+        st.markdown(f":gray-badge[{badge}] {guess}; the truth is unknown.")
         return
     mark = ":green-badge[right]" if predicted == scene.truth else ":red-badge[wrong]"
     fold = (

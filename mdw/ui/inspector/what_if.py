@@ -57,12 +57,6 @@ def editor(scene: Scene, nodes: np.ndarray) -> None:
                 disabled=len(scene.edited.kept) < 2,
                 on_click=lambda: view.put(edits=[*edits, f"drop-{node}"], node=None),
             )
-        st.button(
-            "Undo",
-            icon=":material/undo:",
-            disabled=not edits,
-            on_click=lambda: view.put(edits=edits[:-1] or None),
-        )
     if node is None:
         st.info("Click a node in the drawing, then edit it here.")
 
@@ -115,3 +109,9 @@ def effects(scenes: list[Scene]) -> None:
 def what_if(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
     editor(scene, nodes)
     effects([scene, pinned] if pinned else [scene])
+    if scene.edits:
+        st.button(
+            f"Undo the last of {len(scene.edits)} edits" if len(scene.edits) > 1 else "Undo",
+            icon=":material/undo:",
+            on_click=lambda: view.put(edits=scene.edits[:-1] or None),
+        )

@@ -13,9 +13,9 @@ from mdw.figures.style import colour_of
 from mdw.models import weighting
 from mdw.models.gat import GATLayer
 from mdw.ui import view
+from mdw.ui.charts import chart
 from mdw.ui.graph import show_graph
 from mdw.ui.lessons.lesson import Lesson
-from mdw.ui.widgets import chart
 
 HUBS = [(0, 1), (0, 2), (0, 3), (1, 4), (1, 5), (1, 6), (1, 7), (1, 8), (2, 9)]
 
@@ -30,6 +30,7 @@ def refinement() -> None:
         )
     colours = lessons.wl_colours(name, rounds)
     for i, (column, graph, own) in enumerate(zip(st.columns(2), lessons.pair(name), colours)):
+        # Invisible joiners keep apart the legend's entries for colours with equal counts.
         names = {c: f"× {n}" + "\u2060" * c for c, n in enumerate(np.bincount(own)) if n}
         paint = by_group(
             "Colour counts",
@@ -40,14 +41,10 @@ def refinement() -> None:
         with column:
             show_graph(draw(graph, paint, numbered=False), f"pair-{i}", 230)
     same = sorted(colours[0]) == sorted(colours[1])
-    st.markdown(
-        f"In round {rounds} the counts "
-        + (
-            "are **equal**: WL can't tell them apart."
-            if same
-            else "**differ**: WL tells them apart."
-        )
-    )
+    if same:
+        st.markdown(f"In round {rounds} the counts are **equal**: WL can't tell them apart.")
+    else:
+        st.markdown(f"In round {rounds} the counts **differ**: WL tells them apart.")
     with st.container(horizontal=True):
         for aggregator in lessons.AGGREGATORS:
             st.metric(

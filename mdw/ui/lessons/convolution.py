@@ -13,9 +13,9 @@ from mdw.figures.paint import by_value
 from mdw.models.gcn import GCNLayer
 from mdw.models.structure import Structure
 from mdw.ui import view
+from mdw.ui.charts import chart
 from mdw.ui.graph import show_graph
 from mdw.ui.lessons.lesson import Lesson
-from mdw.ui.widgets import chart
 
 SIGNAL = np.array([1.0, 0, 0, 0, 0])
 STEPS = {

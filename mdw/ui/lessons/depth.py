@@ -13,9 +13,9 @@ from mdw.models.gcn import GCNLayer
 from mdw.models.stack import run_layers
 from mdw.models.weighting import cosines_with_total
 from mdw.ui import view
+from mdw.ui.charts import chart
 from mdw.ui.graph import show_graph
 from mdw.ui.lessons.lesson import Lesson
-from mdw.ui.widgets import chart
 
 DEEPEST = 40
 

@@ -27,11 +27,11 @@ def teach(name: str, lesson: Lesson) -> None:
         guess = st.radio(
             f"**Guess first.** {lesson.question}", lesson.options, index=None, key=f"guess-{name}"
         )
-        if guess is not None:
-            right = lesson.options[lesson.right]
-            st.success(f"Yes. {lesson.because}") if guess == right else st.warning(
-                f"The answer is “{right}”. {lesson.because}"
-            )
+        right = lesson.options[lesson.right]
+        if guess == right:
+            st.success(f"Yes. {lesson.because}")
+        elif guess is not None:
+            st.warning(f"The answer is “{right}”. {lesson.because}")
     with bench:
         st.markdown(f":blue-badge[Try] {lesson.try_this}")
         lesson.experiment()

@@ -1,0 +1,32 @@
+"""The buttons that hand results to the user as files."""
+
+import pandas as pd
+import streamlit as st
+
+from mdw.analysis.tables import csv_text
+from mdw.runs.run import Run
+
+
+def export_button(runs: list[Run], metric: str = "accuracy") -> None:
+    def build() -> bytes:
+        from mdw.export import export_zip  # matplotlib takes a moment to load
+
+        return export_zip(runs, metric)
+
+    whole = bool(runs) and all(run.status == "done" for run in runs)
+    st.download_button(
+        "Export",
+        build,
+        "mdw-export.zip",
+        "application/zip",
+        icon=":material/download:",
+        disabled=not whole,
+        on_click="ignore",
+        help="Figures, tables, predictions, weights, a methods paragraph and a rerun script. "
+        "Needs every fold finished.",
+    )
+
+
+def csv_button(label: str, table: pd.DataFrame, name: str, icon: str | None = None) -> None:
+    data = csv_text(table).encode("utf-8-sig")  # Excel needs the mark to read it as UTF-8
+    st.download_button(label, data, name, "text/csv", icon=icon, on_click="ignore")

@@ -1,0 +1,36 @@
+"""What surrounds every page: the navigation above it, and the links below."""
+
+import streamlit as st
+
+from mdw.ui import view
+from mdw.ui.charts import preload_charts
+from mdw.ui.sharing import share_button
+from mdw.ui.widgets import ASSETS, mistakes_as_sentences
+from mdw.ui.workers import warm_up
+
+STYLE = """<style>
+[data-testid=stCaptionContainer] { opacity: 0.78; }  /* or a projector washes captions out */
+div:has(> .st-key-preload) { display: none; }
+</style>"""
+
+
+def run_page(pages: list[st.Page], next_steps: dict[str, tuple[str, str]]) -> None:
+    icon = str(ASSETS / "icon.svg")
+    # Before the navigation, which would otherwise fetch the page's icon from Google.
+    st.set_page_config(page_icon=icon, layout="wide")
+    page = st.navigation(pages, position="top")
+    st.set_page_config(f"{page.title} · MDW")
+    st.logo(icon)
+    st.html(STYLE)
+    view.enter(page.url_path)
+    with mistakes_as_sentences():
+        page.run()
+    view.publish()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if step := next_steps.get(page.url_path):
+            name, words = step
+            st.page_link(view.page_file(name), label=f"Next: {words}", icon=":material/east:")
+        share_button(page.url_path, view.state().url)
+    preload_charts()
+    if st.context.url:  # a real browser, not a test's script runner
+        warm_up()

@@ -1,0 +1,42 @@
+"""The one scheduler that all pages and people share, for as long as the server lives."""
+
+import gc
+import os
+import threading
+import time
+from functools import cache
+from importlib import import_module
+
+from mdw.runs.connect import make_pool
+from mdw.runs.scheduler import Scheduler
+
+STARTING = threading.Lock()
+
+
+@cache
+def the_scheduler() -> Scheduler:
+    workers = os.environ.get("MDW_WORKERS")
+    return Scheduler(make_pool(int(workers) if workers else None, os.environ.get("MDW_SCHEDULER")))
+
+
+def scheduler() -> Scheduler:
+    with STARTING:
+        return the_scheduler()
+
+
+def stop_scheduler() -> None:
+    scheduler().close()
+    the_scheduler.cache_clear()
+
+
+@cache
+def warm_up() -> None:
+    """Start the workers and load torch, once, and only after a page has been painted."""
+
+    def load() -> None:
+        time.sleep(2)  # the browser is still drawing, perhaps on these very cores
+        scheduler().warm_up()
+        import_module("mdw.analysis.inspection")
+        gc.freeze()  # torch's many objects would slow every collection
+
+    threading.Thread(target=load, daemon=True).start()

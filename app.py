@@ -22,7 +22,7 @@ if classroom():
     PAGES["class"] = ("Class", "groups")
 
 NEXT_STEPS = {
-    "datasets": ("train", "train models on it"),
+    "datasets": ("train", "train a model"),
     "train": ("inspect", "look inside a model"),
     "inspect": ("depth", "see what depth does"),
     "depth": ("compare", "find out whether one model is really better"),

@@ -22,7 +22,8 @@ def report(what: str, scores: list[float], floor: float) -> bool:
 def main() -> None:
     print(machine())
     header("What", "Mean ± SD, %", "Floor")
-    folder, passed = Path(os.environ["MDW_TEST_DATA"]), []
+    folder = Path(os.environ["MDW_TEST_DATA"])
+    passed = []
     run = mdw.train(dataset("NCI1"), "wl")
     passed.append(report("NCI1, WL", run.scores.tolist(), 82))
     published = folder / "splits" / "PROTEINS_errica.json"

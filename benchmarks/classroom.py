@@ -35,7 +35,8 @@ def main(students: int) -> None:
     ):
         os.environ["MDW_HOME"] = home
         code = re.findall(r"code=(\w+)", server.log.read_text())[1]
-        tabs, joins = [Tab(browser, server) for _ in range(students)], []
+        tabs = [Tab(browser, server) for _ in range(students)]
+        joins = []
         for tab in tabs:
             started = time.perf_counter()
             tab.page.set_default_timeout(300_000)
@@ -67,7 +68,8 @@ def main(students: int) -> None:
         assert {tab.query["run"] for tab in tabs} == {run.id for run in list_runs()}
         for tab in tabs:
             tab.check_clean()
-        peak, own = max(peak, memory(server.process)), server.process.memory_info().rss / 1e6
+        peak = max(peak, memory(server.process))
+        own = server.process.memory_info().rss / 1e6
         print(
             f"\n{students} runs, no errors. Peak {peak:.0f} MB with workers; the server alone "
             f"{own:.0f} MB."

@@ -60,10 +60,8 @@ def memory(process: psutil.Process) -> float:
 
 def measured(*command: str, **variables: str) -> tuple[str, float]:
     """What a command prints, and its peak memory."""
-    process, peak = (
-        psutil.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | variables),
-        0.0,
-    )
+    process = psutil.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | variables)
+    peak = 0.0
     while process.poll() is None:
         peak = max(peak, memory(process))
         time.sleep(0.1)

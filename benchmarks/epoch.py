@@ -26,7 +26,9 @@ def pyg_epochs(trainer: Trainer) -> list[float]:
 
 def product_rate(device: str) -> float:
     """FLOPs a second of torch.mm, at the shape that training uses."""
-    a, b, times = torch.rand(2000, 32, device=device), torch.rand(32, 32, device=device), []
+    a = torch.rand(2000, 32, device=device)
+    b = torch.rand(32, 32, device=device)
+    times = []
     for _ in range(9):
         started = time.perf_counter()
         for _ in range(200):
@@ -55,10 +57,8 @@ def main(device: str, rounds: int) -> None:
     for model in ("gin", "mdw-gcn"):
         ratios = []
         for data in map(dataset, (*PAPER_SETS, "NCI1")):
-            split, graphs = (
-                Split.from_roles(stratified_roles(data.targets, 10, 0)[0]),
-                data.to_pyg(),
-            )
+            split = Split.from_roles(stratified_roles(data.targets, 10, 0)[0])
+            graphs = data.to_pyg()
             settings = make_settings(model=model, epochs=max(2, 3000 // len(data)))
             ours, theirs = [], []
             for _ in range(rounds):

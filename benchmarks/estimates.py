@@ -30,7 +30,8 @@ def main() -> None:
         for name, models, depths, shared in SWEEPS:
             data = dataset(name)
             wanted = [(data, settings) for settings in sweep(models, depths, **shared)]
-            foretold, started = estimate(wanted, scheduler.pool), time.perf_counter()
+            foretold = estimate(wanted, scheduler.pool)
+            started = time.perf_counter()
             scheduler.wait(scheduler.start(wanted))
             settings = ", ".join(f"{key} {value}" for key, value in shared.items())
             row(

@@ -17,7 +17,8 @@ from mdw.training.splits import Split, stratified_roles
 
 def write_generated(folder: Path, graphs: int, size: int = 30) -> None:
     """Random trees with 37 node types, like NCI1's molecules."""
-    random, nodes = np.random.RandomState(0), np.arange(graphs * size)
+    random = np.random.RandomState(0)
+    nodes = np.arange(graphs * size)
     children = nodes[nodes % size > 0]
     edges = np.stack(
         [children, children - np.minimum(random.randint(1, 4, len(children)), children % size)], 1
@@ -37,12 +38,11 @@ def measure_one(folder: str) -> None:
     import torch
 
     torch.set_num_threads(1)
-    before, started = psutil.Process().memory_info().rss / 1e6, time.perf_counter()
+    before = psutil.Process().memory_info().rss / 1e6
+    started = time.perf_counter()
     data = load_dataset(folder)
-    loading, split = (
-        time.perf_counter() - started,
-        Split.from_roles(stratified_roles(data.targets, 1, 0)[0]),
-    )
+    loading = time.perf_counter() - started
+    split = Split.from_roles(stratified_roles(data.targets, 1, 0)[0])
     print(loading, median(epoch_seconds(data, make_settings(epochs=3), split, "cpu")), before)
 
 

@@ -92,7 +92,10 @@ class Trainer:
         best = -1.0
         for _ in range(self.settings.epochs):
             self.train_epoch()
-            validation, test = self.accuracy(self.split.validation), self.accuracy(self.split.test)
+            validation = self.accuracy(self.split.validation)
+            test = self.accuracy(self.split.test)
             if validation >= best:
-                best, score, self.kept = validation, test, copy.deepcopy(self.network.state_dict())
+                best = validation
+                score = test
+                self.kept = copy.deepcopy(self.network.state_dict())
         return score

@@ -20,7 +20,8 @@ from mdw.training.splits import Split, stratified_roles
 
 
 def run_mdw(name: str, model: str, device: str) -> dict:
-    data, settings = dataset(name), make_settings(model=model)
+    data = dataset(name)
+    settings = make_settings(model=model)
     with TemporaryDirectory() as home, Scheduler(LocalPool()) as scheduler:
         os.environ["MDW_HOME"] = home
         warm_up = settings.but(epochs=1, folds=max(2, scheduler.pool.size))
@@ -36,11 +37,10 @@ def run_pyg(name: str, model: str, device: str) -> dict:
     from benchmarks.epoch import pyg_epochs
     from benchmarks.ordinary_pyg import Trainer
 
-    data, settings = dataset(name), make_settings(model=model)
-    graphs, splits = (
-        data.to_pyg(),
-        list(map(Split.from_roles, stratified_roles(data.targets, 10, 0))),
-    )
+    data = dataset(name)
+    settings = make_settings(model=model)
+    graphs = data.to_pyg()
+    splits = list(map(Split.from_roles, stratified_roles(data.targets, 10, 0)))
 
     def epoch_time(threads: int) -> float:
         torch.set_num_threads(threads)

@@ -216,7 +216,8 @@ def make_settings(**values: Any) -> Settings:
         given = Settings(**usual | values)
     except ValidationError as error:
         first = error.errors()[0]
-        name, reason = first["loc"][0], first["msg"].removeprefix("Value error, ")
+        name = first["loc"][0]
+        reason = first["msg"].removeprefix("Value error, ")
         if first["type"] == "extra_forbidden":
             raise MDWError(f"There is no setting called {name}.") from None
         raise MDWError(f"{name} can't be {first['input']!r}: {reason}.") from None

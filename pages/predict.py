@@ -25,8 +25,7 @@ elif run.status != "done":
 else:
     st.caption(
         f"The mean of its {counted(run.settings.folds, 'fold model')}. {score_sentence(run)} On "
-        "data unlike its own "
-        "it will do worse."
+        "data unlike its own it will do worse."
     )
     left, right = st.columns(2, gap="medium")
     with left:

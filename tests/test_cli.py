@@ -74,3 +74,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
     script.write_text("import mdw\nprint(mdw.train('generated-hubs', epochs=1, folds=1).status)\n")
     result = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert (result.stdout, result.stderr) == ("done\n", "")
+
+
+def test_a_smiles_in_place_of_a_file_is_explained(cli, train, hubs):
+    assert "--smiles" in cli("predict", train(hubs).id, "CCO", fails=True)

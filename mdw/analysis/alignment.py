@@ -10,7 +10,8 @@ from mdw.runs.run import Run
 
 
 def aligned(run: Run, new: Dataset) -> Dataset:
-    old, kind = run.dataset, run.settings.features
+    old = run.dataset
+    kind = run.settings.features
     if new.is_network:
         raise MDWError(f"{new.name} is one network. To predict, give graphs with a graph id.")
     if kind in ("labels", "both"):

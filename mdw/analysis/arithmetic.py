@@ -88,7 +88,8 @@ def vector_tex(values: np.ndarray, shown: int = 4) -> str:
 
 def update_tex(update: Update, form: str, layer: int) -> str:
     """In `form`, the layer's equation, m is the weighted sum and OWN the node's own state."""
-    node, before = update.senders[0], f"h^{{{layer - 1}}}"
+    node = update.senders[0]
+    before = f"h^{{{layer - 1}}}"
     lines = []
     if update.weights is not None and update.gathered is not None:
         terms = [rf"{w:.3g}\,{before}_{{{u}}}" for u, w in zip(update.senders, update.weights) if w]
@@ -102,8 +103,10 @@ def update_tex(update: Update, form: str, layer: int) -> str:
 
 def fusion_tex(seen: Inspection, node: int, layer: int, form: str = "cosine") -> str:
     assert seen.fusion is not None
-    h, total = seen.states[layer - 1, node], seen.states[:, node].sum(axis=0)
-    own, whole = f"h^{{{layer}}}_{{{node}}}", f"t_{{{node}}}"
+    h = seen.states[layer - 1, node]
+    total = seen.states[:, node].sum(axis=0)
+    own = f"h^{{{layer}}}_{{{node}}}"
+    whole = f"t_{{{node}}}"
     lengths = rf"{np.linalg.norm(h):.4g} \times {np.linalg.norm(total):.4g}"
     symbols = rf"\frac{{{own} \cdot {whole}}}{{\|{own}\|\,\|{whole}\|}}"
     numbers = rf"\frac{{{h @ total:.4g}}}{{{lengths}}}"

@@ -66,7 +66,8 @@ def judge(results: Results) -> list[Judgement]:
     deep = results.depth.assign(
         name=results.depth.name + " at depth " + results.depth.layers.astype(str)
     )
-    comparison, judged = Comparison(pd.concat([results.table, deep])), []
+    comparison = Comparison(pd.concat([results.table, deep]))
+    judged = []
     for claim, wanted in CLAIMS.items():
         parts = []
         for check in wanted:

@@ -47,9 +47,11 @@ def dataset_names(runs: list[Run]) -> list[str]:
 
 def fold_rows(runs: list[Run], metric: str = "accuracy") -> pd.DataFrame:
     """One row for each fold of each run. An unfinished fold is there too, without a score."""
-    rows, datasets = [], dataset_names(runs)
+    rows = []
+    datasets = dataset_names(runs)
     for run, dataset, name in zip(runs, datasets, short_names(runs, without=("seed",))):
-        settings, finished = run.settings, run.finished()
+        settings = run.settings
+        finished = run.finished()
         curves = [fold.history.test_score for fold in finished.values()]
         best = int(np.mean(curves, axis=0).argmax()) if len(set(map(len, curves))) == 1 else -1
         for fold in range(settings.folds):
@@ -103,7 +105,8 @@ class Comparison:
 
     def gaps(self, dataset: str, a: str, b: str) -> np.ndarray:
         """a minus b on each fold, or an error that says why there can be no verdict."""
-        first, second = self.cells[dataset, a], self.cells[dataset, b]
+        first = self.cells[dataset, a]
+        second = self.cells[dataset, b]
         if not first.index.equals(second.index):
             raise MDWError("No verdict: these two were not tested on the same folds.")
         if missing := int(first.seconds.isna().sum() + second.seconds.isna().sum()):

@@ -32,10 +32,13 @@ class Edited(NamedTuple):
 
 def apply_edits(graph: Dataset, edits: list[str]) -> Edited:
     """An edit that makes no sense on this graph is skipped."""
-    edges, kept = set(map(tuple, graph.edges.tolist())), set(range(graph.node_count))
+    edges = set(map(tuple, graph.edges.tolist()))
+    kept = set(range(graph.node_count))
     labels = None if graph.node_labels is None else graph.node_labels.copy()
     for match in filter(None, map(EDIT.fullmatch, edits)):
-        kind, a, b = match[1] or "drop", int(match[2] or match[4]), int(match[3] or 0)
+        kind = match[1] or "drop"
+        a = int(match[2] or match[4])
+        b = int(match[3] or 0)
         if a not in kept:
             continue
         if kind == "drop" and len(kept) > 1:

@@ -12,7 +12,8 @@ def link_table(run: Run, fold: int) -> pd.DataFrame:
     edges, non_edges = held_out_pairs(
         run.dataset, run.split(fold), fold_seed(run.settings.seed, fold)
     )[1]
-    pairs, names = np.concatenate([edges, non_edges]), run.dataset.node_names
+    pairs = np.concatenate([edges, non_edges])
+    names = run.dataset.node_names
     table = pd.DataFrame(np.array(names)[pairs] if names else pairs, columns=["from", "to"])
     return table.assign(
         fold=fold,
@@ -24,9 +25,11 @@ def link_table(run: Run, fold: int) -> pd.DataFrame:
 def prediction_table(run: Run) -> pd.DataFrame:
     if run.settings.task == "link":
         return pd.concat(link_table(run, fold) for fold in range(run.settings.folds))
-    tables, classes = [], pd.Index(run.dataset.classes)
+    tables = []
+    classes = pd.Index(run.dataset.classes)
     for fold in range(run.settings.folds):
-        test, chances = run.split(fold).test, run.result(fold).probabilities
+        test = run.split(fold).test
+        chances = run.result(fold).probabilities
         known = {
             "fold": fold,
             run.settings.task: test,
@@ -36,7 +39,8 @@ def prediction_table(run: Run) -> pd.DataFrame:
         tables.append(
             pd.DataFrame(known | {f"p({c})": chances[:, i] for i, c in enumerate(classes)})
         )
-    table, data = pd.concat(tables), run.dataset
+    table = pd.concat(tables)
+    data = run.dataset
     # What joins a row to the user's own file.
     for title, values in {"line": data.lines, "name": data.graph_names or data.node_names}.items():
         if values:

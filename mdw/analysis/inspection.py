@@ -90,8 +90,10 @@ def load_inspection(folder: Path, fold: int, epoch: int | None, created: float) 
 
 def look_inside(model: Trained, graph: Dataset) -> Inspection:
     x, structure = whole_graph(graph, model.encoding)
-    trace, heads = model.network.trace(x, structure), model.network.heads
-    logits, stack = trace.logits if graph.is_network else trace.logits[0], trace.stack
+    trace = model.network.trace(x, structure)
+    heads = model.network.heads
+    logits = trace.logits if graph.is_network else trace.logits[0]
+    stack = trace.stack
     width = max(h.shape[1] for h in stack.states)
     return Inspection(
         logits=logits.numpy(),

@@ -98,15 +98,20 @@ def pixel_graph(cut: float) -> Dataset:
 
 def convolve_graph(graph: Dataset, kernel: str) -> np.ndarray:
     """Neighbours have no left or right, so they all get one weight: the mean of the eight."""
-    weights, x = np.array(KERNELS[kernel]), torch.tensor(image()).reshape(-1, 1)
-    own, other = float(weights[1, 1]), float(weights.sum() - weights[1, 1]) / 8
+    weights = np.array(KERNELS[kernel])
+    x = torch.tensor(image()).reshape(-1, 1)
+    own = float(weights[1, 1])
+    other = float(weights.sum() - weights[1, 1]) / 8
     return (own * x + other * (structure(graph).neighbour_sum(x) - x))[:, 0].numpy()
 
 
 def gcn_steps(graph: Dataset, x: np.ndarray) -> dict[str, np.ndarray]:
-    shape, identity, layer = structure(graph), torch.eye(graph.node_count), GCNLayer(1, 1)
+    shape = structure(graph)
+    identity = torch.eye(graph.node_count)
+    layer = GCNLayer(1, 1)
     layer.requires_grad_(False).weight.fill_(1)
-    with_loops, degrees = shape.neighbour_sum(identity), shape.degree[:, 0].diag()
+    with_loops = shape.neighbour_sum(identity)
+    degrees = shape.degree[:, 0].diag()
     steps = {
         "A": with_loops - identity,
         "A + I": with_loops,
@@ -142,7 +147,8 @@ def tells_apart(name: str, aggregator: str) -> bool:
 
 def listening(graph: Dataset, node: int, heads: int) -> pd.DataFrame:
     """The share of `node`'s attention that each sender gets, under each scheme."""
-    shape, layer = structure(graph), GINLayer(1, 1)
+    shape = structure(graph)
+    layer = GINLayer(1, 1)
     mine = shape.senders.rows() == node
     senders = shape.senders.columns[mine].numpy()
     table = pd.DataFrame(index=senders)
@@ -161,7 +167,9 @@ class Smoothing(NamedTuple):
 
 def smoothing(graph: Dataset, depth: int) -> Smoothing:
     """GCN's averaging again and again, with nothing learned in between."""
-    shape, layer, states = structure(graph), GCNLayer(1, 1), [noise(graph.node_count, 16)]
+    shape = structure(graph)
+    layer = GCNLayer(1, 1)
+    states = [noise(graph.node_count, 16)]
     for _ in range(depth):
         states.append(layer.gather(states[-1], shape))
     values = nn.functional.normalize(torch.stack(states), dim=2)[:, :, 0]  # lengths follow degrees
@@ -170,9 +178,7 @@ def smoothing(graph: Dataset, depth: int) -> Smoothing:
 
 def fused_stack(graph: Dataset, model: str, layers: int) -> tuple[Stack, list[float]]:
     """The layers of an untrained network, and the cosine distance of neighbours in each."""
-    shape, network = (
-        structure(graph),
-        untrained(build_network(make_settings(model=model, layers=layers, dropout=0), 8, 2)),
-    )
+    shape = structure(graph)
+    network = untrained(build_network(make_settings(model=model, layers=layers, dropout=0), 8, 2))
     stack = network.trace(noise(graph.node_count, 8), shape).stack
     return stack, [smoothness([h], [shape]).distance for h in stack.fused]

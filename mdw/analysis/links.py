@@ -19,7 +19,8 @@ def held_out(run: Run, fold: int) -> HeldOut:
 
 def likeliest_links(run: Run, fold: int, node: int, count: int = 8) -> pd.DataFrame:
     """The best-scoring partners that the model has not been shown, and whether they are real."""
-    z, data = torch.tensor(inspect_network(run, fold).logits), run.dataset
+    z = torch.tensor(inspect_network(run, fold).logits)
+    data = run.dataset
 
     def partners(edges: np.ndarray) -> np.ndarray:
         return edges[(edges == node).any(axis=1)].ravel()

@@ -122,10 +122,9 @@ def methods_paragraph(runs: list[Run], comparison: Comparison, metric: str) -> s
     devices = sorted({fold.device for run in runs for fold in run.all_folds()})
     closing = (
         f"We report the mean and sample standard deviation of the test score ({metric}) over "
-        "folds. Differences have 95% "
-        "intervals from the corrected resampled t-test (Nadeau & Bengio 2003), with Bonferroni's "
-        f"correction for {counted(comparison.comparisons, 'comparison')}; bold marks what can't "
-        "be told from the best. "
-        f"Software: {'; '.join(versions)}, on {' and '.join(devices)}."
+        "folds. Differences have 95% intervals from the corrected resampled t-test (Nadeau & "
+        "Bengio 2003), with Bonferroni's correction for "
+        f"{counted(comparison.comparisons, 'comparison')}; bold marks what can't be told from the "
+        f"best. Software: {'; '.join(versions)}, on {' and '.join(devices)}."
     )
     return " ".join([*sentences, *model_sentences(runs), closing]) + "\n"

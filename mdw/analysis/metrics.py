@@ -15,7 +15,8 @@ def classification_metrics(truth: np.ndarray, probabilities: np.ndarray) -> dict
     """Means over the classes that the fold holds. With only one, there is no ROC-AUC."""
     from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
-    present, predicted = np.unique(truth), probabilities.argmax(axis=1)
+    present = np.unique(truth)
+    predicted = probabilities.argmax(axis=1)
     _, recall, f1, _ = precision_recall_fscore_support(
         truth, predicted, labels=present, average="macro", zero_division=0
     )

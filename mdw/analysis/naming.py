@@ -19,7 +19,8 @@ def changed_settings(settings: Settings) -> dict[str, Any]:
 
 def describe(run: Run, without: tuple[str, ...] = ()) -> str:
     """Such as "GIN, 3 layers, seed 2": the model, its depth, and whatever else is unusual."""
-    settings, changed = run.settings, changed_settings(run.settings)
+    settings = run.settings
+    changed = changed_settings(run.settings)
     if settings.features not in ("auto", run.record.usual_features):
         changed["features"] = settings.features
     if settings.split == "given":

@@ -43,17 +43,16 @@ def fold_probabilities(run: Run, fold: int, new: Dataset) -> np.ndarray:
     from mdw.training.classical import candidates
 
     # These have no weights to load. Fitting is quick and repeats exactly, so it is done again.
-    result, both = run.result(fold), joined(run.dataset, new)
+    result = run.result(fold)
+    both = joined(run.dataset, new)
     fits = candidates(both, run.settings, run.split(fold), result.encoding)
     return next(islice(fits, result.scores.epoch - 1, None)).probabilities[-len(new) :]
 
 
 def flags(encodings: list[Encoding], new: Dataset) -> list[str]:
     """For each graph, what in it no fold saw in training, or could not be read."""
-    types, degrees = (
-        {t for e in encodings for t in e.types},
-        {d for e in encodings for d in e.degrees},
-    )
+    types = {t for e in encodings for t in e.types}
+    degrees = {d for e in encodings for d in e.degrees}
     found: list[set[str]] = [set() for _ in range(len(new))]
     if types and new.node_labels is not None:
         for node, column in np.argwhere(~np.isin(new.node_types, list(types))[new.node_labels]):
@@ -74,7 +73,8 @@ def flags(encodings: list[Encoding], new: Dataset) -> list[str]:
 
 def prediction_rows(run: Run, new: Dataset) -> list[dict[str, Any]]:
     """One for each input row, in order. A row that can't be read has a note and no label."""
-    folds, data = range(len(run.all_folds())), aligned(run, new)
+    folds = range(len(run.all_folds()))
+    data = aligned(run, new)
     chances = np.mean([fold_probabilities(run, fold, data) for fold in folds], axis=0)
     used = (
         [run.result(fold).encoding for fold in folds] if run.settings.spec.uses("features") else []

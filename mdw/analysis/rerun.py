@@ -23,7 +23,8 @@ def file_name(text: str) -> str:
 
 def dataset_argument(run: Run) -> str:
     """A name if it works on any fresh install, else the copy that the export holds."""
-    record, mutag = run.record, shipped_mutag()
+    record = run.record
+    mutag = shipped_mutag()
     stock = (
         record.source == "MUTAG" and mutag and read_path(mutag).fingerprint == record.fingerprint
     )

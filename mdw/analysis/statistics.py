@@ -32,7 +32,8 @@ def corrected_difference(
     variance = max(gaps.var(ddof=1), 1 / (12 * tested**2))
     error = np.sqrt((1 / folds + tested / trained) * variance)
     critical = stdtrit(folds - 1, 1 - LEVEL / (2 * comparisons))
-    mean, detectable = gaps.mean(), (critical + stdtrit(folds - 1, POWER)) * error
+    mean = gaps.mean()
+    detectable = (critical + stdtrit(folds - 1, POWER)) * error
     return Difference(
         *map(float, (mean, mean - critical * error, mean + critical * error, detectable))
     )

@@ -60,7 +60,8 @@ def chance(run: Run) -> str:
 
 
 def score_sentence(run: Run) -> str:
-    score, name = score_so_far(run), run.settings.score_name
+    score = score_so_far(run)
+    name = run.settings.score_name
     return f"{name} on the test part {score} ({score.basis}); {chance(run)}." if score else ""
 
 
@@ -99,7 +100,8 @@ def run_row(run: Run) -> dict[str, Any]:
     """One line of the list of runs. A run that can't be read is flagged, and spoils no other."""
     row = {"run": run.id, "status": run.status, "problem": run.problem}
     try:
-        score, whole = score_so_far(run), row["status"] == "done"
+        score = score_so_far(run)
+        whole = row["status"] == "done"
         unit = " AUC" if run.settings.task == "link" else ""
         return row | {
             "dataset": run.record.dataset,
@@ -135,4 +137,4 @@ def run_table(runs: list[Run]) -> pd.DataFrame:
             }
         lines.append(line)
     titles = ["Run", "Dataset", "Model", "Status", "Folds", "Test score", "Majority class", "Made"]
-    return pd.DataFrame(lines, columns=[*titles, "Problem"]).fillna("")
+    return pd.DataFrame(lines, columns=[*titles, "Problem"], dtype=object).fillna("")

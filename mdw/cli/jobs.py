@@ -59,7 +59,8 @@ def train_all(wanted: Wanted, flags: dict[str, Any]) -> list[Run]:
             "same command resumes.",
             err=True,
         )
-        folds, told = sum(run.settings.folds for run in runs), 0
+        folds = sum(run.settings.folds for run in runs)
+        told = 0
 
         def tick() -> None:
             nonlocal told

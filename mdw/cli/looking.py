@@ -73,13 +73,15 @@ def inspect(run_id: str, graph: int, as_json: bool) -> None:
     from mdw.analysis.inspection import fold_of, inspect_graph
     from mdw.analysis.naming import describe
 
-    seen, data = inspect_graph(run, graph), run.dataset.graph(graph)
+    seen = inspect_graph(run, graph)
+    data = run.dataset.graph(graph)
     fold, held_out = (0, False) if data.is_network else fold_of(run, graph)
     if as_json:
         values = {k: v for k, v in seen._asdict().items() if k != "states"}
         about = {"run": run.id, "graph": graph, "fold": fold, "held_out": held_out}
         return print_json(about | {"classes": data.classes, "truth": data.targets} | values)
-    predicted, parts = seen.logits.argmax(axis=-1), seen.contributions.sum(axis=0)
+    predicted = seen.logits.argmax(axis=-1)
+    parts = seen.contributions.sum(axis=0)
     if data.is_network:
         click.echo(f"{describe(run)} on {data.name}, fold 0\n")
     else:

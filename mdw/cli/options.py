@@ -37,7 +37,8 @@ def together(*decorators: Decorator) -> Decorator:
 
 def setting_flag(name: str) -> Decorator:
     """Left out, the flag gives None, and the setting keeps its default."""
-    field, flag = Settings.model_fields[name], "--" + name.replace("_", "-")
+    field = Settings.model_fields[name]
+    flag = "--" + name.replace("_", "-")
     help_text = f"{field.description}  [default: {field.default}]"
     if field.annotation is bool:
         return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=help_text)

@@ -64,10 +64,8 @@ def predict(
         raise click.UsageError("Give either FILE or --smiles.")
     run = load_run(run_id)
     check_at_hand(file)
-    reading, more = (
-        reading_for(run, Columns(**columns_given(flags))),
-        (flags["nodes"], flags["graphs"]),
-    )
+    reading = reading_for(run, Columns(**columns_given(flags)))
+    more = (flags["nodes"], flags["graphs"])
     new = (
         read_source(file, reading, tuple(filter(None, more)))
         if file

@@ -57,7 +57,8 @@ def compare(
 
     if out:
         check_empty(out)
-    plan, data = line_up(models, repeats, **given(flags)), [load(name, flags) for name in datasets]
+    plan = line_up(models, repeats, **given(flags))
+    data = [load(name, flags) for name in datasets]
     runs = train_all([(dataset, settings) for dataset in data for settings in plan], flags)
     comparison = Comparison(fold_rows(runs, metric))
     if out:

@@ -64,7 +64,8 @@ GRAPH_SETS = {
         "C O Cl H N F Br S P I Na K Li Ca",
     ),
 }
-TU, PLANETOID = "From the TUDataset collection (Morris et al. 2020)", "Split by Yang et al. 2016"
+TU = "From the TUDataset collection (Morris et al. 2020)"
+PLANETOID = "Split by Yang et al. 2016"
 CORA_TOPICS = (
     *("theory", "reinforcement learning", "genetic algorithms", "neural networks"),
     *("probabilistic methods", "case based", "rule learning"),

@@ -136,14 +136,16 @@ class Dataset:
 
     def steps_from(self, node: int, enough: float = np.inf, most: float = np.inf) -> np.ndarray:
         """Each node's distance from `node`, out to `most` steps or `enough` nodes; inf beyond."""
-        steps, reach = np.full(self.node_count, np.inf), 0
+        steps = np.full(self.node_count, np.inf)
+        reach = 0
         frontier = np.array([node])
         while len(frontier):
             steps[frontier] = reach
             if reach >= most or np.isfinite(steps).sum() >= enough:
                 break
             touched = self.edges[(steps[self.edges] == reach).any(axis=1)].ravel()
-            frontier, reach = touched[np.isinf(steps[touched])], reach + 1
+            frontier = touched[np.isinf(steps[touched])]
+            reach = reach + 1
         return steps
 
     def shown_types(self) -> list[str]:

@@ -37,14 +37,13 @@ def copies(dataset: Dataset) -> np.ndarray:
     """For each graph, the first that is isomorphic to it: lookalikes, checked exactly."""
     import networkx as nx
 
-    colours, first = stable_colours(dataset), np.arange(len(dataset))
+    colours = stable_colours(dataset)
+    first = np.arange(len(dataset))
     alike = lookalikes(dataset, colours)
     originals: dict[int, list[tuple[int, nx.Graph]]] = {}
     for index in np.flatnonzero(np.bincount(alike)[alike] > 1).tolist():
-        graph, own = (
-            nx.Graph(),
-            colours[dataset.node_starts[index] : dataset.node_starts[index + 1]],
-        )
+        graph = nx.Graph()
+        own = colours[dataset.node_starts[index] : dataset.node_starts[index + 1]]
         graph.add_nodes_from((node, {"colour": colour}) for node, colour in enumerate(own.tolist()))
         graph.add_edges_from(dataset.graph(index).edges.tolist())
         known = originals.setdefault(alike[index], [])

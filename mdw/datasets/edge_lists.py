@@ -71,7 +71,8 @@ def sort_tables(tables: list[Table], reading: Reading) -> Tables:
 def read_edges(tables: Tables, nodes: Nodes, reading: Reading) -> np.ndarray:
     """A node that only the edges name is added, unless it would lack features that others have."""
     table, ends, graph = tables[:3]
-    closed, pairs = nodes.types is not None or nodes.attributes is not None, []
+    closed = nodes.types is not None or nodes.attributes is not None
+    pairs = []
     for line, cells in table.rows:
         pair = [("" if graph is None else cells[graph], cells[end]) for end in ends]
         unknown = [node for node in pair if node not in nodes.numbers]
@@ -163,10 +164,10 @@ def as_graphs(
     if labels is None:
         raise MDWError(
             f"The graphs of {tables.edges.name} have no class. Choose its column (--target), or "
-            "add "
-            "a table of graph ids and classes."
+            "add a table of graph ids and classes."
         )
-    groups, lines = per_graph(tables, "group", reading), first_lines(tables, reading)
+    groups = per_graph(tables, "group", reading)
+    lines = first_lines(tables, reading)
     present = set(ids)
     for graph in dict.fromkeys([*ids, *lines]):
         if graph not in labels or graph not in present:

@@ -20,7 +20,8 @@ MOTIFS = {
 def hub_graph(motif: str, random: RandomState) -> Edges:
     """A tree in which well-connected nodes attract the newcomers, with a motif hung on it."""
     size = random.randint(14, 34)
-    edges, degree = [(0, 1)], np.zeros(size)
+    edges = [(0, 1)]
+    degree = np.zeros(size)
     degree[:2] = 1
     for new in range(2, size):
         pull = degree**1.4

@@ -63,7 +63,8 @@ def parse(lines: Lines, name: str, labelled: bool) -> Dataset:
     attributes: list[list[float]] = []
     for graph in range(whole(words(lines, "the number of graphs")[0])):
         count, label = words(lines, "a node count and a class")
-        first, size = len(owners), whole(count)
+        first = len(owners)
+        size = whole(count)
         classes.append(plain_label(label))
         for node in range(first, first + size):
             label, *rest = next(lines)

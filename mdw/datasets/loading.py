@@ -103,10 +103,8 @@ def load_named(name: str, reading: Reading | None = None) -> Dataset:
     if name.lower() in BUILT_IN:
         return finish(BUILT_IN[name.lower()](), reading or Reading())
     if path := find(name):
-        listed, dataset = (
-            next(k for k, p in on_disk().items() if p == path),
-            read_path(path, reading),
-        )
+        listed = next(k for k, p in on_disk().items() if p == path)
+        dataset = read_path(path, reading)
         return replace(dataset, name=listed, source=dataset.source and listed)
     raise MDWError(f"{name} is not on this machine. Put its zip or folder in {datasets_folder()}.")
 

@@ -70,7 +70,9 @@ def node_roles(table: Table, many: bool, reading: Reading) -> Roles:
     if own is None:
         listed = ", ".join(table.header)
         raise MDWError(f"Which column of {table.name} is the node's id (--node-id)? {listed}.")
-    target, usual, taken = None, NAMES["node_type"], [graph, own]
+    target = None
+    usual = NAMES["node_type"]
+    taken = [graph, own]
     if graph is None:
         target = table.take("target", reading, node_class_column(table, own, reading))
     else:

@@ -81,7 +81,8 @@ def read_part(path: Path) -> Any:
 
 
 def read_planetoid(files: list[Path]) -> Dataset:
-    parts, short = list(map(read_part, files)), files[0].name.split(".")[1]
+    parts = list(map(read_part, files))
+    short = files[0].name.split(".")[1]
     name = next((known for known in PLANETOID if known.lower() == short), short)
     try:
         return put_together(name, *parts)
@@ -101,10 +102,12 @@ def put_together(
 ) -> Dataset:
     """The first nodes train, the next 500 validate, and test.index says where the test rows go."""
     nodes = min(int(test.max()) + 1, MAX_NODES)
-    x, classes = np.zeros((nodes, all_x.shape[1]), np.float32), np.full(nodes, "", dtype=object)
+    x = np.zeros((nodes, all_x.shape[1]), np.float32)
+    classes = np.full(nodes, "", dtype=object)
     x[: len(all_x)], x[test] = all_x, test_x
     # CiteSeer skips a few nodes here. They stay without words or a class.
-    classes[: len(all_y)], classes[test] = all_y.argmax(1).astype(str), test_y.argmax(1).astype(str)
+    classes[: len(all_y)] = all_y.argmax(1).astype(str)
+    classes[test] = test_y.argmax(1).astype(str)
     edges = np.array([(u, v) for u, neighbours in graph.items() for v in neighbours])
     roles = np.full((1, nodes), -1, dtype=np.int8)
     roles[0, : len(y)], roles[0, len(y) : len(y) + VALIDATION_NODES], roles[0, test] = 0, 1, 2

@@ -34,7 +34,8 @@ class Rows:
     """A file's non-empty lines, which remember their line numbers for the sake of messages."""
 
     def __init__(self, file: File) -> None:
-        self.name, self.text = file.name, file.text()
+        self.name = file.name
+        self.text = file.text()
         self.heading = 0  # non-empty lines above the data
 
     def numbered(self) -> Iterator[tuple[int, str]]:

@@ -28,7 +28,9 @@ def within(codes: np.ndarray, low: int, end: int) -> bool:
 def check(dataset: Dataset) -> None:
     """Raise unless the arrays fit together: the file may have come from anywhere."""
     TypeAdapter(list[str]).validate_python([dataset.name, *dataset.classes, *dataset.node_types])
-    nodes, labels, arrays = dataset.node_count, dataset.node_labels, dataset.arrays()
+    nodes = dataset.node_count
+    labels = dataset.node_labels
+    arrays = dataset.arrays()
     sound = (
         dataset.node_starts[0] == 0
         and within(dataset.sizes, 1, MAX_NODES)

@@ -51,7 +51,9 @@ def categories(table: Table, column: int) -> list[str]:
 
 def classes(table: Table, column: int, reading: Reading) -> list[str]:
     """Each row's class, or "" where it has none."""
-    title, cut, labels = table.header[column], reading.columns.threshold, categories(table, column)
+    title = table.header[column]
+    cut = reading.columns.threshold
+    labels = categories(table, column)
     # An assay's >100 is a number too, though only a bound.
     bounds = [BOUND.fullmatch(cell) for cell in table.cells(column)]
     rows = [(line, [b[2] if b else cells[column]]) for b, (line, cells) in zip(bounds, table.rows)]

@@ -80,10 +80,14 @@ def by_layer(
 
 
 def paper_depth(folds: pd.DataFrame, majority: float) -> go.Figure:
-    traces, depths = [], sorted(set(folds.layers))
+    traces = []
+    depths = sorted(set(folds.layers))
     for name, rows in folds.groupby("name", sort=False):
-        spec, scores = MODELS[rows.model.iloc[0]], rows.groupby("layers").score
-        mean, spread, usual = scores.mean(), scores.std(), name == spec.label
+        spec = MODELS[rows.model.iloc[0]]
+        scores = rows.groupby("layers").score
+        mean = scores.mean()
+        spread = scores.std()
+        usual = name == spec.label
         if usual:
             traces.append(band(mean.index, mean - spread, mean + spread, spec.colour, spec.label))
         line = {"color": spec.colour, "dash": "solid" if usual else "dot"}

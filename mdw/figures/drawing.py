@@ -75,11 +75,9 @@ def draw(
     nodes = nearest_nodes(
         base, int(base.degrees.argmax()) if selected is None else selected, marks.limit
     )
-    places, labels, types = (
-        positions(base, nodes),
-        node_labels(graph, numbered),
-        graph.shown_types(),
-    )
+    places = positions(base, nodes)
+    labels = node_labels(graph, numbered)
+    types = graph.shown_types()
     network = Network()
     network.options = OPTIONS
     for node in nodes.tolist():
@@ -101,7 +99,8 @@ def draw(
 
 
 def node_style(paint: Paint, node: int, chosen: bool, letters: int, marks: Marks) -> dict[str, Any]:
-    size, colour = float(paint.sizes[node]), paint.colours[node]
+    size = float(paint.sizes[node])
+    colour = paint.colours[node]
     size *= 1.4 if chosen and paint.rings else 1  # its ring is taken, so it stands out by size
     ring = paint.rings[node] if paint.rings else HIGHLIGHT if chosen else GREY
     width = 9 if paint.rings else 6 if chosen else 1
@@ -117,7 +116,8 @@ def node_style(paint: Paint, node: int, chosen: bool, letters: int, marks: Marks
 
 
 def edge_styles(graph: Dataset, nodes: np.ndarray, styles: EdgeStyles) -> list[dict[str, Any]]:
-    edges, drawn = list(map(tuple, edges_among(graph, nodes).tolist())), set(nodes.tolist())
+    edges = list(map(tuple, edges_among(graph, nodes).tolist()))
+    drawn = set(nodes.tolist())
     usual = {"color": GREY, "width": 3 if len(edges) < 200 else 0.7, "dashes": False, "title": None}
     pairs = dict.fromkeys([*edges, *(pair for pair in styles if drawn.issuperset(pair))])
     return [

@@ -51,7 +51,8 @@ def place(nodes: tuple[int, ...], edges: tuple[tuple[int, int], ...]) -> dict[in
         if x + width - SPACING > row_width:
             x, y, row_height = 0.0, y + row_height, 0.0
         places.update(zip(piece, shape + np.array([x, y])))
-        x, row_height = x + width, max(row_height, height)
+        x = x + width
+        row_height = max(row_height, height)
     return places
 
 

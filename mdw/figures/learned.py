@@ -80,10 +80,8 @@ def embedding_chart(
         )
         for label, rows in points.groupby("class")
     ]
-    here, ring = (
-        points[points.item == chosen],
-        {"color": HIGHLIGHT, "size": 18, "symbol": "circle-open", "line": {"width": 3}},
-    )
+    here = points[points.item == chosen]
+    ring = {"color": HIGHLIGHT, "size": 18, "symbol": "circle-open", "line": {"width": 3}}
     traces.append(
         go.Scatter(
             x=here.x, y=here.y, mode="markers", marker=ring, showlegend=False, hoverinfo="skip"

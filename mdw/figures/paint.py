@@ -23,7 +23,8 @@ class Paint(NamedTuple):
 
 
 def blend(scale: tuple[str, ...], shares: np.ndarray) -> list[str]:
-    stops, rgb = np.linspace(0, 1, len(scale)), np.array([hex_to_rgb(c) for c in scale])
+    stops = np.linspace(0, 1, len(scale))
+    rgb = np.array([hex_to_rgb(c) for c in scale])
     mixed = np.stack([np.interp(shares, stops, channel) for channel in rgb.T], axis=1)
     return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in mixed.round().astype(int).tolist()]
 
@@ -68,7 +69,8 @@ def by_type(graph: Dataset) -> Paint:
 
 def by_class(network: Dataset, predicted: np.ndarray | None = None) -> Paint:
     """A network's nodes by their class, or by their prediction inside a ring of the truth."""
-    names, sizes = [*network.shown_classes, "no class"], np.full(network.node_count, 22)
+    names = [*network.shown_classes, "no class"]
+    sizes = np.full(network.node_count, 22)
     colours = {name: colour_of(i) for i, name in enumerate(names)} | {"no class": GREY}
     truth = [names[label] for label in network.targets]
     if predicted is None:

@@ -50,7 +50,9 @@ def render(plot: Plot, height: float) -> dict[str, bytes]:
 def scores(axes: Axes, folds: pd.DataFrame, metric: str) -> None:
     groups = list(folds.groupby("name", sort=False))
     for row, (_, rows) in enumerate(groups):
-        colour, values, first = MODELS[rows.model.iloc[0]].colour, 100 * rows.score, row == 0
+        colour = MODELS[rows.model.iloc[0]].colour
+        values = 100 * rows.score
+        first = row == 0
         heights = row + np.linspace(-0.22, 0.22, len(rows))
         axes.plot(
             values,
@@ -98,11 +100,10 @@ def difference(axes: Axes, gaps: np.ndarray, found: Difference, title: str, colo
 
 def depth(axes: Axes, folds: pd.DataFrame, metric: str, majority: float | None) -> None:
     for i, (line, rows) in enumerate(folds.groupby("line", sort=False)):
-        by_depth, colour = (
-            (100 * rows.score).groupby(rows.layers),
-            MODELS[rows.model.iloc[0]].colour,
-        )
-        mean, spread = by_depth.mean(), by_depth.std().fillna(0)
+        by_depth = (100 * rows.score).groupby(rows.layers)
+        colour = MODELS[rows.model.iloc[0]].colour
+        mean = by_depth.mean()
+        spread = by_depth.std().fillna(0)
         axes.fill_between(
             mean.index, mean - spread, mean + spread, color=colour, alpha=0.13, linewidth=0
         )

@@ -12,10 +12,8 @@ from mdw.figures.style import GREY, figure
 def seed_chart(table: pd.DataFrame, own_seed: int, dataset: str, majority: float) -> go.Figure:
     traces, names = [], []
     for row, (name, runs) in enumerate(table.groupby("experiment")):
-        own, spread = (
-            runs.seed == own_seed,
-            f" ± {100 * runs.score.std():.1f}" if len(runs) > 1 else "",
-        )
+        own = runs.seed == own_seed
+        spread = f" ± {100 * runs.score.std():.1f}" if len(runs) > 1 else ""
         names.append(f"{name}<br>{100 * runs.score.mean():.1f}{spread}%, n = {len(runs)}")
         marker = {
             "color": MODELS[runs.model.iloc[0]].colour,

@@ -17,21 +17,22 @@ DASHES = ("solid", "dash", "dashdot", "longdash")
 
 def learning_curves(runs: list[Run], measure: str) -> go.Figure:
     """`measure` is "loss" or "score"."""
-    traces, epochs = [], max(run.settings.epochs for run in runs)
+    traces = []
+    epochs = max(run.settings.epochs for run in runs)
     for i, (run, name) in enumerate(zip(runs, short_names(runs))):
         validation, train = (curve(run, f"{part}_{measure}") for part in ("validation", "train"))
-        colour, x = run.settings.spec.colour, np.arange(1, len(validation) + 1)
+        colour = run.settings.spec.colour
+        x = np.arange(1, len(validation) + 1)
         repeat = sum(other.settings.model == run.settings.model for other in runs[:i])
-        mean, spread = validation.mean(axis=1), validation.std(axis=1).fillna(0)
+        mean = validation.mean(axis=1)
+        spread = validation.std(axis=1).fillna(0)
         if measure == "score":
             traces.append(
                 band(x, (mean - spread).clip(0), (mean + spread).clip(upper=1), colour, name)
             )
         shared = {"x": x, "legendgroup": name, "mode": "lines" if len(x) > 3 else "lines+markers"}
-        solid, dotted = (
-            {"color": colour, "dash": DASHES[repeat % 4]},
-            {"color": colour, "dash": "dot", "width": 1.3},
-        )
+        solid = {"color": colour, "dash": DASHES[repeat % 4]}
+        dotted = {"color": colour, "dash": "dot", "width": 1.3}
         traces.append(go.Scatter(y=mean, name=name, line=solid, **shared))
         traces.append(
             go.Scatter(
@@ -66,9 +67,11 @@ def learning_curves(runs: list[Run], measure: str) -> go.Figure:
 
 
 def fold_scores(runs: list[Run]) -> go.Figure:
-    traces, folds = [], max(run.settings.folds for run in runs)
+    traces = []
+    folds = max(run.settings.folds for run in runs)
     for i, (run, name) in enumerate(zip(runs, short_names(runs))):
-        finished, shift = run.finished(), 0.5 * ((i + 0.5) / len(runs) - 0.5)
+        finished = run.finished()
+        shift = 0.5 * ((i + 0.5) / len(runs) - 0.5)
         traces.append(
             go.Scatter(
                 x=[fold + shift for fold in finished],
@@ -128,7 +131,8 @@ def confusion_matrix(counts: np.ndarray, classes: list[str], title: str) -> go.F
 def depth_curve(table: pd.DataFrame, depths: list[int], run: Run) -> go.Figure:
     traces = []
     for model, rows in table.groupby("model", sort=False):
-        spec, mean = MODELS[str(model)], rows["mean"]
+        spec = MODELS[str(model)]
+        mean = rows["mean"]
         traces.append(
             band(
                 rows.layers,

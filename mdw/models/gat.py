@@ -24,11 +24,9 @@ class GATLayer(nn.Module):
         last: bool = False,
     ) -> None:
         super().__init__()
-        self.heads, self.attention_dropout, self.last = (
-            1 if last else heads,
-            attention_dropout,
-            last,
-        )
+        self.heads = 1 if last else heads
+        self.attention_dropout = attention_dropout
+        self.last = last
 
         self.equation = ("" if last else r"\mathrm{ELU}") + r"(W_{\text{head}} m + b \;\|\, \dots)"
 
@@ -41,7 +39,8 @@ class GATLayer(nn.Module):
         self.bias = nn.Parameter(torch.zeros(out_channels))
 
     def forward(self, h: Tensor, graph: Structure) -> tuple[Tensor, Tensor]:
-        receiver, sender = graph.senders.rows(), graph.senders.columns
+        receiver = graph.senders.rows()
+        sender = graph.senders.columns
         z = project(h, self.weight).unflatten(1, (self.heads, -1))  # [N, heads, H / heads]
         scores = (z * self.a_receiver).sum(2).index_select(0, receiver)
         scores = scores + (z * self.a_sender).sum(2).index_select(0, sender)
@@ -53,7 +52,8 @@ class GATLayer(nn.Module):
 
 
 def softmax_by_receiver(scores: Tensor, receiver: Tensor, nodes: int) -> Tensor:
-    empty, places = scores.new_zeros(nodes, scores.shape[1]), receiver[:, None].expand_as(scores)
+    empty = scores.new_zeros(nodes, scores.shape[1])
+    places = receiver[:, None].expand_as(scores)
     highest = empty.scatter_reduce(0, places, scores.detach(), "amax", include_self=False)
     raised = (scores - highest.index_select(0, receiver)).exp()
     return raised / empty.index_add(0, receiver, raised).index_select(0, receiver)

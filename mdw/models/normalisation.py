@@ -53,14 +53,16 @@ class WeightedNorm(torch.autograd.Function):
         running[0].lerp_(mean, MOMENTUM)
         running[1].lerp_(variance * (nodes / (nodes - 1)), MOMENTUM)
         inverse = variance.add_(EPSILON).rsqrt_()
-        standard, gain = centred.mul_(inverse), weight * inverse
+        standard = centred.mul_(inverse)
+        gain = weight * inverse
         ctx.kept = standard, gain, share
         return torch.addcmul(bias, standard, weight)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
         standard, gain, share = ctx.kept
-        grad_bias, grad_weight = grad.sum(dim=0), (grad * standard).sum(dim=0)
+        grad_bias = grad.sum(dim=0)
+        grad_weight = (grad * standard).sum(dim=0)
         through_statistics = torch.addcmul(grad_bias, standard, grad_weight)
         grad_h = torch.addcmul(grad, share.unsqueeze(1), through_statistics, value=-1).mul_(gain)
         return grad_h, grad_weight, grad_bias, None, None

@@ -43,7 +43,8 @@ class SAGELayer(nn.Module):
         return None
 
     def forward(self, h: Tensor, graph: Structure) -> Tensor:
-        messages, bias = project(h, self.message.weight), self.message.bias
+        messages = project(h, self.message.weight)
+        bias = self.message.bias
         if (mean := self.gather(messages, graph)) is not None:
             out = mean + bias
         elif self.aggregator == "pool":
@@ -57,7 +58,8 @@ class SAGELayer(nn.Module):
 
 def neighbour_max(messages: Tensor, graph: Structure) -> Tensor:
     """Of non-negative messages; 0 for a node without neighbours."""
-    receiver, sender = graph.senders.rows(), graph.senders.columns
+    receiver = graph.senders.rows()
+    sender = graph.senders.columns
     sent = messages.index_select(0, sender) * (sender != receiver).unsqueeze(1)
     places = receiver.unsqueeze(1).expand_as(sent)
     return torch.zeros_like(messages).scatter_reduce(0, places, sent, "amax")
@@ -69,7 +71,8 @@ def neighbour_lstm(lstm: nn.LSTM, messages: Tensor, graph: Structure) -> Tensor:
     It reads them in random order in training, as the paper does. In evaluation it reads them in
     an order set by their states, so that a prediction doesn't depend on how nodes are numbered.
     """
-    receiver, sender = graph.senders.rows(), graph.senders.columns
+    receiver = graph.senders.rows()
+    sender = graph.senders.columns
     receiver, sender = receiver[sender != receiver], sender[sender != receiver]
     if not len(sender):  # keep the LSTM in the graph, so that it gets its zero gradient
         return 0 * lstm(messages.unsqueeze(0))[0][0]

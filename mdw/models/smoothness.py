@@ -21,7 +21,8 @@ def smoothness(states: list[Tensor], graphs: list[Structure]) -> Smoothness:
 
 
 def sums(h: Tensor, graph: Structure) -> Tensor:
-    v, u = graph.senders.rows(), graph.senders.columns
+    v = graph.senders.rows()
+    u = graph.senders.columns
     nodes = torch.ones_like(h[:, 0]) if graph.owners.values is None else graph.owners.values
     pairs = nodes[v] if graph.senders.values is None else nodes[v] * graph.senders.values
 

@@ -41,7 +41,8 @@ def train_remotely(
 
     from mdw.training.fold import train_fold
 
-    here, stop = get_worker(), Event(name)
+    here = get_worker()
+    stop = Event(name)
     watch = worker.Watcher(
         lambda h: here.log_event(topic, [name, h.model_dump_json()]), stop.is_set
     )
@@ -100,7 +101,8 @@ class ClusterPool:
                     self.told_to_stop.add(name)
                     Event(name, self.client).set()
             if self.training and time.monotonic() - self.counted > 2:
-                self.workers, self.counted = len(self.client.nthreads()), time.monotonic()
+                self.workers = len(self.client.nthreads())
+                self.counted = time.monotonic()
 
     def show_live(self, event: tuple[float, list[str]]) -> None:
         name, history = event[1]
@@ -117,7 +119,8 @@ class ClusterPool:
         return data
 
     def submit(self, run: Run, fold: int, device: str) -> Future:
-        name, outcome = f"fold-{uuid.uuid4().hex}", Future[FoldResult]()
+        name = f"fold-{uuid.uuid4().hex}"
+        outcome = Future[FoldResult]()
         arguments = (
             run.settings,
             run.split(fold),

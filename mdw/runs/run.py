@@ -23,7 +23,9 @@ from mdw.training.results import FoldResult, FoldScores, History
 from mdw.training.splits import Split
 
 Status = Literal["done", "training", "queued", "cancelled", "failed", "interrupted", "damaged"]
-RECORD, DATASET, SPLITS = "run.json", "dataset.safetensors", "splits.safetensors"
+RECORD = "run.json"
+DATASET = "dataset.safetensors"
+SPLITS = "splits.safetensors"
 
 
 class FoldFile(BaseModel):

@@ -21,10 +21,13 @@ MAX_CRASHES = 3
 
 class Scheduler:
     def __init__(self, pool: Pool) -> None:
-        self.pool, self.queue = pool, Queue()
+        self.pool = pool
+        self.queue = Queue()
         self.jobs: dict[str, Job] = {}
         self.futures: dict[Future, tuple[Job, int]] = {}
-        self.guard, self.wake, self.closing = threading.RLock(), threading.Event(), False
+        self.guard = threading.RLock()
+        self.wake = threading.Event()
+        self.closing = False
         self.thread = threading.Thread(target=self.serve, name="mdw-scheduler", daemon=True)
         self.thread.start()
 

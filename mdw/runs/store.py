@@ -53,14 +53,17 @@ def check_trainable(dataset: Dataset, settings: Settings) -> None:
 
 def create_run(dataset: Dataset, settings: Settings) -> Run:
     """The run for this request: the stored one, repaired if need be, or a new one."""
-    run, settings = run_for(dataset, settings), resolved(dataset, settings)
+    run = run_for(dataset, settings)
+    settings = resolved(dataset, settings)
     if is_set_up(run):
         return run
     check_trainable(dataset, settings)
     if settings.task == "link":
-        roles, notes = edge_roles(dataset, settings.folds, settings.seed), []
+        roles = edge_roles(dataset, settings.folds, settings.seed)
+        notes = []
     else:
-        roles, notes = make_roles(dataset, settings), split_notes(dataset, settings.folds)
+        roles = make_roles(dataset, settings)
+        notes = split_notes(dataset, settings.folds)
     files = {DATASET: dataset.to_bytes(), SPLITS: safetensors.numpy.save({"roles": roles})}
     record = make_record(dataset, settings, notes, files)
     files[RECORD] = record.model_dump_json(indent=1).encode()  # last: the run exists once it does

@@ -30,7 +30,8 @@ class Watcher:
 
     def __init__(self, publish: Callable[[History], None], stopped: Callable[[], bool]) -> None:
         self.publish, self.stopped = publish, stopped
-        self.looked, self.published = time.monotonic(), 0
+        self.looked = time.monotonic()
+        self.published = 0
 
     def __call__(self, history: History) -> None:
         epochs = len(history.train_loss)
@@ -41,7 +42,8 @@ class Watcher:
             raise Stopped
         if epochs != self.published:
             self.publish(history)
-        self.looked, self.published = time.monotonic(), epochs
+        self.looked = time.monotonic()
+        self.published = epochs
 
 
 def start(parent: int) -> None:

@@ -43,7 +43,8 @@ def size(
 def counts(
     dataset: Dataset, settings: Settings, split: Split, encoding: Encoding
 ) -> Iterator[Candidate]:
-    x, owner = encode(dataset, encoding), dataset.graph_of_node
+    x = encode(dataset, encoding)
+    owner = dataset.graph_of_node
     if x.dtype.kind == "f":
         yield regress(np.add.reduceat(x.astype(float), dataset.node_starts[:-1]), dataset, split)
     else:  # positions of a very wide one-hot

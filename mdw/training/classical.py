@@ -21,7 +21,8 @@ def candidates(
 
 def fit_classical(dataset: Dataset, settings: Settings, split: Split, watch: Watch) -> FoldResult:
     """Candidates play the part of epochs: the best on validation, the latest on ties, is kept."""
-    encoding, history = fit_encoding(dataset, settings.features, split.train), History()
+    encoding = fit_encoding(dataset, settings.features, split.train)
+    history = History()
     for candidate in candidates(dataset, settings, split, encoding):
         watch(history)
         right = candidate.probabilities.argmax(axis=1) == dataset.targets

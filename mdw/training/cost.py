@@ -58,7 +58,8 @@ def fold_seconds(dataset: Dataset, settings: Settings) -> float:
     rows, entries, features = shape(dataset, settings.features, may_merge(settings))
     if dataset.is_network:
         return network_seconds(settings, rows, entries, features)
-    steps, width = math.ceil(0.85 * len(dataset) / settings.batch_size) + 0.5, settings.hidden
+    steps = math.ceil(0.85 * len(dataset) / settings.batch_size) + 0.5
+    width = settings.hidden
     layer = steps * PER_LAYER + arithmetic_seconds(width, rows, entries)
     fixed = steps * (PER_STEP + features * width * PER_INPUT_WEIGHT)
     return settings.epochs * (fixed + settings.layers * layer * settings.spec.cost)

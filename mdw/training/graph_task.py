@@ -27,7 +27,8 @@ class GraphTask:
     def __init__(
         self, dataset: Dataset, settings: Settings, split: Split, seed: int, device: str
     ) -> None:
-        self.split, self.batch_size = split, settings.batch_size
+        self.split = split
+        self.batch_size = settings.batch_size
         self.random = np.random.RandomState(seed)
         self.encoding = fit_encoding(dataset, settings.features, split.train)
         graphs = flat_graphs(dataset, encode(dataset, self.encoding))
@@ -60,10 +61,8 @@ class GraphTask:
 
     def evaluate(self) -> Evaluation:
         logits, y, fusion = self.predict(self.held_out)
-        validation, test = (
-            slice(len(self.split.validation)),
-            slice(len(self.split.validation), None),
-        )
+        validation = slice(len(self.split.validation))
+        test = slice(len(self.split.validation), None)
         return Evaluation(
             cross_entropy(logits[validation], y[validation]),
             accuracy(logits[validation], y[validation]),

@@ -20,12 +20,14 @@ class HeldOut(NamedTuple):
 
 def edge_roles(dataset: Dataset, folds: int, seed: int) -> np.ndarray:
     """85% training, 5% validation and 10% test. Each fold is a new draw."""
-    edges, nodes = len(dataset.edges), dataset.node_count
+    edges = len(dataset.edges)
+    nodes = dataset.node_count
     if edges < MIN_EDGES or nodes * (nodes - 1) // 2 < 1.25 * edges:
         raise MDWError(
             f"Link prediction needs {MIN_EDGES} edges or more, and a fifth of all pairs unjoined."
         )
-    roles, random = np.full(edges, TRAIN, dtype=np.int8), RandomState(seed)
+    roles = np.full(edges, TRAIN, dtype=np.int8)
+    random = RandomState(seed)
     roles[: edges // 10], roles[-(edges // 20) :] = TEST, VALIDATION
     return np.stack([random.permutation(roles) for _ in range(folds)])
 
@@ -41,12 +43,11 @@ def pair_keys(pairs: np.ndarray, nodes: int) -> np.ndarray:
 
 def held_out_pairs(dataset: Dataset, split: Split, seed: int) -> tuple[HeldOut, HeldOut]:
     """For validation and for the test. They follow from the seed, so all models share them."""
-    nodes, random, wanted = (
-        dataset.node_count,
-        RandomState(seed),
-        len(split.validation) + len(split.test),
-    )
-    joined, keys = pair_keys(dataset.edges, nodes), np.empty(0, dtype=np.int64)
+    nodes = dataset.node_count
+    random = RandomState(seed)
+    wanted = len(split.validation) + len(split.test)
+    joined = pair_keys(dataset.edges, nodes)
+    keys = np.empty(0, dtype=np.int64)
     while len(keys) < wanted:
         pairs = random.randint(nodes, size=(2 * wanted, 2))
         drawn = pair_keys(pairs[pairs[:, 0] != pairs[:, 1]], nodes)

@@ -74,7 +74,8 @@ def flatten(parameters: list[nn.Parameter]) -> Tensor:
 
 def fit(task: Task, settings: Settings, watch: Watch) -> Fitted:
     """Train, and leave the network as it was at the chosen epoch."""
-    network, history = task.network, History()
+    network = task.network
+    history = History()
     parameters = list(network.parameters())
     flat = flatten(parameters)
     state = [flat, *network.buffers()]
@@ -103,7 +104,8 @@ def fit(task: Task, settings: Settings, watch: Watch) -> Fitted:
         with torch.no_grad():
             record(history, steps, task.evaluate())
         if history.validation_score[-1] == max(history.validation_score):  # the latest, on ties
-            chosen, best = epoch + 1, [tensor.clone() for tensor in state]
+            chosen = epoch + 1
+            best = [tensor.clone() for tensor in state]
         if epoch + 1 in stored:
             snapshots[epoch + 1] = weights_of(network)
 

@@ -29,7 +29,8 @@ class NodeTask:
         self.network = build_network(settings, self.encoding.width, len(dataset.classes)).to(device)
 
     def steps(self) -> Iterator[Step]:
-        logits, y = self.network.trace(self.x, self.graph).logits[self.train], self.y[self.train]
+        logits = self.network.trace(self.x, self.graph).logits[self.train]
+        y = self.y[self.train]
         yield Step(cross_entropy(logits, y), accuracy(logits, y), len(y))
 
     def evaluate(self) -> Evaluation:

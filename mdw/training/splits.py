@@ -69,7 +69,8 @@ def deal_groups(
     groups = np.unique(groups, return_inverse=True)[1]
     counts = np.zeros((groups.max() + 1, targets.max() + 1))
     np.add.at(counts, (groups, targets), 1)
-    shuffled, held = random.permutation(len(counts)), np.zeros((piles, counts.shape[1]))
+    shuffled = random.permutation(len(counts))
+    held = np.zeros((piles, counts.shape[1]))
     pile = np.empty(len(counts), dtype=int)
     for group in shuffled[np.argsort(-counts[shuffled].sum(axis=1), kind="stable")]:
         pile[group] = np.lexsort([held.sum(axis=1), held @ counts[group]])[0]
@@ -79,7 +80,8 @@ def deal_groups(
 
 def grouped_roles(targets: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
     """As stratified_roles, but no group is ever on two sides, validation included."""
-    random, count = RandomState(seed), len(np.unique(groups))
+    random = RandomState(seed)
+    count = len(np.unique(groups))
     piles = folds if folds > 1 else min(10, count)
     if count < max(piles, 4):
         raise MDWError(

@@ -27,7 +27,8 @@ def first_colours(dataset: Dataset, features: str) -> np.ndarray:
 
 def kernels(dataset: Dataset, features: str, against: np.ndarray) -> Iterator[np.ndarray]:
     """The cosine of two graphs' colour counts after 0, 1, 2, … rounds: [graphs, against]."""
-    shared, own = np.zeros((len(dataset), len(against))), np.zeros(len(dataset))
+    shared = np.zeros((len(dataset), len(against)))
+    own = np.zeros(len(dataset))
     entries = neighbour_lists(dataset.edges, dataset.node_count)
     for colours in refine(first_colours(dataset, features), *entries):
         counts = sparse.csr_array((np.ones(len(colours)), (dataset.graph_of_node, colours)))

@@ -69,5 +69,4 @@ def live_chart(
 
 def preload_charts() -> None:
     """Have the browser fetch plotly now: the first curve needn't wait, and live charts use it."""
-    with st.container(key="preload"):
-        st.plotly_chart(go.Figure(go.Scatter(y=[0])), key="preloaded")
+    st.plotly_chart(go.Figure(go.Scatter(y=[0])), key="preloaded", theme=None)

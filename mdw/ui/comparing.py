@@ -126,8 +126,7 @@ def score_table(runs: list[Run], metric: str, optimistic: bool) -> None:
     else:
         st.caption(
             f"{METRICS[metric]} in %, mean ± SD over the test folds. **Bold** can't be told from "
-            "the best. "
-            "The last three rows never look at an edge."
+            "the best. The last three rows never look at an edge."
         )
 
 

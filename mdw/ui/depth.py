@@ -26,7 +26,8 @@ def curve(runs: list[Run], depths: list[int]) -> None:
 
 
 def explanation(runs: list[Run]) -> None:
-    table, layers = depth_table(runs), smoothness_table(runs)
+    table = depth_table(runs)
+    layers = smoothness_table(runs)
     if layers.empty:
         return
     st.subheader("If accuracy falls, why?")

@@ -22,6 +22,7 @@ def run_page(pages: list[st.Page], next_steps: dict[str, tuple[str, str]]) -> No
     st.set_page_config(f"{page.title} · MDW")
     st.logo(icon)
     st.html(STYLE)
+    unseen = st.container(key="preload")  # first, so that it keeps its place on every page
     view.enter(page.url_path)
     with mistakes_as_sentences():
         page.run()
@@ -31,6 +32,7 @@ def run_page(pages: list[st.Page], next_steps: dict[str, tuple[str, str]]) -> No
             name, words = step
             st.page_link(view.page_file(name), label=f"Next: {words}", icon=":material/east:")
         share_button(page.url_path, view.state().url)
-    preload_charts()
+    with unseen:
+        preload_charts()
     if st.context.url:  # a real browser, not a test's script runner
         warm_up()

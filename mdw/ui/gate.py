@@ -24,7 +24,8 @@ class Gate:
 
 def turn_back(request: HTTPConnection) -> Response | WebSocketClose | None:
     """The answer to give at the door, or None to let the request in."""
-    room, is_socket = classroom(), request.scope["type"] == "websocket"
+    room = classroom()
+    is_socket = request.scope["type"] == "websocket"
     # Streamlit would judge another site's socket by asking the internet for our public address.
     origin = request.headers.get("origin")
     if is_socket and origin and urlsplit(origin).netloc != request.headers.get("host"):

@@ -82,7 +82,8 @@ def column_pickers(reading: Reading, chosen: dict[str, Any]) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for role in [r for r in Columns.model_fields if r in reading.found or r in chosen]:
-            field, key = Columns.model_fields[role], f"column-{role}"
+            field = Columns.model_fields[role]
+            key = f"column-{role}"
             shared: dict[str, Any] = {
                 "key": key,
                 "help": field.description,

@@ -96,7 +96,8 @@ def node_drawing(scene: Scene) -> None:
 
 def link_drawing(scene: Scene) -> None:
     assert scene.run
-    node, (edges, non_edges) = scene.node, held_out(scene.run, scene.fold)
+    node = scene.node
+    (edges, non_edges) = held_out(scene.run, scene.fold)
     guesses = np.empty((0, 2), int)
     if node is not None and scene.seen:
         guesses = np.array(

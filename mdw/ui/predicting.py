@@ -75,7 +75,8 @@ def explanation(run: Run, new: Dataset, rows: list[dict[str, Any]]) -> None:
         format_func=lambda g: f"{by_graph[g]['line']}: {by_graph[g]['name'][:60]}",
         help="The row to draw.",
     )
-    row, graph = by_graph[index], aligned(run, new).graph(index)
+    row = by_graph[index]
+    graph = aligned(run, new).graph(index)
     st.markdown(
         f"Predicted **{plain(row['class'])}** ({row['probabilities'][row['label']]:.0%}). "
         + (f":orange[{plain(row['note'])}]" if row["note"] else "")

@@ -37,8 +37,12 @@ def key_of(name: str, usual: dict[str, Any]) -> str:
 
 
 def setting_widget(name: str, usual: dict[str, Any], **layout: Any) -> Any:
-    field, key, default = Settings.model_fields[name], key_of(name, usual), usual[name]
-    title, kind, more = field.title or name, field.annotation, {"help": field.description, **layout}
+    field = Settings.model_fields[name]
+    key = key_of(name, usual)
+    default = usual[name]
+    title = field.title or name
+    kind = field.annotation
+    more = {"help": field.description, **layout}
     if choices(name):
         return view.choose(title, key, choices(name), default, **more)
     if kind is bool:

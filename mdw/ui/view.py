@@ -44,12 +44,14 @@ def state() -> View:
 
 def enter(page: str) -> None:
     """Take up what a link, a reload or the Back button has put in the URL."""
-    view, url = state(), st.query_params.to_dict()
+    view = state()
+    url = st.query_params.to_dict()
     if page != view.page:
         view.values |= url
     elif url != view.url and time.time() - view.changed > SETTLE_SECONDS:
         view.values = {k: v for k, v in view.values.items() if k not in view.url} | url
-    view.page, view.read = page, set()
+    view.page = page
+    view.read = set()
 
 
 def publish() -> None:
@@ -181,7 +183,8 @@ def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
 
 def tabs(key: str, shows: dict[str, Callable[[], None]]) -> None:
     """Tabs of which only the open one is computed."""
-    name, labels = f"widget-{key}", list(shows)
+    name = f"widget-{key}"
+    labels = list(shows)
     st.session_state[name] = opened = get(key) if get(key) in shows else labels[0]
     made = st.tabs(labels, key=name, on_change=lambda: put(**{key: st.session_state[name]}))
     with made[labels.index(opened)]:

@@ -171,7 +171,7 @@ class Tab:
         self.settle()
 
     def check_clean(self):
-        assert self.errors == []
+        assert self.errors == [], self.errors
         assert self.page.get_by_test_id("stException").count() == 0
         hosts = {
             urlsplit(url).hostname

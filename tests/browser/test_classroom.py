@@ -78,7 +78,15 @@ def test_students_train_in_turn_within_their_rights(browser, home, tmp_path):
             expect(first.button(forbidden)).to_have_count(0)
         teacher.button("Cancel").click()
         first.open(f"datasets?dataset={write_tu(tmp_path / 'private')}")
-        first.sees("Only the teacher can open a dataset by its path")
+        first.sees("is not shared with the class")
+        write_tu(home / "datasets" / "mine")
+        first.open("datasets?dataset=mine")
+        first.sees("mine is not shared with the class")
+        teacher.open("datasets?dataset=mine")
+        teacher.press("Link for the class")
+        teacher.select("Your datasets that the class may see", "mine")
+        first.open("datasets?dataset=mine")
+        first.sees("Your own data")
         first.open("datasets?dataset=NCI1")
         for forbidden in ("Download", "Add a dataset"):
             expect(first.button(forbidden)).to_have_count(0)
@@ -86,7 +94,7 @@ def test_students_train_in_turn_within_their_rights(browser, home, tmp_path):
         first.press("Run the sweep")
         first.sees("you can queue 150 folds")
 
-        teacher.go("Class")
+        teacher.open("class?dataset=generated-hubs")
         teacher.sees(f"code={code}")
         teacher.sees("n = 2")
         for tab in tabs:

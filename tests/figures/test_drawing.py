@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 
 from mdw.datasets.assembly import assemble
-from mdw.figures.drawing import draw
+from mdw.figures.drawing import draw, node_labels
 from mdw.figures.layout import MAX_DRAWN_NODES, place
 from mdw.figures.paint import by_type, by_value
 
@@ -42,3 +42,8 @@ def test_pieces_and_lone_nodes_do_not_overlap():
 def test_a_value_has_one_colour_whatever_stands_beside_it():
     a, b = (by_value("c", np.array(values), 0, 1) for values in ([0.5, 0.6], [0.5, 0.0]))
     assert a.colours[0] == b.colours[0] and a.sizes[1] > a.sizes[0] > b.sizes[1]
+
+
+def test_a_chlorine_is_not_labelled_like_a_carbon():
+    graph = assemble("g", np.zeros(2, int), np.array([[0, 1]]), ["a"], [["Cl", "C"]])
+    assert node_labels(graph) == ["Cl·0", "C1"]

@@ -2,13 +2,16 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from app import PAGES
-from mdw import load_dataset
+from mdw import load_dataset, save_dataset
 from mdw.runs.store import delete_run
+from mdw.ui.classroom import Classroom
 from mdw.ui.widgets import plain
 from tests.support import ROOT
 
@@ -62,6 +65,7 @@ def test_nonsense_in_the_url_never_raises(show, page):
         "dropout",
     ]
     keys += ["edits", "pin", "among", "lesson", "network", "task", "a", "metric", "smiles", "edges"]
+    keys += ["folds-of", "datasets", "section"]
     for value in ("-1", "nan", "<b>,../x", "99999999999999999999"):
         assert show(page, **dict.fromkeys(keys, value)).title
         assert show(page, dataset=value).title
@@ -163,7 +167,9 @@ def test_a_network_as_the_selected_dataset_opens_on_every_page(show, page):
     assert not show(page, dataset="karate").error
 
 
-@pytest.mark.parametrize("section", ["Claims", "Accuracy (Table 3)", "Depth (Figure 3)", "Rerun"])
+@pytest.mark.parametrize(
+    "section", ["Claims", "Accuracy (Table 3)", "Depth (Figure 3)", "Datasets (Table 1)", "Rerun"]
+)
 def test_the_paper_page_marks_its_results_as_stored(show, section):
     assert "Stored results" in words(show("paper", section=section))
 
@@ -185,3 +191,67 @@ def test_runs_at_the_extremes_of_the_settings_open_everywhere(show, train, hubs,
 
 def test_a_link_in_a_message_is_not_live_and_can_be_copied():
     assert plain("see https://a.org/x.zip *now*") == r"see `https://a.org/x.zip` \*now\*"
+
+
+def test_uneven_classes_are_compared_by_balanced_accuracy_unless_asked(show, hubs):
+    targets = (np.arange(len(hubs)) % 5 == 0).astype(np.int32)
+    save_dataset(replace(hubs, targets=targets), "uneven")
+    for query, metric, warned in [
+        ({"dataset": "uneven"}, "balanced_accuracy", False),
+        ({"dataset": "uneven", "metric": "accuracy"}, "accuracy", True),
+        ({"dataset": hubs.name}, "accuracy", False),
+    ]:
+        app = show("compare", **query)
+        assert (app.selectbox("widget-metric").value, bool(app.warning)) == (metric, warned)
+
+
+def test_train_says_when_its_results_are_not_of_the_settings_above(show, train, hubs):
+    query = {"dataset": hubs.name, "runs": train(hubs).id, "models": "mdw-gcn"}
+    assert "settings above" not in words(show("train", **query, layers=2, epochs=3, folds=3))
+    assert "settings above: MDW-GCN, 2 layers" in words(show("train", **query))
+
+
+def test_a_run_that_cannot_predict_gives_way_but_a_deleted_one_does_not(show, train, hubs):
+    run, network = train(hubs), train(load_dataset("karate"), task="node")
+    assert show("predict", dataset=hubs.name, run=network.id).selectbox[0].value == run.id
+    app = show("predict", dataset=hubs.name, run="0123456789ab")
+    assert app.selectbox[0].value == "none" and "may have been deleted" in words(app)
+
+
+def test_a_broken_dataset_file_leaves_the_stored_paper_results_open(show, home):
+    (home / "datasets").mkdir(parents=True)
+    (home / "datasets" / "PROTEINS.zip").write_text("a login page")
+    app = show("paper")
+    assert not app.error and len(app.expander) == 6
+
+
+def test_inspect_names_a_graph_as_its_file_does(show, tmp_path):
+    (tmp_path / "m.csv").write_text("name,smiles,class\nwater,O,a\n\n*ether*,COC,b\n")
+    assert "***ether*** :gray[from line 4]" in words(
+        show("inspect", dataset=tmp_path / "m.csv", graph=1)
+    )
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("name", ["secret", "PROTEINS"])
+def test_students_see_own_data_and_its_runs_only_once_shared(
+    show, train, home, monkeypatch, page, name
+):
+    """Private data under a published set's name is private too."""
+    rows = [f"{'C' * n}O,{('confidential', 'classified')[n % 2]}" for n in range(1, 13)]
+    (home / "datasets").mkdir(parents=True)
+    (home / "datasets" / f"{name}.csv").write_text("\n".join(["smiles,class", *rows]))
+    run = train(load_dataset(name))
+    room = Classroom(teacher_code="t", student_code="s")
+    monkeypatch.setattr("mdw.ui.data.classroom", lambda: room)
+    monkeypatch.setattr("mdw.ui.access.seat", lambda: 1)
+
+    def sent(**query):
+        return " ".join(str(getattr(part, "proto", "")) for part in show(page, **query).main)
+
+    assert "secret" not in sent() and run.id[:6] not in sent()
+    link = {"dataset": name, "network": name, "run": run.id, "runs": run.id}
+    assert "confidential" not in sent(**link)
+    room.shared = [name]
+    if page in ("datasets", "train", "inspect", "predict"):
+        assert "confidential" in sent(**link)

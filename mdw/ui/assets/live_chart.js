@@ -35,5 +35,4 @@ export default function render({ data, parentElement, setTriggerValue }) {
   };
   clearTimeout(box.retry);
   draw();
-  return () => window.Plotly?.purge(box);
 }

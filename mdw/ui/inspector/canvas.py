@@ -109,10 +109,8 @@ def paint_picker(scene: Scene) -> str:
 def canvas(scene: Scene, pinned: Scene | None, way: str, toolbar: DeltaGenerator) -> np.ndarray:
     """Draw the graph, once for each run, and give the nodes that are shown."""
     scenes = [scene, pinned] if pinned else [scene]
-    drawings, names = (
-        [drawing_of(each, way) for each in scenes],
-        short_names([s.run for s in scenes if s.run]),
-    )
+    drawings = [drawing_of(each, way) for each in scenes]
+    names = short_names([s.run for s in scenes if s.run])
     for i, column in enumerate(st.columns(len(scenes))):
         with column:
             if pinned:

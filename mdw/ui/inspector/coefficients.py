@@ -31,14 +31,15 @@ def heat_map(scene: Scene, nodes: np.ndarray) -> None:
     assert scene.run and scene.seen
     label = scene.run.settings.spec.label
     if scene.seen.fusion is None:
-        values, title = state_lengths(scene), "Length of each node's state"
+        values = state_lengths(scene)
+        title = "Length of each node's state"
         lacks = "no fusion" if scene.weights is not None else "neither fusion nor degree weights"
-        caption, high = (
-            f"{label} has {lacks}, so this shows its states' lengths.",
-            longest_state(scene),
-        )
+        caption = f"{label} has {lacks}, so this shows its states' lengths."
+        high = longest_state(scene)
     else:
-        values, title, high = scene.seen.fusion, "Fusion coefficients", 1
+        values = scene.seen.fusion
+        title = "Fusion coefficients"
+        high = 1
         caption = "Computed, not learned: 1 means that a layer agrees fully with the node's total."
         caption += "" if scene.weights is not None else f" {label} has no degree weights."
     chart(

@@ -14,7 +14,8 @@ from mdw.ui.widgets import plain
 def groups(scene: Scene, pinned: Scene | None) -> dict[str, tuple[str, list[int]]]:
     """For each key that a link can hold: the group's name and its items."""
     assert scene.run
-    table, classes = predictions(scene.run).sort_values("item"), scene.dataset.shown_classes
+    table = predictions(scene.run).sort_values("item")
+    classes = scene.dataset.shown_classes
     found = {"wrong": ("All mistakes", table.item[table.truth != table.predicted].tolist())}
     if pinned and pinned.run:
         a, b = short_names([scene.run, pinned.run])

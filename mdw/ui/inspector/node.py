@@ -15,7 +15,8 @@ def arithmetic(scene: Scene) -> None:
     if (node := scene.node) is None:
         st.info("Click a node in the drawing to see how its new state is made.")
         return
-    graph, kept = scene.edited.as_loaded(), scene.edited.kept
+    graph = scene.edited.as_loaded()
+    kept = scene.edited.kept
     seen = look_inside(scene.model, graph) if scene.edits else scene.seen
     update = node_update(
         scene.model, graph, seen, int(np.searchsorted(kept, node)), scene.layer, scene.head

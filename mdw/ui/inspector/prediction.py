@@ -23,7 +23,8 @@ def verdict(scene: Scene, chances: np.ndarray | None = None, named: bool = False
     chances = scene.probabilities if chances is None else chances
     if chances is None or not scene.run:
         return
-    names, predicted = scene.dataset.shown_classes, int(chances.argmax())
+    names = scene.dataset.shown_classes
+    predicted = int(chances.argmax())
     who = f"{scene.run.settings.spec.label}:" if named else "Predicted"
     guess = f"{who} **{plain(names[predicted])}** ({chances[predicted]:.0%})"
     if scene.edits or scene.truth < 0:
@@ -38,7 +39,9 @@ def verdict(scene: Scene, chances: np.ndarray | None = None, named: bool = False
 
 
 def why(scene: Scene) -> None:
-    seen, chances, names = scene.seen, scene.probabilities, scene.dataset.shown_classes
+    seen = scene.seen
+    chances = scene.probabilities
+    names = scene.dataset.shown_classes
     if not seen or chances is None:
         st.info("Click a node to see why it gets its class.")
         return

@@ -29,10 +29,8 @@ def editor(scene: Scene, nodes: np.ndarray) -> None:
     node, graph, edits = scene.node, scene.graph, scene.edits
     with st.container(horizontal=True):
         if node is not None:
-            labels, near = (
-                node_labels(graph),
-                set(graph.edges[(graph.edges == node).any(axis=1)].ravel().tolist()),
-            )
+            labels = node_labels(graph)
+            near = set(graph.edges[(graph.edges == node).any(axis=1)].ravel().tolist())
             others = [v for v in np.intersect1d(nodes, scene.edited.kept).tolist() if v != node]
             action(
                 "Remove edge",
@@ -78,9 +76,11 @@ def type_choices(scene: Scene) -> dict[int, str]:
 def effects(scenes: list[Scene]) -> None:
     names = short_names([scene.run for scene in scenes if scene.run])
     for name, scene in zip(names, scenes):
-        before, after = replace(scene, edits=[]).seen, scene.seen
+        before = replace(scene, edits=[]).seen
+        after = scene.seen
         assert before and after
-        label, kept = int(before.logits.argmax()), scene.edited.kept
+        label = int(before.logits.argmax())
+        kept = scene.edited.kept
         change = after.probabilities[label] - before.probabilities[label]
         with st.container(horizontal=True):
             st.metric(

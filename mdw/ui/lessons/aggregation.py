@@ -56,7 +56,8 @@ def refinement() -> None:
 
 
 def listening() -> None:
-    graph, node = lessons.small_graph(10, HUBS), view.get_number("listener", 0, 9, 0)
+    graph = lessons.small_graph(10, HUBS)
+    node = view.get_number("listener", 0, 9, 0)
     heads = view.number(
         "Attention heads",
         "shown-heads",
@@ -67,7 +68,8 @@ def listening() -> None:
         width=200,
         help="Each has weights of its own.",
     )
-    shares, weights = lessons.listening(graph, node, heads), degree_weights(graph.degrees)
+    shares = lessons.listening(graph, node, heads)
+    weights = degree_weights(graph.degrees)
     network, bars = st.columns(2)
     with network:
         edges = {

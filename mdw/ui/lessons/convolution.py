@@ -44,8 +44,10 @@ def pixels() -> None:
             width=200,
             help="Makes the grid irregular.",
         )
-    on_grid, graph = lessons.convolve_image(kernel), lessons.pixel_graph(cut / 100)
-    on_graph, limit = lessons.convolve_graph(graph, kernel), float(np.abs(on_grid).max())
+    on_grid = lessons.convolve_image(kernel)
+    graph = lessons.pixel_graph(cut / 100)
+    on_graph = lessons.convolve_graph(graph, kernel)
+    limit = float(np.abs(on_grid).max())
     small, image, network = st.columns([3, 5, 5])
     with small:
         chart(

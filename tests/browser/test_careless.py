@@ -1,0 +1,83 @@
+"""The careless user's walk: clicks at the wrong time, and a selection that must keep up."""
+
+import json
+import signal
+
+from playwright.sync_api import expect
+
+import mdw
+from mdw.runs.store import list_runs
+from tests.support import wait_until
+
+
+def test_train_twice_then_switch_dataset_mid_run(tab):
+    tab.open("train?dataset=generated-hubs&models=gin&epochs=2000")
+    tab.button("Train").dblclick()
+    tab.sees("Under way")
+    (run,) = list_runs()
+
+    # The curve grows in the chart that is there; a new chart each time would flicker.
+    plot = tab.page.wait_for_selector(".st-key-loss-live .js-plotly-plot")
+    points = "el => el.isConnected && el.querySelector('.js-line')?.__data__.length"
+    first = wait_until(lambda: plot.evaluate(points))
+    wait_until(lambda: (plot.evaluate(points) or 0) > first, 30)
+
+    tab.select("Dataset", "generated-sums")
+    tab.sees("Choose models and press")
+    assert run.active and "runs" not in tab.query
+    tab.select("Dataset", "generated-hubs")
+    tab.sees("folds done")
+
+    tab.page.goto("about:blank")
+    tab.server.process.send_signal(signal.SIGINT)
+    assert tab.server.process.wait(30) == 0 and run.status == "interrupted"
+    assert "Aborted" not in tab.server.log.read_text()
+
+
+def test_the_selection_follows_from_page_to_page(tab, train, hubs):
+    gcn, _ = train(hubs, model="gcn"), train(hubs)
+    sums = train(mdw.load_dataset("generated-sums"), model="gin")
+    club = train(mdw.load_dataset("karate"), task="node")
+    tab.open(f"train?dataset={hubs.name}&runs={gcn.id}")
+    tab.page.get_by_text("Next: look inside").click()
+    wait_until(lambda: tab.query.get("run") == gcn.id)
+    tab.sees("GCN has neither")
+
+    def choose(run):
+        tab.page.get_by_role("combobox", name="Run").fill(run.id[:6])
+        tab.page.get_by_role("option", name=run.id[:6]).click()
+        wait_until(lambda: tab.query.get("run") == run.id)
+        tab.settle()
+
+    choose(sums)
+    choose(club)  # a network doesn't displace the set of graphs
+    tab.go("Train")
+    assert tab.query["dataset"] == "generated-sums" and "runs" not in tab.query
+
+    tab.go("Compare")
+    tab.select("Datasets", hubs.name)
+    tab.page.get_by_role("button", name="Remove generated-sums").click()
+    tab.settle()
+    tab.go("Depth")
+    assert tab.query["dataset"] == hubs.name
+
+
+def test_a_link_carries_uploaded_folds(tab, tmp_path):
+    tests = [list(range(0, 20)), list(range(20, 50))]
+    (tmp_path / "folds.json").write_text(json.dumps([{"test": test} for test in tests]))
+    tab.open("compare?dataset=generated-hubs&models=size")
+    tab.press("Own folds")
+    tab.page.locator("input[type=file]").set_input_files(tmp_path / "folds.json")
+    tab.sees("Own folds: on")
+    tab.page.keyboard.press("Escape")
+    tab.button("Compare").click()
+    tab.sees("Each dot is one fold")
+    run = mdw.load_run(wait_until(lambda: tab.query.get("folds-of")))
+    assert [run.split(fold).test.tolist() for fold in range(2)] == tests
+
+    table = tab.page.locator("table").first.inner_text()
+    tab.page.reload()
+    expect(tab.page.locator("table").first).to_have_text(table, use_inner_text=True)
+    tab.press("Own folds")
+    tab.press("Go back to the usual folds")
+    tab.sees("Is one model really better?")

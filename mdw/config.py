@@ -226,7 +226,10 @@ def make_settings(**values: Any) -> Settings:
             f"{given.spec.label} classifies whole graphs, so it has no {given.task} task."
         )
     if given.spec.uses("heads") and given.hidden % given.heads:
-        raise MDWError(f"GAT's {given.heads} heads can't share a width of {given.hidden} equally.")
+        raise MDWError(
+            f"GAT's {given.heads} heads can't share a width of {given.hidden} equally. Make the "
+            "hidden width a multiple of the heads."
+        )
     return Settings(**given.model_dump(exclude=given.ignored()))
 
 

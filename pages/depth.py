@@ -32,7 +32,7 @@ runs = stored_runs(wanted)
 
 
 if not all_stored(wanted):
-    stored = f" {len(runs)} of its {len(wanted)} runs are stored, and are reused." if runs else ""
+    stored = f" It reuses what is stored: {len(runs)} of {len(wanted)} runs." if runs else ""
     st.info(
         "Does accuracy fall as a network gets deeper? Choose models and depths, and press **Run "
         f"the sweep**.{stored}",

@@ -1,7 +1,11 @@
 """The examples in the docs run, and their links lead somewhere."""
 
+import json
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -10,7 +14,7 @@ from app import PAGES
 from tests.support import ROOT
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"(?:^`([\w.]+)`\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"(?:^`([\w./]+)`\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("name", ["cli.md", "data.md"])
@@ -42,3 +46,20 @@ def test_links_lead_somewhere(path):
             assert not lesson or f'"{lesson}":' in (ROOT / "pages" / "learn.py").read_text("utf-8")
         elif not link.scheme:
             assert (path.parent / link.path).exists(), link.path
+
+
+def test_a_model_and_a_format_each_take_one_file_and_one_row(tmp_path):
+    """The architecture page's examples, put into a copy of the package."""
+    shutil.copytree(ROOT / "mdw", tmp_path / "mdw")
+    for file, _, text in BLOCK.findall((ROOT / "docs" / "architecture.md").read_text("utf-8")):
+        if file and (path := tmp_path / file).exists():
+            before, table, after = re.split(
+                r"(?m)^((?:MODELS|READERS) = {\n)", path.read_text("utf-8")
+            )
+            path.write_text(before + table + text + after, "utf-8")
+        elif file:
+            path.write_text(text, "utf-8")
+    (tmp_path / "shapes.g6").write_text("ring Bw\npath Bg\n" * 10)
+    words = "train shapes.g6 --model plain --layers 2 --folds 2 --workers 1 --json"
+    printed = subprocess.check_output([sys.executable, "-m", "mdw", *words.split()], cwd=tmp_path)
+    assert json.loads(printed)["accuracy"] == 1

@@ -47,7 +47,7 @@ def load_trained(folder: Path, fold: int, epoch: int | None, created: float) -> 
     run = Run(folder)
     if not run.settings.spec.layer:
         raise MDWError(
-            f"{run.settings.spec.label} is not a network, so it has no layers to look into."
+            f"{run.settings.spec.label} is not a neural network, so it has no layers to look into."
         )
     result = run.result(fold)
     settings = run.settings.but(**result.scores.choice)

@@ -18,52 +18,52 @@ DASHES = ("solid", "dash", "dashdot", "longdash")
 def learning_curves(runs: list[Run], measure: str) -> go.Figure:
     """`measure` is "loss" or "score"."""
     traces = []
-    epochs = max(run.settings.epochs for run in runs)
     for i, (run, name) in enumerate(zip(runs, short_names(runs))):
-        validation, train = (curve(run, f"{part}_{measure}") for part in ("validation", "train"))
-        colour = run.settings.spec.colour
-        x = np.arange(1, len(validation) + 1)
         repeat = sum(other.settings.model == run.settings.model for other in runs[:i])
-        mean = validation.mean(axis=1)
-        spread = validation.std(axis=1).fillna(0)
-        if measure == "score":
-            traces.append(
-                band(x, (mean - spread).clip(0), (mean + spread).clip(upper=1), colour, name)
-            )
-        shared = {"x": x, "legendgroup": name, "mode": "lines" if len(x) > 3 else "lines+markers"}
-        solid = {"color": colour, "dash": DASHES[repeat % 4]}
-        dotted = {"color": colour, "dash": "dot", "width": 1.3}
-        traces.append(go.Scatter(y=mean, name=name, line=solid, **shared))
-        traces.append(
-            go.Scatter(
-                y=train.mean(axis=1),
-                name=f"{name}, training",
-                line=dotted,
-                showlegend=False,
-                **shared,
-            )
-        )
-    layout: dict[str, Any] = {"xaxis_range": [0.5, epochs + 0.5], "showlegend": True}
+        traces += run_curves(run, measure, name, DASHES[repeat % len(DASHES)])
+    epochs = max(run.settings.epochs for run in runs)
+    layout: dict[str, Any] = {
+        "xaxis": {"range": [0.5, epochs + 0.5], "dtick": 1 if epochs < 10 else None},
+        "showlegend": True,
+    }
     if measure == "loss":
-        return figure(
-            traces,
-            "Loss",
-            "Epoch",
-            "Cross-entropy (log scale)",
-            yaxis_type="log",
-            yaxis_tickvals=[m * 10.0**e for e in range(-4, 5) for m in (1, 3)],
-            yaxis_tickformat="~g",
-            **layout,
-        )
+        return loss_figure(traces, layout)
+    title = runs[0].settings.score_name
     traces.append(majority_line([1, epochs], runs[0].record.majority_rate, chance_name(runs[0])))
-    return figure(
-        traces,
-        runs[0].settings.score_name,
-        "Epoch",
-        runs[0].settings.score_name,
-        yaxis_tickformat=".0%",
-        **layout,
-    )
+    return figure(traces, title, "Epoch", title, yaxis_tickformat=".0%", **layout)
+
+
+def run_curves(run: Run, measure: str, name: str, dash: str) -> list[go.Scatter]:
+    """Validation, training in dots, and for a score the band between folds."""
+    validation = curve(run, f"validation_{measure}")
+    mean = validation.mean(axis=1)
+    spread = validation.std(axis=1).fillna(0)
+    colour = run.settings.spec.colour
+    x = np.arange(1, len(mean) + 1)
+    shared = {"x": x, "legendgroup": name, "mode": "lines" if len(x) > 3 else "lines+markers"}
+    lines = [
+        go.Scatter(y=mean, name=name, line={"color": colour, "dash": dash}, **shared),
+        go.Scatter(
+            y=curve(run, f"train_{measure}").mean(axis=1),
+            name=f"{name}, training",
+            line={"color": colour, "dash": "dot", "width": 1.3},
+            showlegend=False,
+            **shared,
+        ),
+    ]
+    if measure == "loss":
+        return lines
+    return [band(x, (mean - spread).clip(0), (mean + spread).clip(upper=1), colour, name), *lines]
+
+
+def loss_figure(traces: list[go.Scatter], layout: dict[str, Any]) -> go.Figure:
+    """On a log scale only if the losses span enough for it to have ticks."""
+    losses = np.concatenate([trace.y for trace in traces])
+    if not len(losses) or losses.max() < 12 * losses.min():
+        return figure(traces, "Loss", "Epoch", "Cross-entropy", **layout)
+    ticks = [step * 10.0**power for power in range(-8, 13) for step in (1, 3)]
+    axis = {"type": "log", "tickvals": ticks, "tickformat": "~g"}
+    return figure(traces, "Loss", "Epoch", "Cross-entropy (log scale)", yaxis=axis, **layout)
 
 
 def fold_scores(runs: list[Run]) -> go.Figure:

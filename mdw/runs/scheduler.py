@@ -101,7 +101,7 @@ class Scheduler:
 
     def has(self, run: Run) -> bool:
         """Is this run queued or training here?"""
-        return run.id in self.jobs
+        return run.id in self.jobs and not run.stopped
 
     def warm_up(self) -> None:
         with self.guard:

@@ -57,9 +57,10 @@ def datasets_picker() -> list[str]:
 def open_dataset(source: str) -> Dataset:
     """The dataset, or an offer to download it and the end of the page. Never another dataset."""
     if access.is_teacher() and not is_here(source):
-        about = CATALOGUE[source].description if source in CATALOGUE else ""
+        entry = CATALOGUE.get(source)
+        about = entry.description if entry else "Choose another, or download it if it is a TU name."
         st.info(
-            f"**{plain(source)}** is not on this machine yet. {about}",
+            f"**{plain(source)}** is not on this machine. {about}",
             icon=":material/cloud_download:",
         )
         download_button(source, type="primary")

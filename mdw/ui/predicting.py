@@ -83,7 +83,9 @@ def explanation(run: Run, new: Dataset, rows: list[dict[str, Any]]) -> None:
     )
     if not run.settings.spec.layer:
         show_graph(draw(graph, by_type(graph), numbered=False), "explained", 330)
-        st.caption(f"{run.settings.spec.label} is not a network, so no node has a part of its own.")
+        st.caption(
+            f"{run.settings.spec.label} is not a neural network, so no node has a part of its own."
+        )
         return
     seen = explain(run, new, index)
     first, second = np.argsort(-seen.probabilities)[:2]

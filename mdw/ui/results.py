@@ -66,7 +66,9 @@ def other_settings_note(runs: list[Run], asked_for: list[Run]) -> None:
     """The results stay in view while the controls change, so say when they no longer match."""
     if {run.id for run in runs} != {run.id for run in asked_for}:
         names = "; ".join(describe(run) for run in runs)
-        notes([f"Shown below, whatever the settings above: {names}, on {runs[0].record.dataset}."])
+        notes(
+            [f"Shown below, in place of the settings above: {names}, on {runs[0].record.dataset}."]
+        )
 
 
 def details(runs: list[Run]) -> None:

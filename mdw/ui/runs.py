@@ -66,11 +66,12 @@ def runs_on(source: str, runs: list[Run]) -> list[Run]:
 
 
 def most_telling(runs: list[Run]) -> Run:
-    """One's own before another's, then MDW-GCN, then any network, then the first."""
+    """By preference one's own, finished, MDW-GCN, and at least a neural network."""
     return max(
         runs,
         key=lambda run: (
             access.is_own(run),
+            run.status == "done",
             run.settings.model == "mdw-gcn",
             bool(run.settings.spec.layer),
         ),

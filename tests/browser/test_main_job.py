@@ -46,7 +46,7 @@ def test_train_inspect_and_sweep_on_a_cold_server(browser, home, mutag, cli):
         tab.sees("Node 7 (C)")
 
         tab.open("depth?dataset=MUTAG&models=gin&depths=1,2,5")
-        tab.sees("1 of its 3 runs are stored")
+        tab.sees("what is stored: 1 of 3 runs")
         tab.button("Run the sweep").click()
         wait_until(lambda: [r.status for r in list_runs()] == ["done"] * 4)
         expect(tab.button("Cancel")).to_be_hidden()

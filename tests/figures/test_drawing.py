@@ -7,6 +7,7 @@ from mdw.datasets.assembly import assemble
 from mdw.figures.drawing import draw, node_labels
 from mdw.figures.layout import MAX_DRAWN_NODES, place
 from mdw.figures.paint import by_type, by_value
+from mdw.figures.training import learning_curves
 
 
 def as_dataset(graph):
@@ -47,3 +48,8 @@ def test_a_value_has_one_colour_whatever_stands_beside_it():
 def test_a_chlorine_is_not_labelled_like_a_carbon():
     graph = assemble("g", np.zeros(2, int), np.array([[0, 1]]), ["a"], [["Cl", "C"]])
     assert node_labels(graph) == ["Cl·0", "C1"]
+
+
+def test_losses_that_hardly_move_get_a_plain_axis_with_whole_epochs(train, hubs):
+    layout = learning_curves([train(hubs, model="gcn")], "loss").layout
+    assert (layout.yaxis.type, layout.yaxis.tickvals, layout.xaxis.dtick) == (None, None, 1)

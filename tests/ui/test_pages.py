@@ -159,7 +159,7 @@ def test_a_model_that_is_no_network_opens_on_every_page(show, train, hubs, page,
     app = show(
         page, run=run.id, runs=run.id, dataset=hubs.name, models=model, folds=3, layers=2, depths=2
     )
-    assert not app.error and (page != "inspect" or "is not a network" in words(app))
+    assert not app.error and (page != "inspect" or "is not a neural network" in words(app))
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -255,3 +255,10 @@ def test_students_see_own_data_and_its_runs_only_once_shared(
     room.shared = [name]
     if page in ("datasets", "train", "inspect", "predict"):
         assert "confidential" in sent(**link)
+
+
+def test_a_model_without_degree_weights_is_never_painted_with_them(show, train, hubs):
+    for model in ("wl", "gcn"):
+        assert "degree weight *" not in words(
+            show("inspect", run=train(hubs, model=model).id, node=0)
+        )

@@ -70,10 +70,12 @@ def why(scene: Scene) -> None:
 
 
 def stored_verdict(scene: Scene) -> None:
-    """For a model that is not a network, all there is to show is its stored prediction."""
+    """For a model that is not a neural network, all there is to show is its stored prediction."""
     assert scene.run
     spec = scene.run.settings.spec
-    st.info(f"{spec.label} is not a network, so it has no layers or coefficients. {spec.summary}")
+    st.info(
+        f"{spec.label} is not a neural network, so it has no layers or coefficients. {spec.summary}"
+    )
     if scene.place[1] and scene.fold in scene.run.finished() and not scene.edits:
         row = np.searchsorted(scene.run.split(scene.fold).test, scene.index)
         chances = scene.run.result(scene.fold).probabilities[row]

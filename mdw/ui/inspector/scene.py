@@ -100,6 +100,8 @@ class Scene:
         """The run's degree weights; before there is a run, those MDW-GCN will use."""
         if self.seen:
             return self.seen.degree_weights
+        if self.run and not self.run.settings.spec.degree_weights:
+            return None
         return degree_weights(self.graph.degrees, self.weight_form)
 
     @property

@@ -6,7 +6,7 @@ from mdw.ui import access, view
 from mdw.ui.charts import chart
 from mdw.ui.choosing import dataset_picker, open_graphs
 from mdw.ui.progress import main_models, start_button
-from mdw.ui.runs import all_runs, runs_on
+from mdw.ui.runs import all_runs, fingerprint_of, runs_on
 from mdw.ui.sharing import class_link, class_seeds
 
 controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
@@ -27,6 +27,8 @@ if access.is_teacher():
 
 @st.fragment(run_every=5)
 def results() -> None:
+    if not fingerprint_of(source):
+        st.rerun()  # it is no longer shared, which the page itself will say
     table = seed_table(runs_on(source, all_runs()), class_seeds())
     if table.empty:
         st.info("Nobody has finished a run on this dataset yet. Results appear as they arrive.")

@@ -12,7 +12,7 @@ runs = [run for run in all_runs() if run.settings.task == "graph"]
 settle_run(runs)
 with controls:
     st.title("Predict", width="content")
-    run = run_picker(runs, without="No run yet")
+    run = run_picker(runs, without="No run chosen")
     source = "" if run else dataset_picker()
 
 if run is None:

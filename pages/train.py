@@ -42,7 +42,7 @@ if runs:
     watch(runs, results)
     with mistakes_as_sentences():
         details(runs)
-else:
+elif asked_for or not models:
     st.info(
         "Choose models and press **Train**. Curves appear here as they learn, then each model's "
         "accuracy on graphs it has never seen. You can leave the page meanwhile.",

@@ -17,6 +17,7 @@ from mdw.runs.store import Wanted
 from mdw.training.given_splits import with_splits
 from mdw.words import spoken
 
+START_SECONDS = 3  # for the workers to load torch
 LABEL = TextColumn("{task.description}", markup=False)
 
 
@@ -54,11 +55,8 @@ def train_all(wanted: Wanted, flags: dict[str, Any]) -> list[Run]:
         if request.over:
             click.echo("Already trained: these are stored results.", err=True)
             return runs
-        click.echo(
-            f"Training, for about {spoken(estimate(wanted, scheduler.pool))}. Ctrl-C stops; the "
-            "same command resumes.",
-            err=True,
-        )
+        time = spoken(START_SECONDS + estimate(wanted, scheduler.pool))
+        click.echo(f"Training, for about {time}. Ctrl-C stops; the same command resumes.", err=True)
         folds = sum(run.settings.folds for run in runs)
         told = 0
 

@@ -20,6 +20,7 @@ from mdw.ui.charts import chart
 from mdw.ui.exporting import export_button
 from mdw.ui.progress import watch
 from mdw.ui.widgets import notes, plain
+from mdw.words import counted
 
 ABLATION = ("gin", "d-gcn", "a-gcn", "mdw-gcn")
 
@@ -55,13 +56,15 @@ def balance_notes(datasets: list[Dataset], metric: str) -> None:
 
 def own_folds(datasets: list[Dataset]) -> list[Dataset]:
     """With the folds of an uploaded file, or of the run that a link names in its place."""
-    linked = view.get("folds-of")
-    label = "Own folds: on" if linked or st.session_state.get("folds-file") else "Own folds"
+    linked = view.get("folds-of") if len(datasets) == 1 else ""
+    # A new key for other data drops the file, whose numbers would mean other graphs there.
+    key = "folds-file-" + "".join(dataset.fingerprint[:12] for dataset in datasets)
+    label = "Own folds: on" if linked or st.session_state.get(key) else "Own folds"
     with st.popover(label, icon=":material/upload_file:", key="own-folds"):
         file = st.file_uploader(
             "Folds from a file",
             type="json",
-            key="folds-file",
+            key=key,
             max_upload_size=50,
             disabled=len(datasets) != 1 or not access.is_teacher(),
             on_change=forget_folds,
@@ -85,8 +88,15 @@ def forget_folds() -> None:
 
 
 def results(runs: list[Run], metric: str) -> None:
-    if st.session_state.get("folds-file") and runs[0].settings.split == "given":
-        view.pin(**{"folds-of": runs[0].id})  # a link can't hold the file, but a run has its folds
+    first = runs[0]
+    if all(
+        (run.settings.split, run.record.fingerprint) == ("given", first.record.fingerprint)
+        for run in runs
+    ):
+        view.pin(**{"folds-of": first.id})  # a link can't hold the file, but a run has its folds
+        notes(
+            [f"On the {counted(first.settings.folds, 'supplied fold')}, in place of Folds above."]
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         optimistic = optimistic_toggle()
         st.space("stretch")

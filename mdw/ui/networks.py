@@ -53,7 +53,7 @@ def network(dataset: Dataset, runs: list[Run]) -> None:
 def explore(dataset: Dataset, run: Run | None) -> None:
     left, right = st.columns([8, 7], gap="medium")
     with right, st.container(horizontal=True, vertical_alignment="bottom"):
-        scene = Scene(dataset, 0, node_picker(dataset.node_count), run)
+        scene = Scene(dataset, 0, node_picker(dataset), run)
         if run and scene.ready:
             scene.layer = run.settings.layers
             scene.epoch = (

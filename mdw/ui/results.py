@@ -14,7 +14,7 @@ from mdw.figures.training import confusion_matrix, fold_scores, learning_curves
 from mdw.runs.run import Run
 from mdw.ui import view
 from mdw.ui.charts import chart
-from mdw.ui.runs import most_telling
+from mdw.ui.runs import most_telling, suggest
 from mdw.ui.widgets import notes, plain
 
 
@@ -87,9 +87,9 @@ def details(runs: list[Run]) -> None:
         )
         if st.button("Inspect this run", icon=":material/search:"):
             view.go("inspect", run=chosen)
-    if settled:
-        view.remember(run=chosen)  # Inspect and Predict open on it
     run = next(run for run in runs if run.id == chosen)
+    if settled:
+        suggest(run)
     left, right = st.columns(2)
     with left:
         chart(

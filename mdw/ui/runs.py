@@ -88,15 +88,23 @@ def follow(run: Run) -> None:
         view.put(datasets=None, runs=None)
 
 
+def suggest(run: Run) -> None:
+    """Have Inspect and Predict open on this run, unless one on the same data is selected."""
+    with suppress(MDWError):
+        if load_run(view.recall("run")).record.fingerprint == run.record.fingerprint:
+            return
+    view.remember(run=run.id)
+
+
 def settle_run(runs: list[Run]) -> None:
     """Select the linked run if it is among `runs`, else one on the chosen dataset."""
     linked = view.get("run")
     if linked == NO_RUN or any(run.id == linked for run in runs):
         return
     opened = [run.id for run in open_runs([linked] if linked else [])]
-    if linked and not opened:  # it has had its sentence, and no other run stands in for it
-        view.pin(run=NO_RUN)
-    elif found := [run for run in runs if run.id in opened] or runs_on(chosen_source(), runs):
+    if linked and not opened:
+        return  # it has had its sentence, and no other run stands in for it
+    if found := [run for run in runs if run.id in opened] or runs_on(chosen_source(), runs):
         view.pin(run=most_telling(found).id)
     else:
         view.put(run=None)

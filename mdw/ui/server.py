@@ -13,6 +13,7 @@ from starlette.routing import Route
 
 from mdw.figures.drawing import vis_library
 from mdw.ui.gate import Gate
+from mdw.ui.widgets import ASSETS
 from mdw.ui.workers import scheduler, stop_scheduler
 
 
@@ -30,15 +31,15 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 async def send_page(request: Request) -> HTMLResponse:
-    """Streamlit's own page, told where the server is. Left to guess, it logs two failed tries."""
+    """Streamlit's own page, with two small corrections at its head."""
     html = (Path(st.__file__).parent / "static" / "index.html").read_text("utf-8")
-    hint = "<script>window.__streamlit = {BACKEND_BASE_URL: location.origin}</script>"
+    head = (ASSETS / "head.html").read_text("utf-8")
     return HTMLResponse(
-        html.replace("<head>", f"<head>{hint}"), headers={"Cache-Control": "no-cache"}
+        html.replace("<head>", f"<head>{head}"), headers={"Cache-Control": "no-cache"}
     )
 
 
 def app_options(pages: Iterable[str]) -> dict[str, Any]:
-    routes = [Route(f"/{page}", send_page) for page in pages]
+    routes = [Route(f"/{page}", send_page) for page in ("", *pages)]
     routes.append(Route("/mdw-vis-network.js", send_vis))
     return {"lifespan": lifespan, "routes": routes, "middleware": [Middleware(Gate)]}

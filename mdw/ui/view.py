@@ -4,7 +4,6 @@ The session is the master copy. The browser sends its URL back with every click,
 connection that URL may not show the previous click yet.
 """
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +14,6 @@ import streamlit as st
 from mdw.home import APP_FOLDER
 
 T = TypeVar("T")
-SETTLE_SECONDS = 3  # a URL that differs sooner than this after a change is stale, not Back
 
 # Changing the first makes the others meaningless.
 DEPENDENTS = {
@@ -25,7 +23,7 @@ DEPENDENTS = {
     ),
     "datasets": ("folds-of",),
     "graph": ("node", "edits"),
-    "network": ("node",),
+    "network": ("node", "run"),
 }
 
 
@@ -35,7 +33,6 @@ class View:
     read: set[str] = field(default_factory=set)  # the keys this page looks at
     url: dict[str, str] = field(default_factory=dict)  # as last written
     page: str | None = None
-    changed: float = 0.0
 
 
 def state() -> View:
@@ -43,22 +40,17 @@ def state() -> View:
 
 
 def enter(page: str) -> None:
-    """Take up what a link, a reload or the Back button has put in the URL."""
+    """On arriving at a page, take up what a link, a reload or the Back button has in the URL."""
     view = state()
-    url = st.query_params.to_dict()
     if page != view.page:
-        view.values |= url
-    elif url != view.url and time.time() - view.changed > SETTLE_SECONDS:
-        view.values = {k: v for k, v in view.values.items() if k not in view.url} | url
-    view.page = page
-    view.read = set()
+        put(**st.query_params.to_dict())
+    view.page, view.read = page, set()
 
 
 def publish() -> None:
     view = state()
     view.url = {key: value for key, value in view.values.items() if key in view.read}
     if view.url != st.query_params.to_dict():
-        view.changed = time.time()
         st.query_params.from_dict(view.url)
 
 
@@ -95,7 +87,6 @@ def put(**values: object) -> None:
             view.values.pop(key, None)
         else:
             view.values[key] = spell(value)
-    view.changed = time.time()
 
 
 def pin(**values: object) -> None:

@@ -61,6 +61,29 @@ def test_the_selection_follows_from_page_to_page(tab, train, hubs):
     tab.go("Depth")
     assert tab.query["dataset"] == hubs.name
 
+    # Back takes one press for each page, and brings that page's selection with it.
+    for page, dataset in [("Compare", hubs.name), ("Train", "generated-sums")]:
+        tab.page.go_back()
+        expect(tab.page).to_have_title(f"{page} · MDW")
+        tab.settle()
+        assert tab.query["dataset"] == dataset
+
+
+def test_a_node_and_a_run_stay_with_their_own_data(tab, train, hubs):
+    run = train(hubs)
+    tab.open(f"inspect?dataset={hubs.name}&run={run.id}&node=3")
+    tab.go("Nodes & links")
+    assert "node" not in tab.query
+    tab.open("datasets?dataset=generated-sums")
+    tab.go("Inspect")
+    tab.page.get_by_role("combobox", name="Run").fill(run.id[:6])
+    tab.page.get_by_role("option", name=run.id[:6]).click()
+    tab.sees("the truth is")
+    tab.page.go_back()
+    tab.sees("only a sum does")
+    tab.go("Inspect")
+    assert tab.query == {"dataset": "generated-sums"}
+
 
 def test_a_link_carries_uploaded_folds(tab, tmp_path):
     tests = [list(range(0, 20)), list(range(20, 50))]
@@ -76,7 +99,10 @@ def test_a_link_carries_uploaded_folds(tab, tmp_path):
     assert [run.split(fold).test.tolist() for fold in range(2)] == tests
 
     table = tab.page.locator("table").first.inner_text()
-    tab.page.reload()
+    link = tab.page.evaluate("location.href")
+    tab.select("Datasets", "generated-sums")  # the file is for the other dataset, so it goes
+    expect(tab.button("Own folds")).not_to_contain_text(": on")
+    tab.open(link)
     expect(tab.page.locator("table").first).to_have_text(table, use_inner_text=True)
     tab.press("Own folds")
     tab.press("Go back to the usual folds")

@@ -12,7 +12,11 @@ from mdw.ui.runs import NO_RUN
 CHOSEN = "chosen"
 
 
-def node_picker(nodes: int) -> int | None:
+def node_picker(dataset: Dataset, index: int = 0) -> int | None:
+    nodes = int(dataset.sizes[index])
+    if view.recall("node-of") != dataset.fingerprint and "node" not in st.query_params:
+        view.put(node=None)  # it was chosen on another page, in other data
+    view.remember(**{"node-of": dataset.fingerprint})
     node = view.get_number("node", 0, nodes - 1, None)
     view.bound(
         st.number_input,
@@ -58,7 +62,7 @@ def choose_scene(dataset: Dataset, run: Run | None) -> Scene:
             width=125,
             help=f"Counted from 0 to {len(dataset) - 1}.",
         )
-    scene = Scene(dataset, index, node_picker(int(dataset.sizes[index])), run)
+    scene = Scene(dataset, index, node_picker(dataset, index), run)
     scene.edits = [] if dataset.is_network else view.get_list("edits")
     if scene.node is not None and scene.node not in scene.edited.kept:
         scene.node = None

@@ -38,7 +38,7 @@ def results() -> None:
         figure,
         "class",
         "One dot for each person's finished run; yours is ringed. Beside each name: the mean ± "
-        "SD between people.",
+        "SD between people. Other settings than the defaults appear once two people share them.",
     )
 
 

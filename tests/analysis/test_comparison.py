@@ -7,6 +7,7 @@ from sklearn import metrics
 import mdw
 from mdw.analysis.comparison import Comparison, fold_rows
 from mdw.analysis.metrics import classification_metrics, imbalance_warning
+from mdw.analysis.seeds import seed_table
 from mdw.analysis.statistics import corrected_difference
 
 
@@ -112,3 +113,11 @@ def test_the_command_always_includes_the_baselines(cli):
 def test_a_fold_without_a_roc_auc_leaves_the_mean_undefined(train, hubs):
     run = train(replace(hubs, targets=(np.arange(200) < 2).astype("i")), model="size")
     assert Comparison(fold_rows([run], "roc_auc")).table()["mean"].isna().all()
+
+
+def test_the_class_chart_leaves_out_what_only_one_person_tried(train, hubs):
+    shared = [train(hubs, seed=seed) for seed in (0, 10)]
+    usual, lone = train(hubs, model="size", folds=10), train(hubs, layers=1)
+    table = seed_table([*shared, usual, lone], range(0, 30, 10))
+    assert table.score.tolist() == [run.accuracy for run in (*shared, usual)]
+    assert seed_table([], [0]).empty

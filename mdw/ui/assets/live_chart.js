@@ -15,6 +15,7 @@ function template(box) {
       font: { color, family: fontFamily, size: 11.25 },
       title: { x: 0, xanchor: "left", pad: { l: 4 }, font: { weight: "bold" } },
       margin: { pad: 7.5 },
+      modebar: { bgcolor: "transparent", color: faded(0.3), activecolor: faded(0.7) },
       paper_bgcolor: "transparent",
       plot_bgcolor: "transparent",
       xaxis: { ...axis, showgrid: false, zeroline: false },

@@ -63,10 +63,9 @@ def outcome(expected: str, found: Difference) -> str:
 
 def judge(results: Results) -> list[Judgement]:
     """A claim holds if all its parts do, and doesn't if any fails. Each is corrected on its own."""
-    deep = results.depth.assign(
-        name=results.depth.name + " at depth " + results.depth.layers.astype(str)
-    )
-    comparison = Comparison(pd.concat([results.table, deep]))
+    names = [f"{row.name} at depth {row.layers}" for row in results.depth.itertuples()]
+    deep = [results.depth.assign(name=names)] if names else []  # a rerun may lack PROTEINS
+    comparison = Comparison(pd.concat([results.table, *deep]))
     judged = []
     for claim, wanted in CLAIMS.items():
         parts = []

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from streamlit.testing.v1 import AppTest
 
 from app import PAGES
 from mdw import load_dataset, save_dataset
+from mdw.analysis import paper
+from mdw.analysis.comparison import line_up
 from mdw.runs.store import delete_run
 from mdw.ui.classroom import Classroom
 from mdw.ui.widgets import plain
@@ -167,9 +170,10 @@ def test_a_network_as_the_selected_dataset_opens_on_every_page(show, page):
     assert not show(page, dataset="karate").error
 
 
-@pytest.mark.parametrize(
-    "section", ["Claims", "Accuracy (Table 3)", "Depth (Figure 3)", "Datasets (Table 1)", "Rerun"]
-)
+SECTIONS = ["Claims", "Accuracy (Table 3)", "Depth (Figure 3)", "Datasets (Table 1)", "Rerun"]
+
+
+@pytest.mark.parametrize("section", SECTIONS)
 def test_the_paper_page_marks_its_results_as_stored(show, section):
     assert "Stored results" in words(show("paper", section=section))
 
@@ -262,3 +266,13 @@ def test_a_model_without_degree_weights_is_never_painted_with_them(show, train, 
         assert "degree weight *" not in words(
             show("inspect", run=train(hubs, model=model).id, node=0)
         )
+
+
+def test_a_rerun_on_mutag_alone_fills_every_tab(show, scheduler, mutag, monkeypatch):
+    monkeypatch.setattr("mdw.analysis.paper.line_up", partial(line_up, epochs=1, folds=2, layers=1))
+    monkeypatch.setattr("mdw.analysis.paper.REPEATS", 1)
+    scheduler.wait(scheduler.start(paper.plan([mutag])))
+    for section in SECTIONS:
+        assert "Your rerun" in words(show("paper", own=True, section=section))
+    claims = [claim.label for claim in show("paper", own=True).expander]
+    assert ["not run" in claim for claim in claims] == [True, False, True, False, True, True]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from matplotlib.font_manager import get_font_names
+from matplotlib.font_manager import fontManager
 
 from mdw import load_dataset
 from mdw.analysis.tables import latex_text
@@ -133,8 +133,10 @@ def test_a_changed_mutag_is_exported_as_a_copy(cli, train, mutag, tmp_path, monk
     assert rerun(cli, tmp_path / "out", monkeypatch)[1] == {run.id: run.accuracy}
 
 
-def test_a_chinese_name_is_in_the_pdf():
-    if not set(printed.FONTS[1:]) & set(get_font_names()):
+def test_a_chinese_name_is_in_the_pdf_even_if_the_font_came_after_matplotlib(monkeypatch):
+    if printed.installed_fonts() == ["DejaVu Sans"]:
         missing("a Chinese font, such as fonts-wqy-microhei")
+    before = [font for font in fontManager.ttflist if font.name == "DejaVu Sans"]
+    monkeypatch.setattr(fontManager, "ttflist", before)
     pdf = printed.render(lambda axes: axes.plot([1, 2], label="图 abc"), 2)["pdf"]
     assert b"LastResort" not in pdf and len(set(re.findall(rb"/BaseFont /\w+\+(\w+)", pdf))) == 2

@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import matplotlib
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font_names
+from matplotlib.font_manager import findSystemFonts, fontManager
 
 from mdw.analysis.statistics import Difference
 from mdw.config import MODELS
@@ -33,11 +34,18 @@ DRAWING = threading.Lock()  # matplotlib's settings are global
 Plot = Callable[[Axes], None]
 
 
+def installed_fonts() -> list[str]:
+    """Those of FONTS that are here. matplotlib's own list misses any installed after it."""
+    for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+        with suppress(Exception):  # matplotlib too passes over a font that it can't read
+            fontManager.addfont(path)
+    return [name for name in FONTS if name in fontManager.get_font_names()]
+
+
 def render(plot: Plot, height: float) -> dict[str, bytes]:
     """The figure as SVG and as PDF."""
     files = {}
-    fonts = {"font.family": [name for name in FONTS if name in get_font_names()]}
-    with DRAWING, matplotlib.rc_context(STYLE | fonts):
+    with DRAWING, matplotlib.rc_context(STYLE | {"font.family": installed_fonts()}):
         figure = Figure((COLUMN_INCHES, height), layout="constrained")
         plot(figure.subplots())
         figure.legend(loc="outside lower center", ncols=2)

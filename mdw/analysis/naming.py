@@ -5,6 +5,7 @@ from typing import Any
 
 from mdw.config import Settings, make_settings
 from mdw.runs.run import Run
+from mdw.training.splits import split_kind
 from mdw.words import counted
 
 
@@ -15,6 +16,18 @@ def changed_settings(settings: Settings) -> dict[str, Any]:
     if settings.split == "stratified":
         changed.pop("split")
     return changed
+
+
+def unusual(run: Run) -> dict[str, Any]:
+    """The fewest settings that, with its model and data, ask for this run."""
+    values = changed_settings(run.settings)
+    if run.settings.task != "graph":
+        values["task"] = run.settings.task
+    if run.settings.split == "stratified" and split_kind(run.dataset, "auto") != "stratified":
+        values["split"] = "stratified"
+    if run.settings.spec.uses("features") and run.settings.features != run.record.usual_features:
+        values["features"] = run.settings.features
+    return values
 
 
 def describe(run: Run, without: tuple[str, ...] = ()) -> str:

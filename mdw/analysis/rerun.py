@@ -7,13 +7,12 @@ from typing import Any
 
 from mdw.analysis.comparison import line_up
 from mdw.analysis.depth import sweep
-from mdw.analysis.naming import changed_settings
+from mdw.analysis.naming import unusual
 from mdw.config import BASELINES, Settings
 from mdw.datasets.loading import BUILT_IN, read_path, shipped_mutag
 from mdw.errors import MDWError
 from mdw.runs.run import Run
 from mdw.runs.store import run_for
-from mdw.training.splits import split_kind
 
 
 def file_name(text: str) -> str:
@@ -32,17 +31,6 @@ def dataset_argument(run: Run) -> str:
         return record.source
     mark = record.protocol[:4] + record.fingerprint[:4]
     return f"data/{file_name(record.dataset)}-{mark}.safetensors"
-
-
-def unusual(run: Run) -> dict[str, Any]:
-    values = changed_settings(run.settings)
-    if run.settings.task != "graph":
-        values["task"] = run.settings.task
-    if run.settings.split == "stratified" and split_kind(run.dataset, "auto") != "stratified":
-        values["split"] = "stratified"
-    if run.settings.spec.uses("features") and run.settings.features != run.record.usual_features:
-        values["features"] = run.settings.features
-    return values
 
 
 def command(*words: str, **flags: Any) -> str:

@@ -8,7 +8,7 @@ from mdw.runs.store import delete_run, list_runs, readable
 from mdw.ui import access, view
 from mdw.ui.data import chosen_source, source_of
 from mdw.ui.progress import resume
-from mdw.ui.runs import MAX_OVERLAID, runs_on, visible
+from mdw.ui.runs import MAX_OVERLAID, follow_network_run, runs_on, visible
 from mdw.ui.widgets import plain
 
 
@@ -41,6 +41,7 @@ def run_list() -> None:
 def show(runs: list[Run]) -> None:
     if runs[0].settings.task == "graph" and not runs_on(chosen_source(), runs):
         view.put(dataset=source_of(runs[0]))
+    follow_network_run(runs[0])
     view.put(runs=[run.id for run in runs], run=None)
 
 

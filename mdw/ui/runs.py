@@ -10,6 +10,7 @@ from mdw.runs.run import Run
 from mdw.runs.store import list_runs, load_run, readable
 from mdw.ui import access, view
 from mdw.ui.data import HOW_TO_SHARE, chosen_source, load, shared_names, source_of
+from mdw.ui.settings import adopt_settings
 from mdw.ui.widgets import plain
 
 MAX_OVERLAID = 12
@@ -88,6 +89,13 @@ def follow(run: Run) -> None:
         view.put(datasets=None, runs=None)
 
 
+def follow_network_run(run: Run) -> None:
+    """Nodes & links finds its run by the settings, so a chosen run brings its own."""
+    if run.settings.task != "graph":
+        follow(run)
+        adopt_settings(run)
+
+
 def suggest(run: Run) -> None:
     """Have Inspect and Predict open on this run, unless one on the same data is selected."""
     with suppress(MDWError):
@@ -120,7 +128,10 @@ def run_picker(runs: list[Run], without: str) -> Run | None:
         return f"{run.record.dataset} · {describe(run)} · {run.id[:6]}" if run else without
 
     def changed(name: str) -> None:
-        if name in by_id and by_id[name].record.fingerprint != shown:
+        if name not in by_id:
+            return
+        follow_network_run(by_id[name])
+        if by_id[name].record.fingerprint != shown:
             view.put(graph=None, node=None, edits=None)  # another dataset's graph 7 is another
 
     name = view.choose(

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from mdw.analysis.naming import unusual
 from mdw.config import (
     DEVICES,
     MAIN_MODELS,
@@ -15,6 +16,7 @@ from mdw.config import (
     choices,
     usual_settings,
 )
+from mdw.runs.run import Run
 from mdw.ui import access, view
 
 MODEL_HELP = "\n\n".join(f"**{model.label}**: {model.summary}" for model in MODELS.values())
@@ -34,6 +36,16 @@ def model_picker(options: Sequence[str] = tuple(MODELS)) -> list[str]:
 def key_of(name: str, usual: dict[str, Any]) -> str:
     """Each task remembers its own settings, since their sensible values differ."""
     return name if usual["task"] == "graph" or name == "seed" else f"{usual['task']}-{name}"
+
+
+def adopt_settings(run: Run) -> None:
+    """Set the widgets to what asks for this run."""
+    task, model = run.settings.task, run.settings.model
+    usual = usual_settings(task, model)
+    changed = unusual(run)
+    view.put(task=task, model=model)
+    for name in usual.keys() - {"task", "model"}:
+        view.put(**{key_of(name, usual): changed.get(name)})
 
 
 def setting_widget(name: str, usual: dict[str, Any], **layout: Any) -> Any:

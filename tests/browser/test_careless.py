@@ -51,6 +51,10 @@ def test_the_selection_follows_from_page_to_page(tab, train, hubs):
 
     choose(sums)
     choose(club)  # a network doesn't displace the set of graphs
+    tab.go("Nodes & links")
+    tab.sees("Already stored")
+    tab.sees("MDW-GCN, 2 layers, epochs 3, folds 3.")
+    assert "node-features" not in tab.query  # what "auto" came to is not pinned
     tab.go("Train")
     assert tab.query["dataset"] == "generated-sums" and "runs" not in tab.query
 

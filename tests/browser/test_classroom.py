@@ -57,7 +57,7 @@ def test_students_train_in_turn_within_their_rights(browser, home, tmp_path):
         teacher, first, second = tabs = [Tab(browser, server) for _ in range(3)]
         teacher_code, code = codes(server)
         teacher.open(
-            f"train?code={teacher_code}&dataset=generated-hubs&models=gcn&epochs=600&folds=100"
+            f"train?code={teacher_code}&dataset=generated-hubs&models=gcn&epochs=300&folds=100"
         )
         assert teacher_code not in teacher.page.url
         teacher.button("Train").click()

@@ -86,7 +86,7 @@ def test_home_leads_to_results_that_can_be_cancelled_resumed_and_deleted(tab, mu
 def test_a_killed_server_resumes_to_the_same_result(browser, home, train, hubs, monkeypatch):
     with Server(home) as server:
         tab = Tab(browser, server)
-        tab.open("train?dataset=generated-hubs&models=mdw-gcn")
+        tab.open("train?dataset=generated-hubs&models=mdw-gcn&epochs=20")
         tab.button("Train").click()
         run = wait_until(lambda: next((run for run in list_runs() if run.finished()), None))
         family = server.family()

@@ -75,7 +75,7 @@ def main() -> None:
             )
             tab.go("Train")
             time.sleep(8)  # the workers warm up
-            point = "document.querySelector('.st-key-loss .js-plotly-plot .js-line')"
+            point = "document.querySelector('.st-key-loss-live .js-plotly-plot .js-line')"
             row(
                 "From Train to the first point of the loss curve",
                 f"{timed(tab, tab.button('Train').click, point):.2f}",

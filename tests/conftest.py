@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -17,6 +18,9 @@ from tests.support import missing
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+# A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

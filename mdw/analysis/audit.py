@@ -71,7 +71,8 @@ def class_findings(dataset: Dataset, small: list[str]) -> Iterator[tuple[bool, s
     else:
         yield FINE, f"The classes are fairly even: the commonest has {dataset.majority_rate:.0%}."
     if small:
-        yield CARE, f"Too small to be in each of ten folds: {first_few(small, 12)}."
+        small = [f"“{name}”" for name in small]  # a bare 0 would read as a count
+        yield CARE, f"Classes too small to be in each of ten folds: {first_few(small, 12)}."
     else:
         yield FINE, "Every class is large enough for ten folds."
 

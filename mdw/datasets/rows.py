@@ -25,7 +25,9 @@ def is_number(text: str) -> bool:
 def plain_label(label: str) -> str:
     """One spelling for a whole number: 1.0, +1 and 1e0 are all 1. An id like 007 stays as it is."""
     label = label.strip(PADDING)
-    if is_number(label) and not label.isdigit() and float(label).is_integer():
+    if label.isdecimal():  # in any script: a Chinese keyboard types full-width digits
+        return "".join(str(int(digit)) for digit in label)
+    if is_number(label) and float(label).is_integer():
         return str(int(float(label)))
     return label
 

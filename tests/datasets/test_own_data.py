@@ -159,6 +159,12 @@ def test_molecules_read_alike_from_csv_xlsx_and_sdf():
     )
 
 
+@pytest.mark.parametrize("one", ["１", "١", "１.０"])
+def test_a_class_in_other_digits_is_the_same_class(one):
+    data = read({"molecules.csv": MOLECULES.replace("CCO,1", f"CCO,{one}")})
+    assert dict(zip(data.classes, data.class_counts)) == {"0": 1, "1": 2}
+
+
 def test_no_row_is_dropped_silently():
     data = read(
         {"m.csv": MOLECULES + "a,C1CC,1\nb,,0\nc,CC,\nd,CC,1,9\ne,CC C,1\nf,C(C)(C)(C)(C)C,0\n"}

@@ -26,6 +26,13 @@ os.environ.update(ONE_THREAD)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def no_internet(tmp_path_factory):
     os.environ["MDW_TU_URL"] = os.environ["MDW_PLANETOID_URL"] = "http://127.0.0.1:9"

@@ -40,9 +40,10 @@ def dataset_html(dataset: Dataset) -> str:
 
 def run_frame(run: Run) -> pd.DataFrame:
     """One row for each finished fold, with scores in the run's metric."""
+    unlearned = run.summary.unlearned
     rows = [
         {"fold": fold, "test": f.score, "validation": f.validation_score, "training": f.train_score}
-        | {"epoch": f.epoch, **f.choice, "seconds": f.seconds}
+        | {"epoch": f.epoch, **f.choice, "seconds": f.seconds, "learned": fold not in unlearned}
         for fold, f in run.finished().items()
     ]
     return pd.DataFrame(rows)

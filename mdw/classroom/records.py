@@ -17,7 +17,7 @@ ACTION = "download the class's results"
 VOTE_COLUMNS = ["seat", "lesson", "question", "guess", "right"]
 RUN_COLUMNS = [
     *("seat", "seed", "run", "dataset", "model", "description", "folds", "status"),
-    *("metric", "score", "score_sd", "trivial_score"),
+    *("metric", "score", "score_sd", "trivial_score", "unlearned_folds"),
 ]
 
 
@@ -55,5 +55,6 @@ def run_row(run: Run) -> dict[str, Any]:
         "status": run.status,
         "metric": run.settings.metric,
         "trivial_score": run.record.trivial_score,
+        "unlearned_folds": len(run.summary.unlearned),
     }
     return row | ({"score": run.score, "score_sd": run.score_sd} if row["status"] == "done" else {})

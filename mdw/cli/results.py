@@ -8,20 +8,22 @@ from mdw.errors import MDWError
 from mdw.evaluation.summary import has_several_targets, target_table
 from mdw.runs.naming import describe
 from mdw.runs.run import Run
-from mdw.runs.scores import deviation
-from mdw.tasks.metrics import mean_of
+from mdw.tasks.averaging import average
+from mdw.tasks.metrics import METRICS, mean_of
 
 
 def result_json(runs: list[Run]) -> dict[str, Any]:
     """Of one finished run, or over the folds of several that are repeats of each other."""
     run, settings = runs[0], runs[0].settings
     names = run.target.metric_names
+    tested = [size for each in runs for size in each.summary.tested]
     folds = {name: np.concatenate([each.scores_in(name) for each in runs]) for name in names}
+    means = {name: average(METRICS[name], scores, tested) for name, scores in folds.items()}
     optimistic = mean_of(each.best_epoch_score for each in runs)
 
     def scored(key: str, metric: str) -> dict[str, float | None]:
-        scores = folds.get(metric, np.empty(0))
-        return {key: mean_of(scores), f"{key}_sd": deviation(scores)}
+        mean, sd = means.get(metric, (None, None))
+        return {key: mean, f"{key}_sd": sd}
 
     return {
         "task": settings.task,
@@ -36,7 +38,8 @@ def result_json(runs: list[Run]) -> dict[str, Any]:
         **(scored("auc", "roc_auc") if settings.task == "link" else {}),
         "trivial_score": run.record.trivial_score,
         "majority_rate": run.record.majority_rate,
-        "metrics": {name: mean_of(scores) for name, scores in folds.items()},
+        "metrics": {name: found.mean for name, found in means.items()},
+        "unlearned_folds": sum(len(each.summary.unlearned) for each in runs),
         "best_epoch_score": optimistic,
         "best_epoch_accuracy": optimistic if settings.metric == "accuracy" else None,
     }
@@ -47,6 +50,7 @@ def fold_json(run: Run, fold: int) -> dict[str, Any]:
     return {
         "score": scores.score,
         "accuracy": run.fold_score(fold, "accuracy") if run.has_accuracy else None,
+        "learned": fold not in run.summary.unlearned,
         "epoch": scores.epoch,
         "chosen": scores.choice,
         "skipped_steps": scores.skipped_steps,
@@ -75,6 +79,7 @@ def listed_json(run: Run) -> dict[str, Any]:
             "description": describe(run),
             "finished": len(run.summary.scores),
             "folds": run.settings.folds,
+            "unlearned_folds": len(run.summary.unlearned),
             "split": run.settings.split,
             "metric": run.settings.metric,
             **{key: getattr(run, key) if run.summary.done else None for key in scores},

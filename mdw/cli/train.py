@@ -102,8 +102,9 @@ def depth(
         return print_json({"vary": over, "results": results})
     order = [settings.model for _, settings in wanted]
     runs.sort(key=lambda run: order.index(run.settings.model))
-    rows = [(r.settings.spec.label, values.get(r.id, "any"), score_so_far(r), r.id) for r in runs]
+    scores = {run: score.in_full for run in runs if (score := score_so_far(run))}
+    rows = [(r.settings.spec.label, values.get(r.id, "any"), scores[r], r.id) for r in runs]
     print_table(["Model", title_of(over), runs[0].metric.heading, "Run"], rows)
     if score := score_so_far(runs[0]):
-        click.echo(f"\n{data.name}: {score.basis}. To beat: {chance(runs[0])}.")
+        click.echo(f"\n{data.name}: {score.meaning}. To beat: {chance(runs[0])}.")
     print_notes(dict.fromkeys(data.notes + [note for run in runs for note in notes_of(run)]))

@@ -6,6 +6,7 @@ import numpy as np
 
 from mdw.config.settings import Settings
 from mdw.engines.learner import Learner, Problem
+from mdw.engines.overflow import overflow_in
 from mdw.engines.results import FoldResult, FoldScores, History, Watch
 from mdw.errors import MDWError
 from mdw.tasks.metrics import METRICS, Metric
@@ -16,10 +17,15 @@ SNAPSHOTS = (1e-4, 0.04, 0.1, 0.2, 0.5, 1)
 SMALL = 500_000  # parameters; a larger model keeps only its chosen epoch
 
 
+def is_finite(outputs: np.ndarray) -> bool:
+    return bool(np.isfinite(outputs).all())
+
+
 class Judge:
     """Scores a learner's outputs. It holds the held-out truth, which the learner never gets."""
 
     def __init__(self, problem: Problem) -> None:
+        self.problem = problem
         self.target = target_of(problem.dataset, problem.settings.task)
         self.metric = METRICS[problem.settings.metric]
         self.scaling = problem.encoding.scaling
@@ -29,10 +35,21 @@ class Judge:
         return self.target.decode(self.scaling.outputs(raw))
 
     def score(self, truth: np.ndarray, raw: np.ndarray) -> float:
-        return self.metric.compute(truth, self.predictions(raw))
+        """Outputs that are not finite have no score."""
+        return self.metric.compute(truth, self.predictions(raw)) if is_finite(raw) else math.nan
 
     def loss(self, truth: np.ndarray, raw: np.ndarray) -> float:
         return self.target.mean_loss(truth, self.scaling.outputs(raw), self.scaling)
+
+    def check(self, items: np.ndarray, raw: np.ndarray) -> None:
+        """Raise if the outputs for some held-out items overflow, and name the first."""
+        if is_finite(raw):
+            return
+        dataset, settings = self.problem.dataset, self.problem.settings
+        row = int(np.isfinite(raw).all(axis=1).argmin())
+        if settings.task == "link":  # the rows are pairs
+            raise MDWError("The scores of held-out links overflow. Use fewer layers.")
+        raise overflow_in(dataset, settings, int(items[row]))
 
 
 def learning_rate(settings: Settings, epoch: int) -> float:
@@ -63,11 +80,12 @@ def least_merit(problem: Problem, history: History, best: int) -> float:
 def run_epoch(learner: Learner, judge: Judge, rate: float, history: History, watch: Watch) -> None:
     train = learner.train_epoch(rate, lambda: watch(history))
     validation, test, fusion = learner.held_out()
-    if not (np.isfinite(train).all() and np.isfinite(validation).all()):
+    if not (is_finite(train) and np.isfinite(np.concatenate([validation, test])).any()):
         raise MDWError(
             f"The loss stopped being a number in epoch {len(history.train_loss) + 1}. "
             "Try a lower learning rate or fewer layers."
         )
+    judge.check(judge.problem.split.validation, validation)
     history.train_loss.append(judge.loss(judge.train, train))
     history.train_score.append(judge.score(judge.train, train))
     history.validation_loss.append(judge.loss(judge.validation, validation))
@@ -95,7 +113,11 @@ def fit(learner: Learner, problem: Problem, watch: Watch) -> FoldResult:
             snapshots[epoch] = learner.weights()
 
     learner.restore()
+    test = learner.held_out().test
+    judge.check(problem.split.test, test)
     smoothness = learner.smoothness()
+    if not is_finite(np.array(smoothness)):  # squares overflow long before the states do
+        smoothness = []
     scores = FoldScores(
         score=history.test_score[chosen - 1],
         train_score=judge.score(judge.train, learner.on_training_part()),
@@ -108,5 +130,5 @@ def fit(learner: Learner, problem: Problem, watch: Watch) -> FoldResult:
         stored_epochs=list(snapshots),
         skipped_steps=learner.skipped_steps,
     )
-    predictions = judge.predictions(learner.held_out().test)
+    predictions = judge.predictions(test)
     return FoldResult(scores, problem.encoding, predictions, learner.weights(), snapshots)

@@ -1,6 +1,6 @@
 """Models side by side on the same folds: the table, and a verdict for each pair."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,9 +22,10 @@ from mdw.evaluation.verdicts import MIN_DATASETS, Overall, Verdict, on_dataset, 
 from mdw.runs.naming import notes_of
 from mdw.runs.run import Run
 from mdw.runs.store import Wanted
+from mdw.tasks.averaging import Average, average, is_uneven, linear_terms
 from mdw.tasks.defaults import baselines_for, starting_values
 from mdw.tasks.targets import target_of
-from mdw.words import counted, first_few
+from mdw.words import counted, first_few, in_a_row
 
 Pair = tuple[str, str]  # of entries' ids
 
@@ -98,12 +99,17 @@ class Comparison:
     @cached_property
     def parts(self) -> dict[Any, pd.DataFrame]:
         """`cells` by test part. Repeats on one part say nothing new, so they are averaged."""
-        folds = self.folds.assign(
-            per_seed=self.folds.groupby(["dataset", "entry", "seed"]).fold.transform("size")
-        )
+        terms = self.folds.score.astype(float)
+        for (on, _), rows in self.cells.items():
+            if is_uneven(rows.tested):
+                terms[rows.index] = linear_terms(self.datasets[on].metric, rows.score, rows.tested)
+        seeds = self.folds.groupby(["dataset", "entry", "seed"]).fold.transform("size")
+        folds = self.folds.assign(score=terms, per_seed=seeds)
         groups = folds.groupby(["dataset", "entry", "part"])
         parts = groups[["score", "tested", "trained", "per_seed"]].mean()
-        parts = parts.assign(folds=groups.size(), finished=groups.finished.sum())
+        parts = parts.assign(
+            folds=groups.size(), finished=groups.finished.sum(), seed=groups.seed.min()
+        )
         return {key: rows.droplevel([0, 1]) for key, rows in parts.groupby(level=[0, 1])}
 
     def entries_on(self, dataset: str) -> list[str]:
@@ -146,7 +152,23 @@ class Comparison:
         return [on for on in self.datasets if (on, a) in self.cells and (on, b) in self.cells]
 
     def has_overall(self, a: str, b: str) -> bool:
-        return len({self.datasets[on].kin for on in self.meetings(a, b)}) >= MIN_DATASETS
+        return len({self.datasets[on].family for on in self.meetings(a, b)}) >= MIN_DATASETS
+
+    def related_note(self) -> str:
+        """Which datasets count as one, where that bears on an overall verdict."""
+        families = defaultdict(list)
+        for ground in self.datasets.values():
+            families[ground.family].append(ground.name)
+        related = [in_a_row(names) for names in families.values() if len(names) > 1]
+        if len(self.datasets) < MIN_DATASETS or not related:
+            return ""
+        note = f"These hold largely the same graphs, and count as one: {'; '.join(related)}."
+        if len(families) >= MIN_DATASETS:
+            return note
+        return (
+            f"{note} That leaves {counted(len(families), 'unrelated dataset')}, and an overall "
+            f"verdict takes {MIN_DATASETS}."
+        )
 
     def across(self, a: str, b: str, comparisons: int | None = None) -> Overall:
         each = [(self.datasets[on], self.on(on, a, b, 1)) for on in self.meetings(a, b)]
@@ -168,11 +190,12 @@ class Comparison:
 
     def sentences(self) -> list[str]:
         """The verdicts that were asked for: over the datasets if there are enough, else on each."""
-        return [str(overall) for overall in self.headlines()] or [
+        verdicts = [str(overall) for overall in self.headlines()] or [
             f"{ground.name}: {self.on(on, a, b)}"
             for on, ground in self.datasets.items()
             for a, b in self.asked(on)
         ]
+        return [*verdicts, *filter(None, [self.related_note()])]
 
     def differences(self) -> pd.DataFrame:
         """Every pair on every dataset. A verdict says how `a` compares with `b`."""
@@ -191,13 +214,17 @@ class Comparison:
         """The mean rank of each entry that has a score on every dataset; 1 is the best."""
         gains = pd.Series({key: self.gain(*key) for key in self.cells}).unstack()
         ranks = gains.dropna(axis=1).rank(axis=1, ascending=False)
-        kin = [self.datasets[on].kin for on in ranks.index]
-        return ranks.groupby(kin).mean().mean().sort_values(kind="stable").rename("mean rank")
+        families = [self.datasets[on].family for on in ranks.index]
+        return ranks.groupby(families).mean().mean().sort_values(kind="stable").rename("mean rank")
+
+    def average(self, dataset: str, entry: str, column: str = "score") -> Average:
+        rows = self.cells[dataset, entry]
+        return average(self.datasets[dataset].metric, rows[column], rows.tested)
 
     def gain(self, dataset: str, entry: str) -> float:
         """The mean score, turned so that more is better. NaN until every fold is finished."""
-        rows = self.cells[dataset, entry]
-        mean = rows.score.mean() if rows.finished.all() else nan
+        whole = self.cells[dataset, entry].finished.all()
+        mean = self.average(dataset, entry).mean if whole else nan
         return round(self.datasets[dataset].metric.sign * mean, 12)
 
     def marks(self, dataset: str) -> tuple[set[str], set[str]]:
@@ -219,12 +246,12 @@ class Comparison:
                 "entry": entry,
                 "model": self.entries[entry].model,
                 "metric": self.datasets[on].metric.name,
-                "mean": rows.score.mean(),
-                "sd": rows.score.std(),
-                "optimistic": rows.optimistic.mean(),
+                **self.average(on, entry)._asdict(),
+                "optimistic": self.average(on, entry, "optimistic").mean,
                 "finished": rows.finished.sum(),
                 "scored": rows.score.count(),  # ROC-AUC, say, has none on a single class
                 "folds": len(rows),
+                "unlearned": int(rows.unlearned.sum()),
                 "best": entry in marks[on][0],
                 "worse": entry in marks[on][1],
                 "parameters": rows.parameters.mean(),
@@ -245,6 +272,11 @@ class Comparison:
         """One row for each dataset and model."""
         return self.named(self.summary)
 
+    @property
+    def weighted(self) -> bool:
+        """Do any folds differ in size, and so in weight?"""
+        return any(is_uneven(rows.tested) for rows in self.cells.values())
+
     def splits(self) -> str:
         """Such as "10 stratified folds", or which dataset had which."""
         words = {ground.name: ground.split for ground in self.datasets.values()}
@@ -258,7 +290,7 @@ class Comparison:
 
 def comparison_notes(comparison: Comparison, datasets: Sequence[Dataset]) -> list[str]:
     """What a reader of the table should know about its data and its runs."""
-    found = []
+    found = [comparison.related_note()]
     for run in comparison.runs:
         name = comparison.datasets[sheet.ground_id(run)].name
         found += [f"{name}: {note}" for note in notes_of(run)]

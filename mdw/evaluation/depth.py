@@ -105,9 +105,9 @@ def depth_table(runs: list[Run], over: str = "layers") -> pd.DataFrame:
         if score:
             training = np.mean([fold.train_score for fold in run.finished().values()])
             point = run.settings.model, value_of(run.settings, over), run.id
-            rows.append((*point, *score[:4], score.whole, training))
+            rows.append((*point, *score[:4], score.whole, training, score.unlearned))
     columns = ["model", over, "run", "mean", "spread", "finished", "folds", "whole", "training"]
-    return pd.DataFrame(rows, columns=columns).sort_values(over, kind="stable")
+    return pd.DataFrame(rows, columns=[*columns, "unlearned"]).sort_values(over, kind="stable")
 
 
 def smoothness_table(runs: list[Run], over: str = "layers") -> pd.DataFrame:

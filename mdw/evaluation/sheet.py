@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -10,22 +11,21 @@ import numpy as np
 
 from mdw.config.models import BASELINES
 from mdw.config.settings import Settings
+from mdw.datasets.relatedness import families
 from mdw.errors import MDWError
 from mdw.runs.naming import describe, split_words
 from mdw.runs.run import Run
-from mdw.runs.scores import best_epoch
 from mdw.runs.store import Wanted, resolved
+from mdw.tasks.averaging import best_epoch
 from mdw.tasks.defaults import check_metric
 from mdw.tasks.metrics import METRICS, Metric, plain_number
 
 MARGIN = 0.02  # two points
 MARGIN_IN_SDS = 0.05
 IN_TARGET_UNITS = ("rmse", "mae")
-# Nearly the same molecules, so they are one observation among datasets.
-SIBLINGS = dict.fromkeys(("PTC", "PTC_MR", "PTC_MM", "PTC_FR", "PTC_FM"), "PTC")
 FOLD_COLUMNS = [
     *("dataset", "entry", "model", "layers", "seed", "fold", "part", "score", "optimistic"),
-    *("tested", "trained", "finished", "parameters", "seconds", "run"),
+    *("tested", "trained", "finished", "parameters", "seconds", "run", "unlearned"),
 ]
 ITEMS = {"graph": "graph", "node": "labelled node", "link": "edge"}
 
@@ -61,11 +61,11 @@ class Ground(NamedTuple):
     name: str
     metric: Metric
     split: str  # in words, such as "10 stratified folds"
-    kin: str  # equal for datasets that are not independent of each other
+    family: str  # equal for datasets that hold largely the same graphs
     margin: float = MARGIN
     scale: float = 1.0  # the target's SD, if scores are in its units
     item: str = "graph"
-    redrawn: bool = True  # does another seed give other folds?
+    redrawn: bool = True  # does another seed deal the items anew, one by one?
 
     @property
     def unit(self) -> Unit:
@@ -105,7 +105,7 @@ def ground_id(run: Run) -> str:
     return run.record.identity[:8] + run.record.protocol[:8]
 
 
-def ground_of(run: Run, metric_name: str | None, margin: float | None) -> Ground:
+def ground_of(run: Run, family: str, metric_name: str | None, margin: float | None) -> Ground:
     """`margin` is in the units that the scores are shown in."""
     settings = run.settings
     if metric_name:
@@ -120,20 +120,30 @@ def ground_of(run: Run, metric_name: str | None, margin: float | None) -> Ground
         run.record.dataset,
         metric,
         split_words(run),
-        SIBLINGS.get(run.record.dataset, run.record.fingerprint),
+        family,
         usual if margin is None else margin / (100 if metric.percent else 1),
         scale,
         ITEMS[settings.task],
-        settings.split != "given",
+        settings.task == "link" or settings.split == "stratified",
     )
+
+
+@lru_cache(maxsize=32)
+def families_of(runs: tuple[Run, ...]) -> list[int]:
+    """Kept, since a page compares the same runs at every repaint."""
+    return families([run.dataset for run in runs]) if len(runs) > 1 else [0]
 
 
 def grounds_of(runs: list[Run], metric: str | None, margin: float | None) -> dict[str, Ground]:
     """Unless a metric is named, each dataset is scored in that of its first run."""
-    grounds: dict[str, Ground] = {}
+    firsts: dict[str, Run] = {}
     for run in runs:
-        if ground_id(run) not in grounds:
-            grounds[ground_id(run)] = ground_of(run, metric, margin)
+        firsts.setdefault(ground_id(run), run)
+    ids = list(firsts)
+    grounds = {
+        key: ground_of(run, ids[family], metric, margin)
+        for (key, run), family in zip(firsts.items(), families_of(tuple(firsts.values())))
+    }
     check_margin_for(margin, [ground.metric for ground in grounds.values()])
     return told_apart(grounds)
 
@@ -178,9 +188,10 @@ def entries_of(runs: list[Run], chosen: Collection[str]) -> list[Entry]:
 
 def fold_rows(run: Run, metric: Metric) -> Iterator[dict[str, Any]]:
     """One row for each fold. An unfinished fold is there too, without a score."""
-    finished = run.finished()
+    finished, unlearned = run.finished(), run.summary.unlearned
+    sizes = [len(run.split(fold).test) for fold in finished]
     curves = [fold.history.test_score for fold in finished.values()]
-    peek = best_epoch(curves, metric) if metric == run.metric else None
+    peek = best_epoch(metric, curves, sizes) if metric == run.metric else None
     for fold in range(run.settings.folds):
         train, validation, test = run.split(fold)
         row = {
@@ -193,6 +204,7 @@ def fold_rows(run: Run, metric: Metric) -> Iterator[dict[str, Any]]:
             "trained": len(train) + len(validation),
             "finished": fold in finished,
             "run": run.id,
+            "unlearned": fold in unlearned,
         }
         if scores := finished.get(fold):
             row |= {

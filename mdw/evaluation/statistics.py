@@ -17,7 +17,7 @@ class Difference(NamedTuple):
 
     mean: float
     error: float  # the standard error
-    size: int  # how many folds or datasets are behind it
+    size: float  # how many folds or datasets of equal weight are behind it
     margin: float  # a smaller gap than this doesn't matter
     sign: int = 1  # -1 where a lower score is better
     comparisons: int = 1  # how many are made at once, for Bonferroni's correction
@@ -74,7 +74,7 @@ class Difference(NamedTuple):
 
 
 @cache
-def critical(count: int, comparisons: int) -> float:
+def critical(count: float, comparisons: int) -> float:
     return float(stdtrit(count - 1, 1 - LEVEL / (2 * comparisons)))
 
 
@@ -98,9 +98,34 @@ def corrected_difference(
     return Difference(float(gaps.mean()), error, len(gaps), margin, sign, comparisons, overlap)
 
 
+def grouped_difference(
+    gaps: np.ndarray,
+    weights: np.ndarray,
+    sizes: np.ndarray,
+    overlap: float,
+    margin: float,
+    sign: int = 1,
+    comparisons: int = 1,
+    step: float = 0.0,
+) -> Difference:
+    """The same test for folds that hold whole groups, and may differ tenfold in size.
+
+    `gaps` and their `weights` are those of all repeats, and `sizes` those of one repeat's folds.
+    Another seed only reshuffles the same groups, so the interval is that of one repeat. A large
+    fold may be one scaffold that happens to suit a model, so it counts as a single draw.
+    """
+    shares = sizes / sizes.sum()
+    squares, cubes = np.sum(shares**2), np.sum(shares**3)  # 1/J and 1/J² for equal folds
+    mean = np.average(gaps, weights=weights)
+    variance = np.average((gaps - mean) ** 2, weights=weights) / (1 - squares)
+    error = sqrt((squares + overlap) * max(variance, step**2 / 12))
+    freedom = (1 - squares) ** 2 / (squares - 2 * cubes + squares**2)  # Satterthwaite's
+    return Difference(float(mean), error, float(freedom) + 1, margin, sign, comparisons, overlap)
+
+
 def count_needed(found: Difference, step: int, most: int) -> int | None:
     """The fewest folds or datasets, added `step` at a time, that would give a verdict."""
-    counts = range(found.size + step, most + 1, step)
+    counts = range(round(found.size) + step, most + 1, step)
     return next((count for count in counts if found.with_count(count).shortfall < 1), None)
 
 

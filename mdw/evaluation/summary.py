@@ -10,10 +10,10 @@ import pandas as pd
 
 from mdw.engines.results import History
 from mdw.errors import MDWError
-from mdw.runs.naming import choice_words, describe, split_name
+from mdw.runs.naming import choice_words, describe, split_name, unlearned_words
 from mdw.runs.run import Run
-from mdw.runs.scores import deviation
-from mdw.tasks.metrics import METRICS, Metric, mean_of
+from mdw.tasks.averaging import average, is_uneven
+from mdw.tasks.metrics import METRICS, Metric
 from mdw.tasks.splits import TEST
 
 RESAMPLES = 200
@@ -30,6 +30,8 @@ class Score(NamedTuple):
     metric: Metric
     split: str  # such as "stratified" or "scaffold"
     unscored: int = 0  # finished folds without a score, as for ROC-AUC on a single class
+    unlearned: int = 0  # finished folds whose training score is the trivial one
+    weighted: bool = False  # the folds differ in size, and count by it
 
     @property
     def whole(self) -> bool:
@@ -39,15 +41,25 @@ class Score(NamedTuple):
         return self.metric.format(self.mean, self.spread)
 
     @property
+    def in_full(self) -> str:
+        """For a table, which has no room for the `basis`."""
+        return f"{self} ({unlearned_words(self.unlearned)})" if self.unlearned else str(self)
+
+    @property
     def basis(self) -> str:
-        """What the ± means, and how the data was split."""
+        """What the ± means, how the data was split, and whether training failed."""
+        failed = f"{unlearned_words(self.unlearned)}; " if self.unlearned else ""
+        return failed + self.meaning
+
+    @property
+    def meaning(self) -> str:
         counts = self.finished - self.unscored
         if self.folds == 1:
             return f"one {self.split} split, ± its standard error"
         if counts == 1:
             return f"one of {self.folds} {self.split} folds, ± its standard error"
         part = "" if counts == self.folds else f"only {counts} of "
-        return f"mean ± SD of {part}{self.folds} {self.split} folds"
+        return f"mean ± SD of {part}{self.folds} {self.split} folds" + ", by size" * self.weighted
 
 
 def bootstrap_error(metric: Metric, truth: np.ndarray, predictions: np.ndarray) -> float:
@@ -56,7 +68,7 @@ def bootstrap_error(metric: Metric, truth: np.ndarray, predictions: np.ndarray) 
     draws = np.random.RandomState(0).randint(len(truth), size=(RESAMPLES, size))
     scores = np.array([metric.compute(truth[drawn], predictions[drawn]) for drawn in draws])
     # An error shrinks with the root of the items, so smaller resamples can stand in.
-    return deviation(scores) * math.sqrt(size / len(truth))
+    return average(metric, scores, [size] * RESAMPLES).sd * math.sqrt(size / len(truth))
 
 
 @lru_cache(maxsize=1024)
@@ -68,16 +80,19 @@ def standard_error(run: Run, fold: int, stamp: str) -> float:
 
 
 def score_so_far(run: Run) -> Score | None:
-    if not (folds := run.summary.scores):
+    summary = run.summary
+    if not (folds := summary.scores):
         return None
-    scores = {fold: score for fold, score in folds.items() if not math.isnan(score)}
-    if len(scores) == 1:
-        spread = standard_error(run, next(iter(scores)), run.summary.stamp)
-    else:
-        spread = deviation(list(scores.values()))
-    counts = len(folds), run.settings.folds
-    unscored = len(folds) - len(scores)
-    return Score(mean_of(scores.values()), spread, *counts, run.metric, split_name(run), unscored)
+    mean, spread = average(run.metric, list(folds.values()), summary.tested)
+    scored = [fold for fold, score in folds.items() if not math.isnan(score)]
+    if len(scored) == 1:
+        spread = standard_error(run, scored[0], summary.stamp)
+    return Score(
+        *(mean, spread, len(folds), run.settings.folds, run.metric, split_name(run)),
+        unscored=len(folds) - len(scored),
+        unlearned=len(summary.unlearned),
+        weighted=is_uneven(summary.tested),
+    )
 
 
 def chance(run: Run) -> str:
@@ -129,11 +144,13 @@ def target_table(run: Run) -> pd.DataFrame:
     rows = []
     for column, name in enumerate(target.names):
         parts = [(truth[:, [column]], made[:, [column]]) for truth, made in folds]
-        scores = np.array([metric.compute(*part) for part in parts])
-        spread = bootstrap_error(metric, *parts[0]) if len(parts) == 1 else deviation(scores)
+        scores = [metric.compute(*part) for part in parts]
+        mean, spread = average(metric, scores, [len(truth) for truth, _ in parts])
+        if len(parts) == 1:
+            spread = bootstrap_error(metric, *parts[0])
         to_beat = metric.compute(everything[:, [column]], trivial[:, [column]])
         values = np.count_nonzero(~np.isnan(everything[:, column]))
-        rows.append((name, mean_of(scores), spread, to_beat, values))
+        rows.append((name, mean, spread, to_beat, values))
     return pd.DataFrame(rows, columns=["target", "score", "score_sd", "trivial_score", "values"])
 
 
@@ -162,10 +179,13 @@ def curve(run: Run, name: str) -> pd.DataFrame:
 
 def fold_table(run: Run) -> pd.DataFrame:
     """Each finished fold as people read it, with what validation chose there."""
-    rows = []
+    rows, unlearned = [], run.summary.unlearned
     for fold, scores in run.finished().items():
         chosen = ({"epoch": scores.epoch} if run.settings.spec.layer else {}) | scores.choice
-        parts = map(run.metric.format, (scores.score, scores.validation_score, scores.train_score))
+        parts = [run.metric.format(s) for s in (scores.score, scores.validation_score)]
+        parts.append(
+            run.metric.format(scores.train_score) + " (did not learn)" * (fold in unlearned)
+        )
         rows.append((fold, *parts, choice_words(chosen), scores.device, scores.skipped_steps))
     titles = ["Fold", "Test", "Validation", "Training", "Chosen", "Device", "Skipped steps"]
     table = pd.DataFrame(rows, columns=titles)
@@ -181,7 +201,9 @@ def run_line(run: Run) -> dict[str, str]:
             "Dataset": run.record.dataset,
             "Model": describe(run),
             "Folds": f"{score.finished if score else 0}/{run.settings.folds} {split_name(run)}",
-            "Test score": f"{run.metric.title} {score}" if run.summary.done else "",
+            "Test score": f"{run.metric.title} {score.in_full}"
+            if score and run.summary.done
+            else "",
             "To beat": chance(run),
             "Made": f"{datetime.fromtimestamp(run.record.created):%d %b %H:%M}",
         }

@@ -13,9 +13,11 @@ from mdw.evaluation.statistics import (
     Word,
     corrected_difference,
     count_needed,
+    grouped_difference,
     items_needed,
     signed_rank_p,
 )
+from mdw.tasks.averaging import is_uneven
 from mdw.words import counted, in_a_row
 
 MIN_FOLDS = 5  # with fewer, a gap has to be vast to show
@@ -32,6 +34,7 @@ class Verdict:
     b: Entry
     unit: Unit
     gaps: np.ndarray = field(default_factory=lambda: np.empty(0))  # none if they can't be paired
+    weights: np.ndarray | None = None  # of the gaps, unless they count alike
     difference: Difference | None = None
     reason: str = ""  # why there is no interval worth showing
     advice: str = ""  # what would turn "cannot tell" into an answer
@@ -39,6 +42,11 @@ class Verdict:
     @property
     def verdict(self) -> Word:
         return self.difference.verdict if self.difference else "cannot tell"
+
+    @property
+    def gap(self) -> float:
+        """a's score minus b's. There must be `gaps`."""
+        return float(np.average(self.gaps, weights=self.weights))
 
     @property
     def shown(self) -> Difference | None:
@@ -63,14 +71,14 @@ class Verdict:
     def interval(self) -> str:
         """Such as "+0.3 (-1.0 to +1.6)"."""
         if not (found := self.shown):
-            return self.unit.number(self.gaps.mean(), True) if len(self.gaps) else "n/a"
+            return self.unit.number(self.gap, True) if len(self.gaps) else "n/a"
         mean, low, high = (self.unit.number(x, True) for x in (found.mean, found.low, found.high))
         return f"{mean} ({low} to {high})"
 
     def finding(self) -> str:
         a, b, unit = self.a.name, self.b.name, self.unit
         if not (found := self.shown):
-            gap = f" ({unit.format(self.gaps.mean(), True)})" if len(self.gaps) else ""
+            gap = f" ({unit.format(self.gap, True)})" if len(self.gaps) else ""
             return f"No verdict on {a} against {b}{gap}, and nothing is ruled out: {self.reason}"
         low, high = unit.number(found.low, True), unit.number(found.high, True)
         numbers = f"({unit.format(found.mean, True)}, interval {low} to {high})"
@@ -98,7 +106,7 @@ class Verdict:
             "a": self.a.id,
             "b": self.b.id,
             **numbers,
-            "mean": float(self.gaps.mean()) if len(self.gaps) else None,
+            "mean": self.gap if len(self.gaps) else None,
             "verdict": self.verdict,
             "direction": found and found.direction,
             "comparisons": found and found.comparisons,
@@ -121,21 +129,29 @@ def on_dataset(
         return replace(verdict, reason=f"{problem}. Use fewer folds or another metric.")
     repeats = len(first) / first.per_seed.iloc[0]
     first, second = first[scored], second[scored]
-    verdict = replace(verdict, gaps=(gaps := first.score.to_numpy() - second.score.to_numpy()))
-    if len(gaps) < 2:
+    gaps = first.score.to_numpy() - second.score.to_numpy()
+    weights = (first.folds * (first.tested if is_uneven(first.tested) else 1)).to_numpy()
+    verdict = replace(verdict, gaps=gaps, weights=None if ground.redrawn else weights)
+    # The folds that are evidence: all of them, or where groups stay together one repeat's.
+    sizes = (first if ground.redrawn else first[first.seed == first.seed.min()]).tested.to_numpy()
+    if len(sizes) < 2:
         reason = "a single split can't show how much the score varies"
         again = ", and repeats on it test the same data again" if first.folds.sum() > 1 else ""
         return replace(verdict, reason=f"{reason}{again}. Use {MIN_FOLDS} folds or more.")
     tested, trained = first.tested.mean(), first.trained.mean()
     step = ground.metric.percent / tested
-    found = corrected_difference(
-        gaps, tested / trained, ground.margin, ground.metric.sign, comparisons, step
-    )
+    terms = tested / trained, ground.margin, ground.metric.sign, comparisons, step
+    if ground.redrawn:
+        found = corrected_difference(gaps, *terms)
+    else:
+        found = grouped_difference(gaps, weights, sizes, *terms)
     if found.verdict != "cannot tell":
         return replace(verdict, difference=found)
     absurd = ground.metric.percent and found.reach > 0.5  # wider than the whole scale
-    if absurd or len(gaps) < MIN_FOLDS:
-        reason = f"too few folds ({len(gaps)}) to tell. Use {max(10, 2 * len(gaps))} or more."
+    if absurd or len(sizes) < MIN_FOLDS:
+        reason = f"too few folds ({len(sizes)}) to tell. Use {max(10, 2 * len(sizes))} or more."
+        if found.size < MIN_FOLDS <= len(sizes):
+            reason = "a few large groups hold most of the data. It takes more varied data to tell."
         return replace(verdict, difference=None if absurd else found, reason=reason)
     return replace(verdict, difference=found, advice=advice(ground, found, first, repeats))
 
@@ -178,7 +194,7 @@ class Overall(Verdict):
 
     @property
     def count(self) -> int:
-        return len({ground.kin for ground, _ in self.each})
+        return len({ground.family for ground, _ in self.each})
 
     def __str__(self) -> str:
         parts = [self.finding(), self.ruled_out(), self.tally(), self.advice]
@@ -189,7 +205,7 @@ class Overall(Verdict):
         return [
             (
                 ground.name,
-                self.unit.factor * verdict.gaps.mean() / ground.scale,
+                self.unit.factor * verdict.gap / ground.scale,
                 self.unit.factor * (verdict.shown.reach if verdict.shown else 0) / ground.scale,
             )
             for ground, verdict in self.each
@@ -220,8 +236,8 @@ def over_datasets(each: list[tuple[Ground, Verdict]], comparisons: int) -> Overa
     for on, verdict in each:
         if not len(verdict.gaps):
             return replace(overall, reason=f"on {on.name}, {verdict.reason}")
-    means = pd.Series([g.metric.sign * verdict.gaps.mean() / g.scale for g, verdict in each])
-    gains = means.groupby([g.kin for g, _ in each], sort=False).mean().round(12).to_numpy()
+    means = pd.Series([g.metric.sign * verdict.gap / g.scale for g, verdict in each])
+    gains = means.groupby([g.family for g, _ in each], sort=False).mean().round(12).to_numpy()
     wins, losses, ties = (int(np.sum(np.sign(gains) == side)) for side in (1, -1, 0))
     overall = replace(overall, wins=wins, losses=losses, ties=ties)
     if len({g.common_unit for g, _ in each}) > 1:

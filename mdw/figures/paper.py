@@ -37,7 +37,7 @@ def knob_lines(verdicts: dict[tuple[int, str], Verdict], title: str, axis: str) 
         traces.append(
             go.Scatter(
                 x=[value + 0.06 * (place - 1) for value in points],
-                y=[100 * found.gaps.mean() for found in points.values()],
+                y=[100 * found.gap for found in points.values()],
                 error_y={"array": reaches, "thickness": 1.2, "width": 3},
                 name=spec.label,
                 line={"color": spec.colour},

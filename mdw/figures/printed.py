@@ -17,6 +17,8 @@ from matplotlib.font_manager import findSystemFonts, fontManager
 from mdw.config.models import model_named
 from mdw.evaluation.sheet import Entry, Ground
 from mdw.evaluation.verdicts import Overall, Verdict
+from mdw.runs.naming import unlearned_words
+from mdw.tasks.averaging import average
 
 COLUMN_INCHES = 3.4
 MARKERS = "osD^v<>"
@@ -63,6 +65,16 @@ def score_label(ground: Ground) -> str:
     return ground.metric.heading + " (%)" * ground.metric.percent
 
 
+def shown_average(ground: Ground, folds: pd.DataFrame) -> tuple[float, float]:
+    mean, sd = average(ground.metric, folds.score, folds.tested)
+    return ground.unit.factor * mean, ground.unit.factor * np.nan_to_num(sd)
+
+
+def row_name(entry: Entry, folds: pd.DataFrame) -> str:
+    unlearned = int(folds.unlearned.sum())
+    return f"{entry.name}\n({unlearned_words(unlearned)})" if unlearned else entry.name
+
+
 def scores(axes: Axes, ground: Ground, rows: list[tuple[Entry, pd.DataFrame]]) -> None:
     for row, (entry, folds) in enumerate(rows):
         style: Any = {"color": model_named(entry.model).colour, "markersize": 4}
@@ -70,9 +82,9 @@ def scores(axes: Axes, ground: Ground, rows: list[tuple[Entry, pd.DataFrame]]) -
         heights = row + np.linspace(-0.22, 0.22, len(folds))
         dots, bar = ("one test fold", "mean ± SD") if row == 0 else (None, None)
         axes.plot(values, heights, ".", alpha=0.45, label=dots, **style)
-        spread = np.nan_to_num(values.std())
-        axes.errorbar(values.mean(), row, xerr=spread, fmt="D", capsize=2, label=bar, **style)
-    axes.set_yticks(range(len(rows)), [entry.name for entry, _ in rows])
+        mean, spread = shown_average(ground, folds)
+        axes.errorbar(mean, row, xerr=spread, fmt="D", capsize=2, label=bar, **style)
+    axes.set_yticks(range(len(rows)), [row_name(*row) for row in rows])
     axes.set(xlabel=score_label(ground), title=ground.name, ylim=(len(rows) - 0.5, -0.5))
 
 
@@ -110,14 +122,18 @@ def sweep(
     axes: Axes, ground: Ground, folds: pd.DataFrame, axis: str, trivial: tuple[str, float]
 ) -> None:
     """`folds` has the swept setting's value under x."""
+    failed: list[tuple[Any, float]] = []
     for i, (model, rows) in enumerate(folds.groupby("model", sort=False)):
         spec = model_named(str(model))
-        points = (ground.unit.factor * rows.score).groupby(rows.x)
-        mean, spread = points.mean(), points.std().fillna(0)
+        points = pd.DataFrame({x: shown_average(ground, each) for x, each in rows.groupby("x")})
+        mean, spread = points.iloc[0], points.iloc[1]
         low, high = mean - spread, mean + spread
         axes.fill_between(mean.index, low, high, color=spec.colour, alpha=0.13, linewidth=0)
         style: Any = {"marker": MARKERS[i % len(MARKERS)], "markersize": 3.5, "linewidth": 1.2}
         axes.plot(mean, color=spec.colour, label=spec.label, **style)
+        failed += mean[rows.groupby("x").unlearned.any()].items()
+    if failed:
+        axes.plot(*zip(*failed), "x", color="black", markersize=6, label="a fold did not learn")
     name, score = trivial
     axes.axhline(
         ground.unit.factor * score, color="grey", linestyle="--", linewidth=0.8, label=name

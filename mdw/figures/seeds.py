@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from mdw.evaluation.summary import score_so_far
 from mdw.figures.drawing import HIGHLIGHT
 from mdw.figures.style import GREY, figure
 from mdw.runs.naming import describe
@@ -28,7 +29,9 @@ def seed_chart(table: pd.DataFrame, own_seat: int) -> go.Figure:
         }
         heights = row + np.linspace(-0.25, 0.25, len(runs) + 2)[1:-1]  # so equal scores all show
         tips = [
-            f"seed {seed}: {metric.format(score)}" for seed, score in zip(runs.seed, runs.score)
+            f"seed {each.settings.seed}: {score.in_full}"
+            for each in runs.run
+            if (score := score_so_far(each))
         ]
         traces.append(
             go.Scatter(

@@ -11,6 +11,7 @@ from mdw.config.models import model_named
 from mdw.evaluation.depth import title_of
 from mdw.figures.style import figure, literal, score_axis, score_band, score_format
 from mdw.figures.training import trivial_line
+from mdw.runs.naming import unlearned_words
 from mdw.runs.run import Run
 from mdw.tasks.metrics import Metric
 
@@ -70,7 +71,10 @@ def model_curve(
         line={"color": spec.colour, "width": 2.5},
         marker={
             "size": 11,
-            "symbol": np.where(rows.whole, "circle", "circle-open"),
+            "symbol": [
+                ("x" if unlearned else "circle") + ("" if whole else "-open")
+                for unlearned, whole in zip(rows.unlearned, rows.whole)
+            ],
             "line": {"width": 2, "color": spec.colour},
         },
         # A lone point has no band, so it gets a bar.
@@ -78,7 +82,8 @@ def model_curve(
         unselected={"marker": {"opacity": 1}},
         customdata=rows[["run", "spread", "finished", "folds"]].to_numpy().tolist(),
         hovertemplate=f"%{{y:{style}}} ± %{{customdata[1]:{style}}}<br>%{{customdata[2]}} of "
-        "%{customdata[3]} folds",
+        "%{customdata[3]} folds%{hovertext}",
+        hovertext=[f"<br>{unlearned_words(n)}" if n else "" for n in rows.unlearned],
     )
     return [score_band(x, rows["mean"], rows.spread, metric, spec.colour, model), line]
 

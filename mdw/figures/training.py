@@ -111,13 +111,15 @@ def fold_scores(runs: list[Run]) -> go.Figure:
     metric = runs[0].metric
     folds = max(run.settings.folds for run in runs)
     for i, (run, look) in enumerate(zip(runs, looks(runs))):
-        finished = run.finished()
+        finished, unlearned = run.finished(), run.summary.unlearned
         shift = 0.5 * ((i + 0.5) / len(runs) - 0.5)
         traces.append(
             go.Scatter(
                 x=[fold + shift for fold in finished],
                 y=[fold.score for fold in finished.values()],
-                mode="markers",
+                text=["did not learn" if fold in unlearned else "" for fold in finished],
+                textposition="top center",
+                mode="markers+text",
                 marker={"color": look.colour, "size": 10, "symbol": SYMBOLS[i % len(SYMBOLS)]},
                 name=look.name,
                 hovertemplate=f"%{{y:{score_format(metric)}}}",

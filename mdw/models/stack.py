@@ -10,6 +10,8 @@ from torch.nn.functional import dropout
 from mdw.models.edges import degrees
 from mdw.models.weighting import DegreeWeight, Similarity
 
+LARGE = 1e15  # single precision ends at 3e38
+
 
 class Stack(NamedTuple):
     """What the layers computed. What a model doesn't compute is None, or empty."""
@@ -45,9 +47,17 @@ def run_layers(
         states.append(h)
     if not fuse:
         return Stack(states, weights, None, attention, states)
-    fusion = fuse(torch.stack(states))
+    fusion = fuse(torch.stack(states)) if layers.training else fuse_safely(fuse, states)
     fused = [c.unsqueeze(1) * h for c, h in zip(fusion, states)]  # c^l_v h^l_v (eq. 11)
     return Stack(states, weights, fusion, attention, fused)
+
+
+def fuse_safely(fuse: Similarity, states: list[Tensor]) -> Tensor:
+    """In training BatchNorm keeps the states small. An unseen hub's may be too large to square."""
+    layers = torch.stack(states)
+    if (layers.abs() > LARGE).any():
+        return fuse(layers.cpu().double()).to(layers)
+    return fuse(layers)
 
 
 def drop(h: Tensor, rate: float) -> Tensor:

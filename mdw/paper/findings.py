@@ -79,7 +79,7 @@ def depth_scores(results: Results, dataset: str) -> pd.DataFrame:
 def answer(results: Results) -> list[str]:
     """A few sentences, the first of which is the finding."""
     if not (main := headline(results)):
-        met = len({on.kin for on in results.comparison(["mdw-gcn", "gin"]).datasets.values()})
+        met = len({on.family for on in results.comparison(["mdw-gcn", "gin"]).datasets.values()})
         return [
             f"The suite is not run: MDW-GCN has met GIN on {counted(met, 'unrelated dataset')}, "
             f"and an overall verdict takes {MIN_DATASETS}.",

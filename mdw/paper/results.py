@@ -12,9 +12,10 @@ import pandas as pd
 
 from mdw.config.settings import METHOD_VERSION
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.relatedness import families
 from mdw.errors import MDWError
 from mdw.evaluation.comparison import Comparison
-from mdw.evaluation.sheet import FOLD_COLUMNS, SIBLINGS, Entry, Ground, fold_rows
+from mdw.evaluation.sheet import FOLD_COLUMNS, Entry, Ground, fold_rows
 from mdw.home import APP_FOLDER
 from mdw.paper.experiments import CHEAP, SUITE, VARIANTS, Trial, plan
 from mdw.reports.folders import names_in, write_folder
@@ -24,6 +25,7 @@ from mdw.tasks.metrics import METRICS
 REFERENCE = APP_FOLDER / "data" / "reference"
 SCORES, DATASETS, ABOUT = FILES = ("scores.csv", "datasets.csv", "about.json")
 SCORE_COLUMNS = ["dataset", "variant", "seed", "fold", "score", "optimistic", "tested", "trained"]
+UNLEARNED = "unlearned"  # 1 or 0; blank for a score that was stored without its training score
 FACTS = ["dataset", "graphs", "classes", "nodes", "edges", "node_labels", "majority", "fingerprint"]
 
 
@@ -49,8 +51,9 @@ class Results:
         folds = rows.assign(entry=rows.variant, part=1000 * rows.seed + rows.fold, finished=True)
         counts = rows.groupby("dataset").fold.nunique()
         accuracy, found = METRICS["accuracy"], set(rows.variant)
+        family = suite_families()
         grounds = {
-            on: Ground(on, on, accuracy, f"{counts[on]} stratified folds", SIBLINGS.get(on, on))
+            on: Ground(on, on, accuracy, f"{counts[on]} stratified folds", family.get(on, on))
             for on in datasets
             if on in counts
         }
@@ -75,10 +78,13 @@ def collect(trials: Iterable[Trial], datasets: Mapping[str, Dataset]) -> Results
         if readable([run := run_for(*request)]) and run.status == "done":
             rows += [row | trial._asdict() for row in fold_rows(run, run.metric)]
             about = {"method": str(run.record.method)} | run.record.versions
-    scores = pd.DataFrame(rows, columns=SCORE_COLUMNS).round(6)
-    known = [facts(name, datasets[name]) for name in scores.dataset.unique()]
+    scores = pd.DataFrame(rows, columns=[*SCORE_COLUMNS, UNLEARNED]).round(6)
+    scores[UNLEARNED] = scores[UNLEARNED].astype("Int8")
+    names = scores.dataset.unique()
+    known = pd.DataFrame([facts(name, datasets[name]) for name in names], columns=FACTS)
+    known["family"] = [names[first] for first in families([datasets[name] for name in names])]
     libraries = {name: version(name) for name in ("torch-geometric", "scipy")}
-    return Results(scores, pd.DataFrame(known, columns=FACTS).round(6), about | libraries)
+    return Results(scores, known.round(6), about | libraries)
 
 
 def saved_in(folder: Path, datasets: Mapping[str, Dataset]) -> Results | None:
@@ -126,10 +132,20 @@ def stored() -> Results:
     return read(REFERENCE)
 
 
+@cache
+def suite_families() -> dict[str, str]:
+    """Which sets hold the same graphs. Only the stored results have seen all of them together."""
+    table = pd.read_csv(REFERENCE / DATASETS)
+    return dict(zip(table.dataset, table.family))
+
+
 def read(folder: Path) -> Results:
     about = json.loads((folder / ABOUT).read_bytes())
     try:
-        facts = pd.read_csv(folder / DATASETS, usecols=FACTS, dtype={"fingerprint": str})
-        return Results(pd.read_csv(folder / SCORES, usecols=SCORE_COLUMNS), facts, about)
-    except ValueError:
+        facts = pd.read_csv(folder / DATASETS, dtype={"fingerprint": str})
+        facts = facts[FACTS].assign(family=facts.get("family", facts.dataset))
+        scores = pd.read_csv(folder / SCORES, dtype={UNLEARNED: "Int8"})
+        unlearned = scores.get(UNLEARNED, pd.Series(dtype="Int8"))
+        return Results(scores[SCORE_COLUMNS].assign(unlearned=unlearned), facts, about)
+    except (ValueError, KeyError):
         raise MDWError(f"The tables in {folder} are damaged. Choose a new folder.") from None

@@ -19,7 +19,7 @@ KEPT = 128  # recordings, of some 150 kB each
 
 class Recorder:
     def __init__(self, kept: int = KEPT) -> None:
-        self.kept, self.pool, self.lock = kept, LocalPool(1, urgent=True), threading.Lock()
+        self.kept, self.pool, self.lock = kept, LocalPool(1), threading.Lock()
         self.futures: OrderedDict[object, Future[Recording]] = OrderedDict()  # the latest last
         self.warm = False  # has the process loaded the engine?
 

@@ -195,6 +195,10 @@ def choice_sentence(run: Run, name: str, dataset: str) -> str:
 
 def verdict_sentences(comparison: Comparison) -> list[str]:
     sentences = ["We report the mean and sample standard deviation of the test score over folds."]
+    if comparison.weighted:
+        sentences.append(
+            "Folds of unequal size are weighted by it, so every test item counts alike."
+        )
     sizes = comparison.family_sizes
     if not sizes:
         return sentences
@@ -207,13 +211,15 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
         f"method for {' and, separately, '.join(counts) or 'the pairs of baselines'}.",
         f"Two models are equivalent if the interval lies within ± {' or '.join(margins)}.",
     ]
+    if not all(ground.redrawn for ground in comparison.datasets.values()):
+        sentences.append("Repeats of grouped or supplied folds count as one cross-validation.")
     if headlines := comparison.headlines():
         sentences.append(
             "Over the datasets, each counts as one observation (Demšar 2006), and related ones as "
             "one together; we give the t interval of the mean difference, and Wilcoxon's test."
         )
         sentences += [str(overall) for overall in headlines]
-    return sentences
+    return [*sentences, *filter(None, [comparison.related_note()])]
 
 
 def methods_paragraph(comparison: Comparison) -> str:

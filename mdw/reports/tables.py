@@ -9,6 +9,7 @@ import pandas as pd
 
 from mdw.datasets.readers.rows import is_number
 from mdw.evaluation.comparison import Comparison
+from mdw.runs.naming import unlearned_words
 from mdw.tasks.metrics import METRICS
 from mdw.words import counted
 
@@ -72,6 +73,8 @@ def score_text(row: Any, optimistic: bool = False) -> str:
     text = METRICS[row.metric].with_spread(row.mean, row.sd)
     if optimistic:
         text = f"{number(row.optimistic)} ({number(row.optimistic - row.mean, signed=True)})"
+    if row.unlearned:
+        text += f" ({unlearned_words(row.unlearned)})"
     return text if row.scored == row.folds else f"{text} ({row.scored} of {row.folds} folds)"
 
 
@@ -119,9 +122,10 @@ def caption(comparison: Comparison, best: str = "Bold", optimistic: bool = False
             f"Optimistic: {scores} at the epoch that does best on the test folds, as the GIN paper "
             "reports it. In brackets, the change that this peek brings."
         )
+    weighted = ", each weighted by its size" * comparison.weighted
     return (
-        f"{scores}, mean ± SD over the test parts of {comparison.splits()}. {best} marks the best "
-        "mean, and † what is shown to be worse than it."
+        f"{scores}, mean ± SD over the test parts of {comparison.splits()}{weighted}. {best} marks "
+        "the best mean, and † what is shown to be worse than it."
     )
 
 

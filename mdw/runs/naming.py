@@ -10,7 +10,7 @@ from mdw.custom.sources import is_earlier_version
 from mdw.engines.choice import not_compiled
 from mdw.runs.run import Run
 from mdw.tasks.metrics import METRICS
-from mdw.words import counted
+from mdw.words import counted, first_few
 
 SPLITS = {
     "duplicates": "duplicates kept together",
@@ -95,6 +95,10 @@ def split_words(run: Run) -> str:
     return f"{count} {thing}{' ' if settings.split == 'given' else ', '}{SPLITS[settings.split]}"
 
 
+def unlearned_words(folds: int) -> str:
+    return f"{counted(folds, 'fold')} did not learn"
+
+
 def notes_of(run: Run) -> list[str]:
     """What a reader should know beside the run's score."""
     notes = list(run.record.notes)
@@ -102,6 +106,12 @@ def notes_of(run: Run) -> list[str]:
         notes.append(
             f"{run.metric.title} can't be computed in {counted(unscored, 'fold')}, where the test "
             "items all have one answer. The mean is over the others."
+        )
+    if unlearned := run.summary.unlearned:
+        notes.append(
+            f"{describe(run)}: {unlearned_words(len(unlearned))} "
+            f"({first_few(list(map(str, unlearned)), 10)}). Even on the training data, the score "
+            f"there is no better than the trivial one ({run.record.trivial_name})."
         )
     if unread := [TITLES[name] for name in run.record.unread]:
         label = run.settings.spec.label

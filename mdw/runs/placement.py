@@ -39,7 +39,7 @@ def check_device(device: str, hardware: Callable[[], Hardware]) -> None:
         raise MDWError(f"device can't be {device!r}: choose from {', '.join(DEVICES)}.")
     if device in GPUS and device not in hardware().gpus:
         found = " and ".join(["cpu", *hardware().gpus])
-        raise MDWError(f"The device {device} is not available: torch finds only {found}.")
+        raise MDWError(f"The device {device} is not available: torch can use only {found}.")
 
 
 def step_size(dataset: Dataset, settings: Settings) -> float:

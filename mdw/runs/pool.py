@@ -61,8 +61,7 @@ class LocalPool:
     unless it had a `__main__` guard.
     """
 
-    def __init__(self, workers: int | None = None, urgent: bool = False) -> None:
-        self.urgent = urgent  # a page waits for its work, so it doesn't give way to the pages
+    def __init__(self, workers: int | None = None) -> None:
         self.size = default_workers() if workers is None else workers
         if not 1 <= self.size <= MAX_WORKERS:
             raise MDWError(f"workers can't be {workers}: choose from 1 to {MAX_WORKERS}.")
@@ -94,9 +93,8 @@ class LocalPool:
                 return self.executors[slot].submit(function, *arguments)
             except BrokenExecutor:
                 self.executors[slot].shutdown(wait=False)
-        start = os.getpid(), self.urgent
         self.executors[slot] = loky.ProcessPoolExecutor(
-            1, initializer=worker.start, initargs=start, env=ONE_THREAD | BLOATED
+            1, initializer=worker.start, initargs=(os.getpid(),), env=ONE_THREAD | BLOATED
         )
         return self.executors[slot].submit(function, *arguments)
 

@@ -23,7 +23,7 @@ class Job:
     seconds: float = 0.0  # expected of a fold
     waiting: list[int] = field(default_factory=list)
     training: set[int] = field(default_factory=set)
-    crashes: Counter[int] = field(default_factory=Counter)
+    tries: Counter[int] = field(default_factory=Counter)  # of each fold, cancelled ones apart
     error: str = ""
     over: bool = False
 

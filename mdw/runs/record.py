@@ -109,6 +109,8 @@ def training_key(dataset: Dataset, settings: Settings) -> str:
     request = [METHOD_VERSION, dataset.fingerprint, settings.model_dump(exclude_defaults=True)]
     if settings.model == "forest":
         request.append(dataset.smiles)  # it reads the molecules themselves, not their graphs
+    if settings.metric == "macro_f1":
+        request.append("over predicted classes too")  # MDW 0.2's, without those, chose other epochs
     text = json.dumps(request, sort_keys=True).encode()
     return sha256(text + split_source(dataset, settings))[:24]
 

@@ -18,10 +18,10 @@ from mdw.errors import MDWError
 from mdw.runs import files, marks
 from mdw.runs.checksums import BROKEN, Checksum, is_intact, read_checked, stamp
 from mdw.runs.record import CODE, DATASET, RECORD, SPLITS, FoldFile, Record
-from mdw.runs.scores import best_epoch, deviation
 from mdw.runs.status import Status, problem_of, status_of
 from mdw.runs.summary import Summary, summary_of
-from mdw.tasks.metrics import METRICS, Metric, mean_of
+from mdw.tasks.averaging import Average, average, best_epoch
+from mdw.tasks.metrics import METRICS, Metric
 from mdw.tasks.splits import Split
 from mdw.tasks.targets import Target, target_of
 
@@ -227,12 +227,12 @@ class Run:
     @property
     def score(self) -> float:
         """The mean test score, in the run's metric, over the folds that have one."""
-        return mean_of(self.scores)
+        return self.average().mean
 
     @property
     def score_sd(self) -> float | None:
         """The sample standard deviation between folds; None for a single split."""
-        return None if np.isnan(spread := deviation(self.scores)) else spread
+        return None if np.isnan(spread := self.average().sd) else spread
 
     def fold_score(self, fold: int, metric: str) -> float:
         """A finished fold's test score in any metric that applies, from its stored predictions."""
@@ -243,12 +243,19 @@ class Run:
     def scores_in(self, metric: str) -> np.ndarray:
         if metric == self.settings.metric:
             return self.scores
+        if metric == "accuracy":
+            return np.array(self.whole_summary().accuracies)
         return np.array([self.fold_score(fold, metric) for fold in self.whole_summary().scores])
+
+    def average(self, metric: str | None = None) -> Average:
+        """The mean and SD over the folds, in which every test item counts alike."""
+        name = metric or self.settings.metric
+        return average(METRICS[name], self.scores_in(name), self.summary.tested)
 
     @property
     def metrics(self) -> dict[str, float]:
         """The mean test score in each metric that applies."""
-        return {name: mean_of(self.scores_in(name)) for name in self.target.metric_names}
+        return {name: self.average(name).mean for name in self.target.metric_names}
 
     @property
     def has_accuracy(self) -> bool:
@@ -257,20 +264,20 @@ class Run:
     @property
     def accuracy(self) -> float | None:
         """The mean test accuracy, whichever metric picked the epoch. None for numbers and links."""
-        folds = self.whole_summary().accuracies
-        return float(np.mean(folds)) if folds else None
+        return self.average("accuracy").mean if self.whole_summary().accuracies else None
 
     @property
     def accuracy_sd(self) -> float | None:
-        folds = self.whole_summary().accuracies
-        return deviation(folds) if len(folds) > 1 else None
+        return self.average("accuracy").sd if len(self.whole_summary().accuracies) > 1 else None
 
     @property
     def best_epoch_score(self) -> float:
         """The GIN paper's figure. Optimistic, because its epoch is chosen on the test folds."""
         curves = [fold.history.test_score for fold in self.all_folds()]
-        epoch = best_epoch(curves, self.metric)
-        return np.nan if epoch is None else mean_of(curve[epoch] for curve in curves)
+        metric, tested = self.metric, self.summary.tested
+        if (epoch := best_epoch(metric, curves, tested)) is None:
+            return np.nan
+        return average(metric, [curve[epoch] for curve in curves], tested).mean
 
 
 class Listed(Run):

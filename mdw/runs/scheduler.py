@@ -21,7 +21,7 @@ from mdw.runs.worker import Stopped
 
 Context = dict[str, Any] | None  # if given, the request is kept on disk with it until it is done
 LOOK_EVERY = 0.2  # seconds between looks for cancels and for other processes' progress
-MAX_CRASHES = 3
+MAX_TRIES = 3  # of one fold, whether its worker dies or what it stored is found damaged
 
 
 class Scheduler:
@@ -94,7 +94,7 @@ class Scheduler:
         marks.allow_training(job.run.folder)
         job = self.jobs.setdefault(job.run.id, job)
         job.error = ""
-        job.crashes.clear()
+        job.tries.clear()
         self.attempt(self.claim, job)
         return job
 
@@ -211,6 +211,12 @@ class Scheduler:
     def dispatch(self, job: Job, fold: int) -> None:
         if job.run.stopped:
             return self.review(job)
+        if job.tries[fold] >= MAX_TRIES:
+            raise MDWError(
+                f"Fold {fold} was trained {MAX_TRIES} times, and its result could never be read "
+                "back. The disk may be failing, or the data may hold numbers too large to score."
+            )
+        job.tries[fold] += 1
         future = self.pool.submit(job, fold)
         marks.show_live(job.run.folder, fold, marks.Live())
         self.futures[future] = job, fold
@@ -223,10 +229,10 @@ class Scheduler:
             job.run.save(fold, result := future.result())
             job.seconds = result.scores.seconds
         except Stopped:
+            job.tries[fold] -= 1
             insort(job.waiting, fold)  # it may have been resumed since
         except BrokenExecutor:
-            job.crashes[fold] += 1
-            if job.crashes[fold] >= MAX_CRASHES:
+            if job.tries[fold] >= MAX_TRIES:
                 raise
             insort(job.waiting, fold)
         finally:
@@ -266,7 +272,7 @@ def explain(error: Exception) -> str:
         return str(error)
     if isinstance(error, BrokenExecutor):
         return (
-            f"A worker died {MAX_CRASHES} times on one fold. It may have run out of memory, or "
+            f"A worker died {MAX_TRIES} times on one fold. It may have run out of memory, or "
             "code of your own may have crashed it."
         )
     if isinstance(error, OSError):

@@ -8,6 +8,7 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import safetensors.numpy
 
 from mdw.config.settings import Settings
@@ -16,6 +17,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.disk import write_whole
 from mdw.engines.choice import engine_for
 from mdw.engines.classical.refusals import why_not
+from mdw.engines.overflow import check_attributes
 from mdw.errors import MDWError
 from mdw.home import runs_folder
 from mdw.runs import reuse
@@ -50,6 +52,7 @@ def check_trainable(dataset: Dataset, settings: Settings) -> None:
         )
     if reason := why_not(dataset, settings):
         raise MDWError(reason)
+    check_attributes(dataset, settings)
 
 
 def create_run(dataset: Dataset, settings: Settings) -> Run:
@@ -124,7 +127,10 @@ def check_folds(run: Run) -> None:
     for fold in run.written():
         with suppress(MDWError, *BROKEN):
             read_sealed(run.folder / f"fold-{fold}.json")
-            read_checked(run.folder / f"fold-{fold}.safetensors", run.fold_file(fold).arrays)
+            path = run.folder / f"fold-{fold}.safetensors"
+            arrays = safetensors.numpy.load(read_checked(path, run.fold_file(fold).arrays))
+            if not np.isfinite(arrays["predictions"]).all():  # MDW 0.2 stored and scored such folds
+                path.with_suffix(".json").unlink()
 
 
 def folds_at_hand(dataset: Dataset, settings: Settings) -> int:
@@ -172,9 +178,15 @@ def as_run(run: Run | str) -> Run:
 def delete_run(run: Run) -> None:
     """Delete a run. If it is training, its workers notice and stop."""
     doomed = run.folder.with_name(f".deleted-{uuid.uuid4().hex}")
-    with suppress(FileNotFoundError):
-        run.folder.rename(doomed)
-        shutil.rmtree(doomed, ignore_errors=True)  # a worker may still be writing there
+    try:
+        with suppress(FileNotFoundError):
+            run.folder.rename(doomed)
+    except OSError as error:  # Windows refuses while any file in the folder is open
+        raise MDWError(
+            f"Run {run.id} can't be deleted: {error.strerror}. If it is training, cancel it; if "
+            "another program has one of its files open, close that. Then try again."
+        ) from None
+    shutil.rmtree(doomed, ignore_errors=True)  # a worker may still be writing there
     reuse.drop_unused_datasets()
 
 

@@ -1,5 +1,6 @@
 """What a line in the list of runs needs, remembered so that listing reads no fold."""
 
+import math
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -8,15 +9,17 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 from mdw.disk import write_whole
-from mdw.engines.results import Score
+from mdw.engines.results import FoldScores, Score
 from mdw.errors import MDWError
 from mdw.runs.checksums import BROKEN, check_seal, sealed, sha256
 from mdw.runs.record import CODE, DATASET, RECORD, SPLITS
+from mdw.tasks.splits import TEST
 
 if TYPE_CHECKING:
     from mdw.runs.run import Run
 
 SUMMARY = "summary.json"
+VERSION = 2  # of what a summary holds; one of another version is made anew
 CONTENT = (RECORD, DATASET, SPLITS, CODE, "fold-")
 
 
@@ -25,6 +28,8 @@ class Summary(BaseModel):
     damage: str = ""  # a sentence that names the first broken file
     done: bool = False
     scores: dict[int, Score] = {}  # of the finished folds, in the run's metric
+    tested: list[int] = []  # how many items each of those folds was tested on
+    unlearned: list[int] = []  # those whose training score is no better than the trivial one
     accuracies: list[float] = []  # of a done run that has them
     device: str = ""  # the kind that trained the finished folds
     seconds: float = 0.0  # that they took together
@@ -33,7 +38,7 @@ class Summary(BaseModel):
 
 def folder_stamp(folder: Path) -> str:
     """Changes when any of the run's files is written, made or removed."""
-    files = []
+    files = [str(VERSION)]
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.name.startswith(CONTENT):
@@ -90,7 +95,9 @@ def damage_to(run: "Run") -> str:
 def add_folds(summary: Summary, run: "Run") -> None:
     if not (folds := run.finished()):
         return
+    summary.tested = (run.roles[list(folds)] == TEST).sum(axis=1).tolist()
     summary.scores = {fold: scores.score for fold, scores in folds.items()}
+    summary.unlearned = [f for f, scores in folds.items() if has_not_learned(run, f, scores)]
     summary.device = folds[min(folds)].device.partition(":")[0]
     summary.seconds = sum(scores.seconds for scores in folds.values())
     summary.skipped_steps = sum(scores.skipped_steps for scores in folds.values())
@@ -98,3 +105,12 @@ def add_folds(summary: Summary, run: "Run") -> None:
     if whole and run.has_accuracy:
         summary.accuracies = [run.fold_score(fold, "accuracy") for fold in folds]
     summary.done = whole
+
+
+def has_not_learned(run: "Run", fold: int, scores: FoldScores) -> bool:
+    """Is a network's training score within one standard error of the trivial one, or worse?"""
+    if not run.settings.spec.layer or math.isnan(scores.train_score):
+        return False
+    train, metric = run.split(fold).train, run.metric
+    trivial = run.target.trivial_score(metric, train)
+    return metric.sign * (scores.train_score - trivial) <= metric.rough_error(trivial, len(train))

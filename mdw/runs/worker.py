@@ -66,12 +66,10 @@ class Watcher:
         self.looked, self.published = time.monotonic(), reached
 
 
-def start(parent: int, urgent: bool = False) -> None:
+def start(parent: int) -> None:
+    """Workers keep the usual priority: with a lower one, a busy browser starves them."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops us
     threading.Thread(target=die_with, args=(parent,), daemon=True).start()
-    if not urgent:
-        with suppress(psutil.Error):  # pages stay responsive while every core trains
-            psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
 
 
 def die_with(pid: int) -> None:
@@ -123,12 +121,13 @@ def train_on_torch(
 ) -> FoldResult:
     import torch
 
-    from mdw.engines.pytorch.devices import card_for, memory_of
+    from mdw.engines.pytorch.devices import card_for, memory_of, repeatable
 
     torch.set_num_threads(1)
     install(order.sources)
     build_once(settings.model)
-    with memory_of(card := card_for(order.device, order.worker)):
+    card = card_for(order.device, order.worker)
+    with memory_of(card), repeatable(card):
         return train_fold(dataset, settings, split, order.fold, card, watch)
 
 

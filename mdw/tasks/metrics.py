@@ -18,6 +18,7 @@ class Metric(NamedTuple):
     compute: Compute  # NaN where there is no such score, as for ROC-AUC on a single class
     higher_is_better: bool = True
     percent: bool = True  # a share, shown in %; otherwise a plain number
+    is_root: bool = False  # of a mean over the items, so folds are pooled by their squares
 
     @property
     def sign(self) -> int:
@@ -94,20 +95,21 @@ def accuracy(truth: np.ndarray, chances: np.ndarray) -> float:
 
 
 def tallies(truth: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    """[3, classes present]: how many were rightly predicted, are members, and were predicted."""
+    """[3, classes]: how many were rightly predicted, are members, and were predicted."""
     predicted = chances.argmax(axis=1)
     parts = truth[predicted == truth], truth, predicted
-    counts = np.stack([np.bincount(part, minlength=chances.shape[1]) for part in parts])
-    return counts[:, counts[1] > 0]
+    return np.stack([np.bincount(part, minlength=chances.shape[1]) for part in parts])
 
 
 def balanced_accuracy(truth: np.ndarray, chances: np.ndarray) -> float:
     found, members, _ = tallies(truth, chances)
-    return float((found / members).mean())
+    return float((found[members > 0] / members[members > 0]).mean())
 
 
 def macro_f1(truth: np.ndarray, chances: np.ndarray) -> float:
-    found, members, predicted = tallies(truth, chances)
+    """Over the classes that occur or are predicted, as in scikit-learn."""
+    counts = tallies(truth, chances)
+    found, members, predicted = counts[:, counts.any(axis=0)]
     return float((2 * found / (members + predicted)).mean())
 
 
@@ -168,7 +170,9 @@ METRICS = {
         Metric("roc_auc", "ROC-AUC", of_classes(ranking(roc_auc))),
         Metric("average_precision", "Average precision", of_classes(ranking(average_precision))),
         Metric("log_loss", "Log loss", of_classes(log_loss), higher_is_better=False, percent=False),
-        Metric("rmse", "RMSE", by_column(rmse), higher_is_better=False, percent=False),
+        Metric(
+            "rmse", "RMSE", by_column(rmse), higher_is_better=False, percent=False, is_root=True
+        ),
         Metric("mae", "MAE", by_column(mae), higher_is_better=False, percent=False),
         Metric("r2", "R²", by_column(r2), percent=False),
     )

@@ -97,9 +97,9 @@ class Target(ABC):
         values = self.truth(items)
         return np.nansum(values, axis=0) / np.maximum(np.isfinite(values).sum(axis=0), 1)
 
-    def trivial_score(self, metric: Metric) -> float:
-        """The score to beat, over all items."""
-        items = np.flatnonzero(self.known)
+    def trivial_score(self, metric: Metric, items: np.ndarray | None = None) -> float:
+        """The score to beat, over these items or over all."""
+        items = np.flatnonzero(self.known) if items is None else items
         truth = self.truth(items)
         return metric.compute(truth, np.tile(self.trivial(items), (len(truth), 1)))
 

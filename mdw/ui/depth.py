@@ -69,7 +69,7 @@ def curve(runs: list[Run], plan: Plan, open_run: Callable[[Run], None] = open_on
         depth_curve(depth_table(runs, plan.over), plan.values, runs[0], plan.over),
         "depth",
         f"Each point is a run: click it to open it. The band is ± one {band}. Hollow points are "
-        "unfinished, and will move.",
+        "unfinished, and will move. At a cross, a fold did not learn its training data.",
         on_click=lambda point: st.session_state.update(
             {"clicked-run": (point.get("customdata") or [None])[0]}
         ),

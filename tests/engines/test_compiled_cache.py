@@ -37,6 +37,15 @@ print(json.dumps({
     "predictions": result.predictions.tolist(),
 }))
 """
+# Permissions don't stop root, so every write to the cache is refused here instead.
+READ_ONLY = """
+import os, sys
+def refuse(event, arguments):
+    writes = event == "os.mkdir" or event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    if (writes or event == "os.utime") and os.environ["NUMBA_CACHE_DIR"] in str(arguments[0]):
+        raise PermissionError(13, "Permission denied")
+sys.addaudithook(refuse)
+"""
 ASK = "from mdw.engines.compiled.cache import is_compiled; print(int(is_compiled()))"
 ONE_KERNEL = """
 import numpy as np
@@ -45,8 +54,8 @@ print(squared_length(np.ones((2, 32), np.float32)))
 """
 
 
-def start(code, install, cache):
-    variables = {"PYTHONPATH": str(install), "NUMBA_CACHE_DIR": str(cache)}
+def start(code, install, cache, **variables):
+    variables |= {"PYTHONPATH": str(install), "NUMBA_CACHE_DIR": str(cache)}
     variables["PYTHONDONTWRITEBYTECODE"] = "1"
     command = [sys.executable, "-c", code]
     return subprocess.Popen(
@@ -83,6 +92,12 @@ def test_workers_that_start_at_once_compile_each_kernel_once(install, tmp_path):
     assert all(each["predictions"] == later["predictions"] for each in starters)
     assert later["large"] == [] and not later["numba before training"]
     assert set(install.rglob("*")) == files  # which holds even for root, who may write anywhere
+
+    stored = {path: path.stat().st_mtime_ns for path in cache.rglob("*")}
+    reader = answer(start(READ_ONLY + TRAIN, install, cache))
+    assert reader["compiled"] == 0
+    assert {path: path.stat().st_mtime_ns for path in cache.rglob("*")} == stored
+    assert not answer(start(ASK, install, cache, NUMBA_CPU_NAME="generic"))
 
     called = install / "mdw" / "engines" / "compiled" / "kernels" / "lanes.py"
     called.chmod(0o755)

@@ -24,7 +24,7 @@ from tests.engines.second_device import CARD, SecondDevice
 from tests.engines.twins import NEURAL_MODELS
 from tests.runs.test_scheduler import ByHand
 from tests.samples import with_edges, with_numbers, with_yes_no
-from tests.support import wait_until
+from tests.support import same_results, wait_until
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 ONE_CARD = Hardware(("cuda",), "cuda", 1)
@@ -95,8 +95,7 @@ def test_a_resumed_run_keeps_its_kind_of_device(hubs):
 
 
 def test_two_workers_share_a_card_and_the_rest_stay_off_it(monkeypatch):
-    monkeypatch.setattr(devices, "accelerators", lambda: ["cuda"])
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(devices, "cuda_cards", lambda: ["cuda:0", "cuda:1"])
     pool = LocalPool(10)
     pool.hardware = ONE_CARD._replace(cards=2)
     slots = pool.free_slots("cuda")
@@ -105,6 +104,45 @@ def test_two_workers_share_a_card_and_the_rest_stay_off_it(monkeypatch):
     ]
     pool.training = {slot: Future() for slot in slots}
     assert pool.has_room("cpu") and not pool.has_room("cuda")
+
+
+@pytest.fixture
+def cards(monkeypatch):
+    """Pretend cards of these generations. torch has no kernels for those before 7.5."""
+    ones = torch.ones
+
+    def pretend(*generations):
+        def on_card(size, device):
+            if generations[int(device[-1])] < (7, 5):
+                raise RuntimeError("CUDA error: no kernel image is available for execution")
+            return ones(size)
+
+        monkeypatch.setattr(torch, "ones", on_card)
+        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+        monkeypatch.setattr(torch.cuda, "device_count", lambda: len(generations))
+        monkeypatch.setattr(torch.cuda, "get_device_capability", generations.__getitem__)
+        monkeypatch.setattr(devices, "cuda_cards", devices.cuda_cards.__wrapped__)
+
+    return pretend
+
+
+def test_auto_leaves_a_card_that_torch_has_no_kernels_for(cards):
+    cards((6, 1))
+    assert devices.best_device() == "cpu"
+
+
+def test_workers_use_only_the_cards_that_work(cards):
+    cards((6, 1), (8, 0), (8, 0))
+    assert {devices.card_for("cuda", worker) for worker in range(4)} == {"cuda:1", "cuda:2"}
+
+
+def test_a_card_adds_in_a_fixed_order_and_only_while_it_trains(monkeypatch):
+    monkeypatch.setattr(os, "environ", {})
+    with devices.repeatable("cuda:0"):
+        assert torch.are_deterministic_algorithms_enabled()
+        assert os.environ["CUBLAS_WORKSPACE_CONFIG"] == ":4096:8"
+    assert not torch.are_deterministic_algorithms_enabled()
 
 
 def test_running_out_of_memory_gives_a_sentence():
@@ -160,6 +198,16 @@ def test_cpu_and_gpu_agree(hubs, model, task):
     problem = problem_of(dataset, task=task, model=model, dropout=0)
     cpu, gpu = (learner_for(problem, d).train_epoch(1e-4, lambda: None) for d in ("cpu", "cuda"))
     np.testing.assert_allclose(gpu, cpu, rtol=1e-2, atol=1e-2 * np.abs(cpu).max())
+
+
+@needs_gpu
+@pytest.mark.parametrize("model", ["mdw-gcn", "gat"])
+def test_a_run_on_a_card_repeats_exactly(hubs, model, monkeypatch, tmp_path):
+    runs = []
+    for home in ("first", "second"):
+        monkeypatch.setenv("MDW_HOME", str(tmp_path / home))
+        runs.append(mdw.train(hubs, model, device="cuda", folds=2, epochs=5))
+    same_results(*runs)
 
 
 @needs_gpu

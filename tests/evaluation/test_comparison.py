@@ -5,6 +5,7 @@ import pytest
 
 import mdw
 from mdw.evaluation.comparison import compare_runs
+from tests.engines.twins import random_graphs
 from tests.samples import with_numbers
 
 QUICK = ("--epochs", 2, "--layers", 2, "--folds", 5)
@@ -77,11 +78,22 @@ def test_the_node_and_link_tasks_are_compared_too(cli, task, baselines):
     )
 
 
-def test_five_datasets_with_their_own_metrics_get_one_overall_verdict(cli, hubs):
-    for shift in range(5):
-        targets = (np.arange(200) // (shift + 1) % (2 if shift else 4) == 0).astype(np.int32)
-        mdw.save_dataset(replace(hubs, targets=targets), f"set{shift}")
-    flags = *(f"set{shift}" for shift in range(5)), "--models", "size,counts", "--folds", 2
+def five_questions(datasets):
+    """The flags that compare two baselines on these five, each with targets of its own."""
+    for shift, dataset in enumerate(datasets):
+        targets = (np.arange(len(dataset)) // (shift + 1) % (2 if shift else 4) == 0).astype("i")
+        mdw.save_dataset(replace(dataset, targets=targets, classes=["a", "b"]), f"set{shift}")
+    return *(f"set{shift}" for shift in range(5)), "--models", "size,counts", "--folds", 2
+
+
+def test_five_questions_about_the_same_graphs_are_one_dataset(cli, hubs):
+    flags = five_questions([hubs] * 5)
+    assert cli("compare", *flags, "--json")["overall"] == []
+    assert "That leaves 1 unrelated dataset" in cli("compare", *flags)
+
+
+def test_five_datasets_with_their_own_metrics_get_one_overall_verdict(cli):
+    flags = five_questions([random_graphs(seed, [12] * 60) for seed in range(5)])
     found = cli("compare", *flags, "--json")
     assert [result["metric"] for result in found["results"][::3]] == ["roc_auc"] + ["accuracy"] * 4
     gaps = [p["mean"] for p in found["differences"] if (p["a"], p["b"]) == ("size", "majority")]

@@ -4,10 +4,16 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from mdw import MDWError, load_dataset
+from mdw import MDWError, list_runs, load_dataset
 from mdw.evaluation.depth import plan_sweep
 from mdw.evaluation.mistakes import predictions, tally
-from mdw.evaluation.summary import bootstrap_error, score_sentence, score_so_far, target_table
+from mdw.evaluation.summary import (
+    bootstrap_error,
+    run_table,
+    score_sentence,
+    score_so_far,
+    target_table,
+)
 from mdw.figures.training import folds_caption, learning_curves, looks
 from mdw.inspection.traces import predictions_at
 from mdw.runs.store import create_run
@@ -91,3 +97,19 @@ def test_a_sweep_varies_any_number_and_trains_a_model_that_ignores_it_once(hubs)
 def test_a_sweep_that_would_mislead_is_refused(hubs, request_, cause):
     with pytest.raises(MDWError, match=cause):
         plan_sweep(hubs, ["gin"], **request_)
+
+
+def test_a_fold_that_has_not_learned_says_so_wherever_its_score_is_shown(cli, tmp_path):
+    """GCN's mean can't count, so on these graphs it stays at the majority rate."""
+    flags = "generated-sums", "--folds", 2, "--epochs", 15, "--layers", 1
+    printed = cli("train", *flags, "--model", "gcn")
+    assert printed.count("(did not learn)") == 2
+    assert "2 folds did not learn; mean" in printed
+    assert not any(f["learned"] for f in cli("train", *flags, "--model", "gcn", "--json")["folds"])
+    assert "did not learn" not in cli("train", *flags, "--model", "gin")
+    assert [run["unlearned_folds"] for run in cli("runs", "--json")] == [0, 2]
+    assert "did not learn" in " ".join(run_table(list_runs())["Test score"])
+    assert "(2 folds did not learn)" in cli("depth", *flags, "--models", "gcn")
+    cli("compare", *flags, "--models", "gcn,gin", "--out", tmp_path / "out")
+    for name in ("table.md", "table.tex", "figures/1-generated-sums-scores.svg"):
+        assert (tmp_path / "out" / name).read_text().count("2 folds did not learn") == 1

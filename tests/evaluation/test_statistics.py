@@ -187,9 +187,9 @@ def test_an_overall_verdict_names_the_dataset_that_blocks_it():
 
 def test_siblings_count_once():
     comparison = suite(MEANS)
-    comparison.datasets["E"] = comparison.datasets["E"]._replace(kin="D")
+    comparison.datasets["E"] = comparison.datasets["E"]._replace(family="D")
     assert comparison.verdict("a", "b").gaps == pytest.approx([0.0095, 0.02, 0.05, 0.004, 0.027])
-    comparison.datasets["F"] = comparison.datasets["F"]._replace(kin="D")
+    comparison.datasets["F"] = comparison.datasets["F"]._replace(family="D")
     assert comparison.overall().empty and comparison.verdict("a", "b").difference is None
 
 

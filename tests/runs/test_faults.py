@@ -49,7 +49,7 @@ def test_a_killed_worker_costs_only_time(scheduler, hubs, undisturbed):
     for pid in list(scheduler.pool.executors[0]._processes):
         psutil.Process(pid).kill()
     same_results(scheduler.wait(request)[0], undisturbed)
-    assert request.jobs[0].crashes.total() >= 1
+    assert max(request.jobs[0].tries.values()) > 1
 
 
 @pytest.mark.parametrize("signal", ["kill", "interrupt"])

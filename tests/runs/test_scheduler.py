@@ -127,3 +127,14 @@ def test_an_estimate_counts_the_turns_that_others_get(hubs):
         runs = [job.run for job in scheduler.start(mine, owner="me").jobs]
         assert scheduler.progress(runs, "me") == pytest.approx((0, alone + 3 * job.seconds))
         assert scheduler.estimate(mine, "me") == 0
+
+
+def test_a_fold_that_never_reads_back_is_not_trained_for_ever(hubs):
+    with Scheduler(pool := ByHand(hubs)) as scheduler:
+        pool.result.scores.history.validation_loss = [float("nan")]  # which JSON can't hold
+        request = scheduler.start(wanted(hubs, [1], folds=1))
+        pool.finish(3)
+        wait_until(lambda: request.over or pool.futures)
+        assert len(pool.started) == 3
+        with pytest.raises(MDWError, match="trained 3 times"):
+            scheduler.wait(request)

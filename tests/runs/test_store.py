@@ -1,9 +1,11 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import mdw
+from mdw import MDWError
 from mdw.config.settings import make_settings
 from mdw.runs.naming import notes_of, split_words
 from mdw.runs.run import Run
@@ -89,3 +91,14 @@ def test_a_fold_without_a_score_is_left_out_of_the_mean(train, hubs):
     others, result = run.scores[1:], run.result(0)
     run.save(0, result._replace(scores=result.scores.model_copy(update={"score": np.nan})))
     assert (run.score, run.score_sd) == pytest.approx((others.mean(), others.std(ddof=1)))
+
+
+def test_deleting_a_run_with_an_open_file_gives_a_sentence_on_windows(train, hubs, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    run = train(hubs)
+    monkeypatch.setattr(Path, "rename", refuse)
+    with pytest.raises(MDWError, match="has one of its files open"):
+        delete_run(run)
+    assert run.status == "done"

@@ -1,7 +1,9 @@
 """What a worker loads, what it shows while it trains, and what becomes of own code there."""
 
+import os
 import shutil
 
+import psutil
 import pytest
 
 import mdw
@@ -87,7 +89,7 @@ def test_a_copied_run_is_not_resumed_with_the_code_that_it_brought(
 def test_a_crash_in_own_code_fails_that_run_alone(
     scheduler, hubs, tmp_path, monkeypatch, line, said
 ):
-    monkeypatch.setattr("mdw.runs.scheduler.MAX_CRASHES", 1)  # each new worker loads torch
+    monkeypatch.setattr("mdw.runs.scheduler.MAX_TRIES", 1)  # each new worker loads torch
     crashing = own_settings(tmp_path / "mine.py", line).but(folds=1)
     request = scheduler.start([(hubs, crashing), (hubs, make_settings(epochs=2, folds=3))])
     with pytest.raises(mdw.MDWError, match=said):
@@ -101,3 +103,11 @@ def test_the_command_says_why_it_waits_for_the_compiler(cli, hubs, monkeypatch, 
         wanted = [(hubs, make_settings(model=model, epochs=200, folds=2))]
         train_all(wanted, {"workers": None, "scheduler": None, "device": "auto"})
         assert ("Compiling the engine" in capsys.readouterr().err) == told
+
+
+def test_workers_have_the_usual_priority_so_that_a_busy_browser_cannot_starve_them():
+    pool = LocalPool(1)
+    try:
+        assert psutil.Process(pool.call(0, os.getpid).result()).nice() == psutil.Process().nice()
+    finally:
+        pool.close()

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn import metrics as theirs
 
@@ -59,6 +59,15 @@ def test_several_columns_are_scored_without_their_blanks_and_averaged(name, scor
     truth, p = random.choice([0, 1, np.nan], (60, 3)), random.rand(60, 3)
     each = [score(y[y == y], guess[y == y]) for y, guess in zip(truth.T, p.T)]
     assert np.mean(each) == ours(name, truth, p)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=8))
+@example([(0, 0), (0, 2), (1, 1), (1, 1)])
+def test_macro_f1_counts_a_class_that_is_only_predicted(pairs):
+    truth, guess = np.transpose(pairs)
+    assert theirs.f1_score(truth, guess, average="macro") == ours(
+        "macro_f1", truth, np.eye(4)[guess]
+    )
 
 
 def test_one_class_has_no_roc_auc_and_the_flags_know_every_metric():

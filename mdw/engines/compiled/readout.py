@@ -4,7 +4,12 @@ import numpy as np
 
 from mdw.engines.compiled.batches import Graphs
 from mdw.engines.compiled.kernels.arrays import Batch
-from mdw.engines.compiled.kernels.fusion import SIMILARITIES, dot_products, dot_products_backward
+from mdw.engines.compiled.kernels.fusion import (
+    SIMILARITIES,
+    TT,
+    dot_products,
+    dot_products_backward,
+)
 from mdw.engines.compiled.kernels.heads import (
     dropout,
     heads,
@@ -17,6 +22,7 @@ from mdw.engines.compiled.storage import Parameter, aligned_zeros, padded
 from mdw.engines.learner import Problem
 
 NO_FUSION = np.zeros((0, 0), np.float32)
+LARGE = 1e36  # for t · t; single precision ends at 3e38
 
 
 class Fusion:
@@ -30,10 +36,23 @@ class Fusion:
         self.t, self.c = t, np.empty(shape, np.float32)
         dot_products(states, batch, t, dots)
         self.similarity(dots, self.c, self.slopes)
+        if dots[TT, 0].max() > LARGE:
+            self.redo_large(states, batch, np.flatnonzero(dots[TT, 0] > LARGE))
         if self.softmax:
             raised = np.exp(self.c - self.c.max(axis=0))
             self.c = raised / raised.sum(axis=0)
         return self.c
+
+    def redo_large(self, states: np.ndarray, batch: Batch, rows: np.ndarray) -> None:
+        """An unseen hub's states may be too large to square, so take those in double precision."""
+        below = batch.row_of[1:, batch.first[-1, rows]]
+        h = np.stack([layer[each] for layer, each in zip(states, below)]).astype(float)
+        with np.errstate(invalid="ignore"):  # if the states themselves overflow
+            t = h.sum(axis=0)
+            dots = np.stack(np.broadcast_arrays(np.vecdot(h, t), np.vecdot(h, h), np.vecdot(t, t)))
+            c, slopes = np.empty_like(dots[0]), np.empty_like(dots)
+            self.similarity.py_func(dots, c, slopes)  # type: ignore[attr-defined]
+        self.c[:, rows], self.slopes[:, :, rows] = c, slopes
 
     def backward(
         self, states: np.ndarray, batch: Batch, d_c: np.ndarray, d_states: np.ndarray

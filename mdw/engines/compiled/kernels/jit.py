@@ -1,8 +1,7 @@
 """How a function becomes a kernel: its annotations say which types to compile it for."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from inspect import signature
 from typing import Annotated, Any, TypeVar
 
@@ -10,6 +9,7 @@ import numba
 import numpy as np
 from filelock import FileLock
 from numba import types
+from numba.core import caching
 
 from mdw.engines.compiled.cache import cache_folder
 
@@ -38,24 +38,44 @@ def numba_type(annotation: Any) -> types.Type:
     return SCALARS.get(annotation) or annotation.__metadata__[0]
 
 
-def can_cache() -> bool:
-    with suppress(OSError):
-        cache_folder().mkdir(parents=True, exist_ok=True)
-    return os.access(cache_folder(), os.W_OK)
+class Locator(caching.UserProvidedCacheLocator):
+    """Keeps numba's files in our folder. Its own locators give up on one that is read-only."""
+
+    @classmethod
+    def from_function(cls, function: Callable, file: str) -> "Locator":
+        return cls(function, file)
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder())
+
+    def get_source_stamp(self) -> str:
+        return cache_folder().name  # not the file's time, which an image or a copy may change
+
+
+class CacheFormat(caching.CompileResultCacheImpl):
+    _locator_classes = (Locator,)  # type: ignore[assignment]
+
+
+class Cache(caching.FunctionCache):
+    _impl_class = CacheFormat
+
+    def load_overload(self, *arguments: Any) -> Any:
+        with suppress(OSError):
+            return super().load_overload(*arguments)
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):  # then each process compiles for itself
+            super().save_overload(*arguments)
 
 
 def kernel(function: Function) -> Function:
     """Compile now, or load from the cache. Of several processes one compiles and the rest wait."""
     arguments = tuple(numba_type(p.annotation) for p in signature(function).parameters.values())
-    if not can_cache():
-        return njit([arguments], **OPTIONS)(function)
-    config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
-    try:
-        compiled = njit(cache=True, **OPTIONS)(function)
-    finally:
-        config.CACHE_DIR = usual
-    with FileLock(cache_folder() / "lock"):
+    compiled = njit(**OPTIONS)(function)
+    compiled._cache = Cache(function)  # as cache=True does
+    with ExitStack() as turn:
+        with suppress(OSError):  # where nobody can write, nobody has to wait
+            turn.enter_context(FileLock(cache_folder() / "lock"))
         compiled.compile(arguments)
     compiled.disable_compile()
     return compiled

@@ -1,13 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test check gpu-check
+# Python compiles only the modules that are imported, and those once. Tests start hundreds of processes.
+export PIP_COMPILE := 0
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-quick check gpu-check
 
 run: .venv/compiled
 	$(BIN)/mdw app
 
 test: .venv/compiled
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST)
+
+test-quick: .venv/compiled
+	$(PYTEST) -m "not browser"
+
+# Idle threads of the numerical libraries would spin on the cores that the workers need.
+test test-quick: export OMP_NUM_THREADS := 1
+test test-quick: export OPENBLAS_NUM_THREADS := 1
 
 check: .venv/installed
 	$(BIN)/ruff check .

@@ -20,7 +20,7 @@ def link_table(run: Run, fold: int) -> pd.DataFrame:
     return table.assign(
         fold=fold,
         truth=np.repeat([1, 0], len(edges)),
-        probability=run.result(fold).predictions[:, 0],
+        score=run.result(fold).predictions[:, 0],  # it ranks the pairs, and is no probability
     )
 
 

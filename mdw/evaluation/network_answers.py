@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.special import expit
 
 from mdw.datasets.dataset import Dataset
 from mdw.engines.classical.networks import adjacency
@@ -84,22 +83,26 @@ def best_pairs(network: Dataset, score: ScoreRows, top: int) -> tuple[np.ndarray
 
 
 def embedded_links(run: Run, top: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """Ranked by the folds' mean logit, which still tells apart probabilities that round to 1."""
+    """Ranked by the folds' mean logit.
+
+    Its sigmoid is no probability, since training sees as many joined as unjoined pairs. Corrected
+    for the network's density, it is still several times too high for the best pairs.
+    """
     z = node_outputs(run)
     wide = np.hstack(list(z)).astype(np.float32)
     pairs, sums = best_pairs(run.dataset, lambda first, end: wide[first:end] @ wide[first:].T, top)
-    chances = np.stack([expit((each[pairs[:, 0]] * each[pairs[:, 1]]).sum(axis=1)) for each in z])
-    spread = chances.std(axis=0, ddof=1) if len(z) > 1 else np.full(len(pairs), np.nan)
-    return pairs, {"score": sums / len(z), "probability": expit(sums / len(z)), "spread": spread}
+    logits = np.stack([(each[pairs[:, 0]] * each[pairs[:, 1]]).sum(axis=1) for each in z])
+    spread = logits.std(axis=0, ddof=1) if len(z) > 1 else np.full(len(pairs), np.nan)
+    return pairs, {"score": sums / len(z), "spread": spread}
 
 
 def shared_neighbour_links(network: Dataset, top: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """By the Adamic-Adar index, which is no probability and has nothing that differs by fold."""
+    """By the Adamic-Adar index, which has nothing that differs by fold."""
     a = adjacency(network)
     rare = a @ sparse.diags_array(1 / np.log(network.degrees.clip(2)))
     pairs, index = best_pairs(network, lambda i, end: (rare[i:end] @ a)[:, i:].toarray(), top)
     blank = np.full(np.count_nonzero(index), np.nan)
-    return pairs[index > 0], {"score": index[index > 0], "probability": blank, "spread": blank}
+    return pairs[index > 0], {"score": index[index > 0], "spread": blank}
 
 
 def missing_links(run: Run, top: int = TOP_LINKS) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mdw.datasets.dataset import Dataset
-from mdw.tasks.targets import Target
+from mdw.tasks.targets import Links, Target
 
 
 class Inspection(NamedTuple):
@@ -35,7 +35,7 @@ class Inspection(NamedTuple):
 
     @property
     def probabilities(self) -> np.ndarray | None:
-        return None if self.target.numeric else self.predictions
+        return None if self.target.numeric or isinstance(self.target, Links) else self.predictions
 
     @property
     def output_names(self) -> list[str]:

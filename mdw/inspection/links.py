@@ -29,6 +29,4 @@ def likeliest_links(run: Run, fold: int, node: int, count: int = 8) -> pd.DataFr
     logits = link_logits(z, torch.tensor(np.stack([np.full_like(others, node), others], axis=1)))
     best = logits.argsort(descending=True)[:count].numpy()
     real = np.isin(others[best], partners(data.edges))
-    return pd.DataFrame(
-        {"node": others[best], "probability": logits[best].sigmoid().numpy(), "real": real}
-    )
+    return pd.DataFrame({"node": others[best], "score": logits[best].numpy(), "real": real})

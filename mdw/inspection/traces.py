@@ -22,7 +22,7 @@ from mdw.runs.store import as_run
 from mdw.tasks.encoding import Encoding
 from mdw.tasks.links import visible
 from mdw.tasks.splits import TEST
-from mdw.tasks.targets import target_of
+from mdw.tasks.targets import Links, target_of
 
 
 class Trained(NamedTuple):
@@ -112,7 +112,7 @@ def look_inside(model: Trained, graph: Dataset) -> Inspection:
         parts, bias = contributions(model, trace), scaling.outputs(raw_bias(model, trace))
     return Inspection(
         outputs=outputs,
-        predictions=target.decode(outputs),
+        predictions=outputs if isinstance(target, Links) else target.decode(outputs),
         states=states,
         degree_weights=None if stack.degree_weights is None else stack.degree_weights.numpy(),
         fusion=None if stack.fusion is None else stack.fusion.numpy(),

@@ -83,5 +83,5 @@ class NodeNetwork(nn.Module):
 
 
 def link_logits(z: Tensor, pairs: Tensor) -> Tensor:
-    """The inner-product decoder: a link (u, v) has probability σ(z_u · z_v). Pairs are [P, 2]."""
+    """The inner-product decoder: a link (u, v) has the logit z_u · z_v. Pairs are [P, 2]."""
     return (z.index_select(0, pairs[:, 0]) * z.index_select(0, pairs[:, 1])).sum(dim=1)

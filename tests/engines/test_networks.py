@@ -134,9 +134,7 @@ def test_likeliest_links_are_ranked_among_the_unseen(train, karate):
     table, z = likeliest_links(run, 0, 5, count=99), inspect_network(run, 0).logits
     shown = {v for edge in karate.edges[run.split(0).train].tolist() if 5 in edge for v in edge}
     assert set(table.node) == set(range(34)) - shown - {5}
-    np.testing.assert_allclose(
-        table.probability, np.sort(1 / (1 + np.exp(-z[table.node] @ z[5])))[::-1], rtol=1e-5
-    )
+    np.testing.assert_allclose(table.score, np.sort(z[table.node] @ z[5])[::-1], atol=1e-5)
 
 
 def test_a_network_whose_square_would_fill_any_memory_trains():

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import mdw
+from mdw.inspection.links import likeliest_links
 from mdw.inspection.traces import inspect_network, look_inside, trained
 
 
@@ -53,3 +54,14 @@ def test_links_ranked_in_blocks_are_those_of_the_dense_matrix(train, club, monke
         own = [scores.get((a, b), scores.get((b, a))) for a, b in pairs]
         np.testing.assert_allclose(table.score, own, atol=1e-5)
         assert table["from"].tolist() == [f"m{v}" for v in table.from_node]
+
+
+def test_a_link_has_a_score_and_nowhere_a_probability(train, club):
+    run = train(club, task="link", model="gcn", folds=2)
+    ranked = mdw.predict(run, top=5)
+    for table in (ranked, run.predictions(), likeliest_links(run, 0, 5)):
+        assert {"score", "probability"} & set(table) == {"score"}
+    assert mdw.inspect_graph(run, 0).probabilities is None
+    zs = [look_inside(trained(run, fold), club).outputs for fold in range(2)]
+    scores = [(z @ z.T)[ranked.from_node, ranked.to_node] for z in zs]
+    np.testing.assert_allclose(ranked.spread, np.std(scores, axis=0, ddof=1), atol=1e-5)

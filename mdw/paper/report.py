@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import pandas as pd
+
 from mdw.evaluation.verdicts import MIN_DATASETS, Overall, Verdict
 from mdw.paper import findings
 from mdw.paper.causes import GRAPHS, KNOBS, NODES
@@ -49,8 +51,8 @@ ABOUT_ABLATION = (
     "defaults were chosen on the development sets, and never on the confirmation sets."
 )
 ABOUT_READINGS = (
-    "Each row changes one thing in MDW-GCN, with one seed. Gaps are in points of accuracy, with "
-    f"95% intervals corrected for the {len(READINGS)} readings."
+    "Each row changes one thing in MDW-GCN, with seed 0 alone. Gaps are in points of accuracy, "
+    f"with 95% intervals corrected for the {len(READINGS)} readings."
 )
 ABOUT_CAUSES = (
     f"Generated sets of {GRAPHS} trees with {NODES} red or blue nodes, whose class is the colour "
@@ -59,7 +61,11 @@ ABOUT_CAUSES = (
     "design was fixed before any training. Gaps to GIN are in points, with 95% intervals corrected "
     "for all of a knob's comparisons."
 )
-ABOUT_DEPTH = "Test accuracy in %, mean ± SD over the folds of one seed."
+ABOUT_DEPTH = "Test accuracy in %, mean ± SD over the folds of seed 0."
+ABOUT_RIVALS = (
+    "Here every model is scored on only those seeds that the rivals have too. Fewer seeds are "
+    "noisier, so a small gap can have another sign than in the table above, which the answer uses."
+)
 
 
 def cell(verdict: Verdict | None) -> str:
@@ -179,20 +185,38 @@ def depth_table(results: Results, dataset: str) -> str:
     return markdown_table([header, *([str(k), *row] for k, row in cells.iterrows())])
 
 
-def accuracy_table(results: Results, datasets: tuple[str, ...], optimistic: bool = False) -> str:
+def seeds_sentence(scores: pd.DataFrame) -> str:
+    """Which seeds these scores are from, dataset by dataset if that differs."""
+    datasets: dict[str, list[str]] = {}
+    for on, rows in scores.groupby("dataset", sort=False):
+        seeds = [str(seed) for seed in sorted(set(rows.seed))]
+        words = f"seeds {in_a_row(seeds)}" if seeds[1:] else f"seed {seeds[0]} alone"
+        datasets.setdefault(words, []).append(str(on))
+    each = [f"{seeds} on {in_a_row(names)}" for seeds, names in datasets.items()]
+    return f"From {'; '.join(each if each[1:] else datasets)}."
+
+
+def accuracy_table(
+    results: Results,
+    datasets: tuple[str, ...],
+    optimistic: bool = False,
+    variants: tuple[str, ...] = TABLE_MODELS,
+) -> str:
     """On each dataset, over the seeds that all its models have, so that they are paired."""
-    rows = results.scores[results.scores.variant.isin(TABLE_MODELS)]
+    rows = results.scores[results.scores.variant.isin(variants)]
+    rows = rows[rows.dataset.isin(datasets)]
     models = rows.groupby("dataset").variant.transform("nunique")
     shared = rows[rows.groupby(["dataset", "seed"]).variant.transform("nunique") == models]
     found = Results(shared, results.datasets, results.about)
-    if not (table := found.comparison(TABLE_MODELS, datasets, paired=False)).datasets:
+    if not (table := found.comparison(variants, datasets, paired=False)).datasets:
         return NOTHING
     grid = score_grid(table, optimistic=optimistic, costs=False, absent=NOT_RUN)
     if grid[0][0] == "Dataset" and datasets == PAPER_SETS:  # the paper has a row for each model
         grid = [list(column) for column in zip(["Model", *grid[0][1:]], *grid[1:])]
     absent = [name for name in datasets if name not in table.datasets]
     note = f" Not run: {in_a_row(absent)}." if absent else ""
-    return f"{markdown_table(grid)}\n{caption(table, optimistic=optimistic)}{note}\n"
+    about = f"{caption(table, optimistic=optimistic)} {seeds_sentence(shared)}{note}"
+    return f"{markdown_table(grid)}\n{about}\n"
 
 
 def statistics_table(results: Results) -> str:
@@ -249,7 +273,8 @@ def report(results: Results, stored: bool = True) -> str:
         "## Accuracy on the paper's datasets (its Table 3)": accuracy_table(results, PAPER_SETS),
         "### With the epoch chosen on the test folds": accuracy_table(results, PAPER_SETS, True),
         "### Published figures": markdown_table(PUBLISHED),
-        "## Accuracy on the other datasets": accuracy_table(results, OTHER_SETS),
+        "## Accuracy on the other datasets": accuracy_table(results, OTHER_SETS, variants=ABLATION),
+        "### Beside the rivals": f"{ABOUT_RIVALS}\n\n{accuracy_table(results, OTHER_SETS)}",
         "## The datasets": statistics_table(results),
         "## The evidence for each claim": "",
         **evidence,

@@ -1,5 +1,7 @@
 """The tabs of the Paper page."""
 
+from functools import partial
+
 import streamlit as st
 
 from mdw.datasets.dataset import Dataset
@@ -90,7 +92,7 @@ def depth(results: Results) -> None:
     variants = [experiments.VARIANTS[line] for line in scores.line]
     scores = scores.assign(name=[v.name for v in variants], model=[v.model for v in variants])
     majority = dict(zip(results.datasets.dataset, results.datasets.majority))[name]
-    how = "Means over the folds of one seed; the band is ± one SD between folds."
+    how = "Means over the folds of seed 0; the band is ± one SD between folds."
     chart(depth_lines(scores, name, majority), "paper-depth", how)
 
 
@@ -99,7 +101,11 @@ def accuracy(results: Results) -> None:
     markdown_with_tables(report.accuracy_table(results, experiments.PAPER_SETS, optimistic))
     markdown_with_tables(markdown_table(report.PUBLISHED))
     st.subheader("The other datasets")
-    markdown_with_tables(report.accuracy_table(results, experiments.OTHER_SETS, optimistic))
+    others = partial(report.accuracy_table, results, experiments.OTHER_SETS, optimistic)
+    markdown_with_tables(others(experiments.ABLATION))
+    with st.expander("Beside the rivals"):
+        st.markdown(report.ABOUT_RIVALS)
+        markdown_with_tables(others())
 
 
 def statistics(results: Results) -> None:

@@ -38,3 +38,16 @@ def test_a_rerun_stands_beside_the_stored_scores(show, scheduler, mutag):
     assert "| MUTAG | Majority | 66.5% | 66.5% | identical" in words(show("paper", **query))
     (run.folder / "fold-9.json").unlink()
     assert "(9 of 10 folds) | identical so far" in words(show("paper", **query))
+
+
+def test_the_accuracy_tab_agrees_with_the_answer_and_names_its_seeds(show):
+    def row_of(name, text):
+        line = next(line for line in text.splitlines() if line.startswith(f"| {name} |"))
+        return [cell.strip(" *") for cell in line.split("|")]
+
+    text = "\n".join(each.value for each in show("paper", section="accuracy").markdown)
+    cells = dict(zip(row_of("Dataset", text), row_of("COX2", text)))
+    means = stored().scores.query("dataset == 'COX2'").groupby("variant").score.mean()
+    assert cells["GIN"].split()[0] == f"{100 * means['gin']:.1f}"
+    assert cells["MDW-GCN"].split()[0] == f"{100 * means['mdw-gcn']:.1f}"
+    assert "seed 0 alone" in text

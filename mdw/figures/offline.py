@@ -74,8 +74,11 @@ def entry(scene: Scene) -> dict[str, Any]:
     return {"title": title, "about": about, "node": scene.node, "whole": computation([scene])}
 
 
-def inspection_page(scenes: list[Scene]) -> str:
-    """Some graphs of one run, with all their layers, stored epochs and node values."""
+def inspection_page(scenes: list[Scene], choice: dict[str, Any] | None = None) -> str:
+    """Some graphs of one run, with all their layers, stored epochs and node values.
+
+    `choice` has the stage, epoch and paint that the page opens on.
+    """
     if not 0 < len(scenes) <= MAX_SAVED:
         raise MDWError(f"One file takes 1 to {MAX_SAVED} graphs, not {len(scenes)}.")
     for scene in scenes:
@@ -84,7 +87,8 @@ def inspection_page(scenes: list[Scene]) -> str:
     assert run
     title = f"{describe(run)} on {data.name}"
     footer = f"Stored from MDW's run {run.id}. {data.credit}"
-    content = {"title": title, "footer": footer, "graphs": list(map(entry, scenes))}
+    graphs = list(map(entry, scenes))
+    content = {"title": title, "footer": footer, "graphs": graphs, "choice": choice}
     return page(title, script(*INSPECTOR, "saved", entry="renderSaved"), content)
 
 

@@ -88,6 +88,10 @@ def test_layers_epochs_edits_mistakes_and_the_saved_file(tab, browser, train, mu
     tab.sees("Showing 1 of")
     assert tab.download("PNG").read_bytes().startswith(b"\x89PNG")
 
+    tab.slide("Home")
+    for name in ("Read-out", "State"):
+        stage(page, name).click()
+    wait_until(lambda: tab.query.get("paint") == "state")
     tab.press("Save")
     path = shutil.copy(tab.download("Download HTML"), tmp_path / "saved.html")
     check_saved(browser, path, run, int(wrong["item"]))
@@ -101,6 +105,10 @@ def check_saved(browser, path, run, graph):
     page.goto(path.as_uri())
     size = run.dataset.sizes[graph]
     page.wait_for_function(f"document.querySelector('.mdw-graph').view?.nodes.length === {size}")
+    expect(stage(page, "Read-out")).to_have_attribute("aria-pressed", "true")
+    expect(stage(page, "State")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".moment")).to_have_text("Untrained")
+    stage(page, "Fusion").click()
     page.locator('.cell[data-node="4"][data-layer="1"]').click()
     for key, epoch in (("End", None), ("Home", 0)):
         page.get_by_role("slider").press(key)

@@ -3,7 +3,9 @@ import pytest
 
 import mdw
 from mdw import load_dataset
+from mdw.config.settings import make_settings
 from mdw.inspection.traces import fold_of, look_inside, trained
+from mdw.runs.store import create_run
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.ui.reading import words
 
@@ -153,3 +155,21 @@ def test_a_model_without_degree_weights_is_never_painted_with_them(show, train, 
         assert "degree weight *" not in words(
             show("inspect", run=train(hubs, model=model).id, node=0)
         )
+
+
+@pytest.mark.parametrize("key", ["graph", "node"])
+def test_a_mistyped_number_keeps_the_graph_the_node_and_the_edits(show, train, hubs, key):
+    chosen = {"graph": "7", "node": "2", "edits": "drop-1"}
+    app = show("inspect", run=train(hubs, folds=1).id, **chosen)
+    app.number_input(f"widget-{key}").set_value(7777).run()
+    assert "not 7777" in words(app)
+    assert app.number_input(f"widget-{key}").value == int(chosen[key])
+    assert chosen.items() <= app.session_state["view"].url.items()
+
+
+def test_a_waiting_mdw_gcn_is_opened_before_a_finished_gcn(show, train, hubs, monkeypatch):
+    gcn = train(hubs, model="gcn", folds=1)
+    waiting = create_run(hubs, make_settings(model="mdw-gcn"))
+    assert show("inspect", dataset=hubs.name).selectbox("widget-run").value == gcn.id  # abandoned
+    monkeypatch.setattr("mdw.runs.status.is_held", lambda lock: True)
+    assert show("inspect", dataset=hubs.name).selectbox("widget-run").value == waiting.id

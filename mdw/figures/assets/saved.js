@@ -2,6 +2,7 @@
 
 function renderSaved({ data, parentElement }) {
   const inspector = (window.mdwInspector = new Inspector());
+  Object.assign(inspector.choice, data.choice);
   const [header, stages, below, drawings, heat] = ["header", "", "below", "", ""].map((name) => element("div", name));
   const [menu, about] = [Object.assign(element("select", ""), { ariaLabel: "Graph" }), element("span", "")];
   menu.append(...data.graphs.map(({ title }) => element("option", "", title)));

@@ -78,7 +78,7 @@ def run_label(run: Run) -> str:
 
 
 def most_telling(runs: list[Run]) -> Run:
-    """By preference one's own, finished, MDW-GCN, and at least a neural network."""
+    """By preference one's own, MDW-GCN, and at least a neural network, even if still training."""
     person = access.person()
     # A student's own may be far down the list, but have their seed.
     candidates = sorted(runs, key=lambda run: not person.has_seed(run.settings.seed))
@@ -86,9 +86,10 @@ def most_telling(runs: list[Run]) -> Run:
         candidates[:MAX_OFFERED],
         key=lambda run: (
             person.asked_for(run),
-            run.status == "done",
+            run.status == "done" or run.active,
             run.settings.model == "mdw-gcn",
             bool(run.settings.spec.layer),
+            run.status == "done",
         ),
     )
 

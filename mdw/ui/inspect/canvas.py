@@ -14,7 +14,7 @@ from mdw.inspection.traces import degree_weights, weighted_degrees
 from mdw.ui import view
 from mdw.ui.components.graph import HTML, show_graph
 from mdw.ui.components.widgets import plain
-from mdw.ui.inspect.controls import chosen_stage
+from mdw.ui.inspect.controls import shown_choice
 
 HEIGHT = 290
 URL_KEYS = {"stage": "layer", "epoch": "epoch", "node": "node", "paint": "paint"}
@@ -56,9 +56,9 @@ def drawings(scene: Scene, pinned: Scene | None) -> np.ndarray:
             **{key: choice[name] for name, key in URL_KEYS.items() if name in choice.keys() - late}
         )
 
-    choice = {"stage": chosen_stage(scene), "epoch": scene.epoch, "node": scene.node}
+    choice = shown_choice(scene) | {"node": scene.node}
     turn = st.session_state.get("inspector-turn")
-    part("drawings", chosen, choice=choice | {"paint": view.get("paint")}, turn=turn, height=HEIGHT)
+    part("drawings", chosen, choice=choice, turn=turn, height=HEIGHT)
     return described(scene)
 
 

@@ -1,6 +1,7 @@
 """The controls that choose a scene, and the one that saves it."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -82,12 +83,18 @@ def chosen_stage(scene: Scene) -> int:
     return view.get_number("layer", 0, last, min(FIRST_SHOWN, scene.depth))
 
 
+def shown_choice(scene: Scene) -> dict[str, Any]:
+    """What inspector.js shows of a graph."""
+    return {"stage": chosen_stage(scene), "epoch": scene.epoch, "paint": view.get("paint")}
+
+
 def choose_scene(dataset: Dataset, run: Run | None) -> Scene:
     index = 0
     if not dataset.is_network:
         last = len(dataset) - 1
         index = view.number("Graph", "graph", 0, last, 0, width=125, help=f"From 0 to {last}.")
     scene = Scene(dataset, index, node_picker(dataset, index), run)
+    view.undo_bad_numbers()  # before another graph is drawn
     finder(dataset)
     scene.edits = [] if dataset.is_network else view.get_list("edits")
     if scene.node is not None and scene.node not in scene.edited.kept:
@@ -143,7 +150,9 @@ def save_menu(scene: Scene) -> None:
     if not menu.open:
         return
     with menu:
-        st.caption("One HTML file with all layers, epochs and node values. It works offline.")
+        st.caption(
+            "One HTML file with this run's layers, epochs and node values. It works offline."
+        )
         others = []
         if kind == "graph":
             tested = (int(g) for fold in run.finished() for g in run.split(fold).test)
@@ -160,10 +169,11 @@ def save_menu(scene: Scene) -> None:
                 select_all=False,
                 width=340,
             )
-        saved = [replace(scene), *scenes_of(run, others, scene.column)]
+        saved = [scene, *scenes_of(run, others, scene.column)]
+        saved, choice = [replace(each, head=scene.head) for each in saved], shown_choice(scene)
         st.download_button(
             "Download HTML",
-            lambda: inspection_page(saved),
+            lambda: inspection_page(saved, choice),
             f"inspect-{run.id}.html",
             "text/html",
             type="primary",

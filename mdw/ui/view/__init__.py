@@ -13,6 +13,7 @@ from mdw.ui.view.controls import (
     take_notices,
     text,
     toggle,
+    undo_bad_numbers,
 )
 from mdw.ui.view.selection import (
     accept,

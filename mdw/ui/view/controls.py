@@ -8,6 +8,7 @@ import streamlit as st
 
 from mdw.errors import MDWError
 from mdw.ui.view.selection import (
+    DEPENDENTS,
     LONGEST_IN_URL,
     accept,
     get,
@@ -31,13 +32,20 @@ def refuse_bad_numbers() -> None:
         raise MDWError(" ".join(reasons))
 
 
-def take_notices() -> list[str]:
-    """At a page's end. A bad number that no button has refused makes way for the one in use."""
+def undo_bad_numbers() -> None:
+    """A bad number that no button has refused makes way for what was selected before it."""
     view = state()
     if view.refused:
         for key, reason in view.refused.items():
             set_aside(key, reason)
+            put(**{each: view.url.get(each) for each in (key, *DEPENDENTS.get(key, ()))})
         st.rerun()
+
+
+def take_notices() -> list[str]:
+    """At a page's end."""
+    undo_bad_numbers()
+    view = state()
     notices, view.notices = list(view.notices.values()), {}
     return notices
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from textwrap import shorten
+from textwrap import fill, shorten
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -24,6 +24,7 @@ from mdw.runs.run import Run
 
 MOTIF_LAYERS = (1, 2)  # larger neighbourhoods can't be read at this size
 MARGIN = 36
+TITLE_LETTERS = 46  # in a line
 SMALLEST_TEXT = 3.5  # points
 
 
@@ -52,6 +53,11 @@ def inside_figures(run: Run) -> Iterator[tuple[str, Plot, float]]:
 def subject(scene: Scene) -> str:
     kind, item = scene.item
     return f"{scene.settings.spec.label} on {scene.dataset.name}, {kind} {item}"
+
+
+def set_title(axes: Axes, title: str) -> None:
+    """matplotlib's own wrapping reads $…$ as maths, whatever `text.parse_math` says."""
+    axes.set_title(fill(title, TITLE_LETTERS))
 
 
 def of_target(scene: Scene, word: str) -> str:
@@ -104,7 +110,7 @@ def drawing(axes: Axes, scene: Scene) -> None:
         scale, span = SEQUENTIAL, ranges(scene.run)["state"]
         values, label = np.linalg.norm(scene.seen.states[-1], axis=1), "Length of the last state"
     sketch(axes, scene_drawing(scene, by_value("", values, *span)), (COLUMN_INCHES - 0.2, 1.9))
-    axes.set_title(subject(scene), wrap=True)
+    set_title(axes, subject(scene))
     bar = ScalarMappable(Normalize(*span), colours(scale))
     axes.figure.colorbar(bar, ax=axes, label=label, location="bottom", extend="both", aspect=35)
 
@@ -121,16 +127,16 @@ def fusion_map(axes: Axes, scene: Scene) -> None:
     axes.set_xticks(ticks, [labels[nodes[i]] for i in ticks], rotation=90, size=6)
     axes.set_yticks(range(1, scene.depth + 1, scene.depth // 12 + 1))
     axes.set(xlabel="Node", ylabel="Layer", ylim=(scene.depth + 0.5, 0.5))
-    axes.set_title(subject(scene), wrap=True)
+    set_title(axes, subject(scene))
     axes.figure.colorbar(cells, ax=axes, label="Fusion coefficient", extend="both")
 
 
 def motifs(axes: Axes, scene: Scene, layer: int, found: Motifs, contrast: Contrast) -> None:
     axes.set_axis_off()
-    axes.set_title(
+    set_title(
+        axes,
         f"Layer {layer} of {scene.settings.spec.label}: the ringed node's mean contribution"
         f"{of_target(scene, 'to')}, in {found.searched:,} held-out graphs",
-        wrap=True,
     )
     for top, name, row in ((1.0, contrast.high, found.high), (0.5, contrast.low, found.low)):
         axes.text(0, top - 0.01, f"Towards {shorten(name, 55)}{'' if row else ': none'}", va="top")

@@ -9,11 +9,13 @@ import pytest
 from matplotlib.figure import Figure
 
 import mdw
+from mdw.evaluation.comparison import compare_runs
 from mdw.figures import printed
 from mdw.figures.computation import computation
 from mdw.figures.offline import scenes_of
 from mdw.figures.printed_inside import inside_figures
 from mdw.inspection.traces import fold_of, look_inside, trained
+from mdw.reports.export import export_files
 from tests.samples import with_edges, with_numbers
 
 
@@ -80,3 +82,20 @@ def test_a_notebook_gets_the_drawing_and_a_paper_its_figures(train, task):
     np.testing.assert_allclose(
         axes.collections[0].get_array(), mdw.inspect_graph(run, graph).fusion
     )
+
+
+def test_dollar_signs_in_names_are_printed_as_they_are(train, hubs):
+    name = r"$\oops_^$"
+    for data in (
+        replace(hubs, classes=[name, "b"]),
+        replace(with_numbers(hubs), target_names=[name]),
+    ):
+        run = train(replace(data, name=name), folds=1, layers=1)
+        figures = {
+            key: file
+            for key, file in export_files(compare_runs([run])).items()
+            if key.endswith(".svg")
+        }
+        assert len(figures) == 4  # the scores, the drawing, fusion and the motifs
+        for key, file in figures.items():
+            assert name.encode() in file, key

@@ -71,6 +71,12 @@ def learning_curves(runs: list[Run], measure: str) -> go.Figure:
     return figure(traces, metric.heading, "Epoch", metric.title, yaxis=axis, **layout)
 
 
+def curves_caption(runs: list[Run]) -> str:
+    dashed = any(look.dash != "solid" for look in looks(runs))
+    validation = "Solid or dashed" if dashed else "Solid"
+    return f"{validation}: validation. Dotted: training. A widening gap is over-fitting."
+
+
 def run_curves(run: Run, measure: str, look: Look) -> list[go.Scatter]:
     """Validation, training in dots, and for a score the band between folds."""
     name, colour, dash = look

@@ -93,3 +93,10 @@ def test_a_network_with_numbers_shows_its_baseline(show, task, baseline):
     for part in ("network", "curves"):
         app = show("nodes", **query, part=part)
         assert not app.error and baseline in words(app)
+
+
+def test_the_caption_of_overlaid_runs_names_their_dashes(show, train, hubs):
+    one, two = (train(hubs, layers=layers, folds=1).id for layers in (1, 2))
+    assert "Solid: validation" in words(show("train", dataset=hubs.name, runs=one))
+    both = show("train", dataset=hubs.name, runs=f"{one},{two}")
+    assert "Solid or dashed: validation" in words(both)

@@ -14,7 +14,13 @@ from mdw.evaluation.summary import (
     score_so_far,
     target_lines,
 )
-from mdw.figures.training import against_truth, fold_scores, folds_caption, learning_curves
+from mdw.figures.training import (
+    against_truth,
+    curves_caption,
+    fold_scores,
+    folds_caption,
+    learning_curves,
+)
 from mdw.runs.naming import describe, notes_of, short_names
 from mdw.runs.run import Run
 from mdw.tasks.metrics import plain_number
@@ -82,8 +88,7 @@ def curves(runs: list[Run]) -> None:
     groups = by_metric(runs)
     left, *others = st.columns(1 + len(groups))
     with left:
-        caption = "Solid: validation. Dotted: training. A widening gap is over-fitting."
-        chart(learning_curves(runs, "loss"), "loss", caption, live=live)
+        chart(learning_curves(runs, "loss"), "loss", curves_caption(runs), live=live)
     for i, (column, group) in enumerate(zip(others, groups)):
         with column:
             caption = "On the same two parts, not the test. The band is ± one SD between folds."

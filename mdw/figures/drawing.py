@@ -116,8 +116,8 @@ def node_style(paint: Paint, node: int, chosen: bool, letters: int, marks: Marks
     colour = paint.colours[node]
     size *= 1.4 if chosen and paint.rings else 1  # its ring is taken, so it stands out by size
     ring = paint.rings[node] if paint.rings else HIGHLIGHT if chosen else GREY
-    width = 9 if paint.rings else 6 if chosen else 1
-    lift = -size - letters - width // 3  # from under the dot into it
+    width = 7 if paint.rings else 6 if chosen else 1
+    lift = -size - letters  # from under the dot into it
     return {
         "size": size,
         "color": {"background": colour, "border": ring},

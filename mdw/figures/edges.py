@@ -10,7 +10,7 @@ Styles = dict[tuple[int, int], dict[str, Any]]
 LINK_KINDS = {
     "held-out edge": {"color": "#009E73", "width": 5, "dashes": [10, 9]},
     "sampled non-edge": {"color": "#D55E00", "width": 3, "dashes": [2, 8]},
-    "likeliest missing": {"color": "#AA4499", "width": 4, "dashes": False},
+    "likeliest missing": {"color": "#AA4499", "width": 8, "dashes": False},
 }
 LINK_LEGEND = [
     ["training edge", GREY],
@@ -19,9 +19,13 @@ LINK_LEGEND = [
 
 
 def link_edges(*kinds: np.ndarray) -> Styles:
-    """Pairs for each of LINK_KINDS in turn; where a pair is of two kinds, the first shows."""
+    """Pairs for each of LINK_KINDS in turn; a pair of two kinds keeps the first one's dashes."""
     styles: Styles = {}
     for (name, style), pairs in zip(LINK_KINDS.items(), kinds):
         for a, b in np.sort(pairs, axis=1).tolist():
-            styles.setdefault((a, b), style | {"title": name})
+            first = styles.get((a, b))
+            both = (
+                {"dashes": first["dashes"], "title": f"{name}, {first['title']}"} if first else {}
+            )
+            styles[a, b] = style | {"title": name} | both
     return styles

@@ -4,6 +4,8 @@ A frame is a number for each drawn node. A scale is a row of looks, and says whi
 at its two ends. So the browser only looks up what Python has computed.
 """
 
+from decimal import ROUND_05UP, Context
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,9 @@ from mdw.figures.drawing import ink_on
 from mdw.figures.paint import Paint, by_value
 
 STEPS = 33
-DIGITS = 5
+# The browser rounds these five digits again. In this mode that gives what rounding once would:
+# 0.570496 becomes 0.57049, where the usual 0.57050 would go on to 0.571.
+SHORTEN = Context(prec=5, rounding=ROUND_05UP).create_decimal_from_float
 
 Scale = dict[str, Any]
 
@@ -21,7 +25,7 @@ def numbers(values: np.ndarray) -> list[Any]:
     """For JSON: short, and with null for NaN."""
     if values.ndim > 1:
         return [numbers(row) for row in values]
-    return [float(f"{v:.{DIGITS}g}") if np.isfinite(v) else None for v in values.tolist()]
+    return [float(SHORTEN(v)) if isfinite(v) else None for v in values.tolist()]
 
 
 def look_of(paint: Paint, node: int) -> list[Any]:

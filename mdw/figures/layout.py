@@ -11,6 +11,7 @@ MAX_DRAWN_NODES = 150
 NETWORK_NODES = 40  # of a single network: few enough to read
 MAX_DRAWN_EDGES = 3000
 SPACING = 70  # between near neighbours, in the drawing's units
+MOLECULE_DEGREE, MOLECULE_EDGES = 4, 1.3  # at most: a node's neighbours, and edges for each node
 STRETCH = 1.2  # where edges have types or weights, which need room between the nodes
 
 
@@ -72,8 +73,34 @@ def place_piece(graph: nx.Graph, nodes: list[int]) -> np.ndarray:
     piece = nx.Graph(graph.subgraph(nodes))
     start = nx.spring_layout(piece, seed=0) if len(nodes) > 60 else None
     found = nx.kamada_kawai_layout(piece, pos=start)
-    points = np.array([found[node] for node in nodes])
-    points -= points.mean(axis=0)
+    points = tidied(np.array([found[node] for node in nodes]))
+    edges = np.searchsorted(nodes, np.array(piece.edges))
+    if shaped_like_molecule(edges, len(nodes)) and crossings(points, edges):
+        # Springs can settle with one ring folded over another. RDKit lays rings out whole.
+        from mdw.datasets.chemistry import laid_out  # RDKit is slow to load
+
+        skeleton = ("C",) * len(nodes), tuple((a, b, "single") for a, b in edges.tolist())
+        return min(points, tidied(laid_out(skeleton)), key=lambda each: crossings(each, edges))
+    return points
+
+
+def shaped_like_molecule(edges: np.ndarray, nodes: int) -> bool:
+    """By its edges alone, since many sets of molecules don't name their elements."""
+    highest = int(np.bincount(edges.ravel()).max())
+    return highest <= MOLECULE_DEGREE and len(edges) <= MOLECULE_EDGES * nodes
+
+
+def crossings(points: np.ndarray, edges: np.ndarray) -> int:
+    """Two edges cross if each has its ends on both sides of the other."""
+    start, end = points[edges[:, 0]], points[edges[:, 1]]
+    across = (end - start)[:, ::-1] * [-1, 1]
+    sides = [((tip - start[:, None]) * across[:, None]).sum(axis=2) for tip in (start, end)]
+    straddles = sides[0] * sides[1] < 0
+    return int((straddles & straddles.T).sum()) // 2
+
+
+def tidied(points: np.ndarray) -> np.ndarray:
+    points = points - points.mean(axis=0)
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T  # the long side across
     return spaced(without_overlap(spaced(points)))
 

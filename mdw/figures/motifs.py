@@ -17,5 +17,5 @@ def motif_drawing(data: Dataset, motif: Motif, radius: int, encoding: Encoding) 
     for node in drawing.network.nodes:  # a card has no legend, so types are written in the nodes
         node["label"] = node["label"].strip() or types[node["id"]][:3] or " "
     ringed = drawing.network.nodes[np.searchsorted(drawing.nodes, centre)]
-    ringed |= {"borderWidth": 2.5, "color": ringed["color"] | {"border": HIGHLIGHT}}
+    ringed |= {"borderWidth": 6, "color": ringed["color"] | {"border": HIGHLIGHT}}
     return drawing

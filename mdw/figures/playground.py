@@ -7,7 +7,7 @@ import numpy as np
 
 from mdw.config.settings import Settings
 from mdw.figures.drawing import Drawing
-from mdw.figures.frames import value_scale
+from mdw.figures.frames import numbers, value_scale
 from mdw.figures.style import GREY, PALETTE, colour_of
 from mdw.playground.recording import Recording
 from mdw.playground.sample import Sample
@@ -30,7 +30,7 @@ class Losses(NamedTuple):
 
 
 def short(values: np.ndarray) -> list[Any]:
-    """Three digits, which is what is shown."""
+    """Three digits, which is enough for a place in a chart."""
     return np.char.mod("%.3g", values).astype(float).tolist()
 
 
@@ -43,7 +43,7 @@ def node_frames(recording: Recording, settings: Settings, drawn: np.ndarray) -> 
         hint = "How much this layer of each node counts in the prediction."
     if settings.fusion and settings.layers == 1:
         low, hint = 0, "A single layer agrees fully with itself. Add layers to see them differ."
-    return {"values": short(values), "scale": value_scale(title, low, high), "hint": hint}
+    return {"values": numbers(values), "scale": value_scale(title, low, high), "hint": hint}
 
 
 def bars(target: Target, example: int, outputs: np.ndarray) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ from mdw.datasets.edges import simple_edges
 from mdw.evaluation.network_answers import TOP_LINKS, network_table, unlabelled, why_no_ranking
 from mdw.figures.drawing import Drawing, Marks, draw
 from mdw.figures.edges import LINK_LEGEND, link_edges
-from mdw.figures.layout import MAX_DRAWN_NODES
+from mdw.figures.layout import nearest_nodes
 from mdw.figures.paint import by_prediction, by_type
 from mdw.inspection.links import held_out, likeliest_links
 from mdw.inspection.scene import Scene
@@ -141,11 +141,12 @@ def node_drawing(scene: Scene) -> None:
     st.caption(caption)
 
 
-def within_reach(network: Dataset, node: int, pairs: list[np.ndarray]) -> Dataset:
+def within_reach(network: Dataset, node: int, pairs: np.ndarray) -> Dataset:
     """For the layout: the far ends of these pairs come into view, ahead of a hub's neighbours."""
     own = np.flatnonzero((network.edges == node).any(axis=1))
-    kept = np.delete(network.edges, own[max(0, LINK_NODES - 1 - sum(map(len, pairs))) :], axis=0)
-    edges = simple_edges(np.concatenate([kept, *pairs]), network.node_count)
+    pairs = pairs[: LINK_NODES - 1]
+    kept = np.delete(network.edges, own[LINK_NODES - 1 - len(pairs) :], axis=0)
+    edges = simple_edges(np.concatenate([kept, pairs]), network.node_count)
     return replace(network, edges=edges, edge_labels=None, edge_weights=None)
 
 
@@ -159,9 +160,11 @@ def link_drawing(scene: Scene) -> None:
             [(node, v) for v in likeliest_links(scene.run, scene.fold, node, 3).node]
         ).reshape(-1, 2)
     base = scene.dataset
-    if node is not None and base.node_count > MAX_DRAWN_NODES:
-        base = within_reach(base, node, [guesses, non_edges[(non_edges == node).any(axis=1)]])
-    marks = Marks(edges=link_edges(edges, non_edges, guesses), layout_of=base, limit=LINK_NODES)
+    if node is not None and len(nearest_nodes(base, node, LINK_NODES)) < base.node_count:
+        sampled = non_edges[(non_edges == node).any(axis=1)]
+        base = within_reach(base, node, np.concatenate([guesses, sampled]))
+    styles = link_edges(edges, non_edges, guesses)
+    marks = Marks(lit=guesses[:, 1].tolist(), edges=styles, layout_of=base, limit=LINK_NODES)
     paint = by_type(scene.graph)
     drawing = draw(scene.graph, paint, node, marks=marks)
     show_graph(
@@ -183,11 +186,14 @@ def link_table(scene: Scene) -> None:
         table["node"] = [f"{v} {names[v]}" for v in table.node]
     columns: dict[str, Any] = {
         "node": f"Likeliest link from {scene.node}",
-        "probability": st.column_config.NumberColumn("Probability", format="percent"),
+        "score": st.column_config.NumberColumn("Score", format="%.2f"),
         "real": "A held-out edge",
     }
     st.dataframe(table, hide_index=True, row_height=28, column_config=columns)
-    st.caption("σ(z · z′) for the nodes it was not shown an edge to. The top three are drawn.")
+    st.caption(
+        "Of the nodes it was not shown an edge to. The score z · z′ ranks them, and is no "
+        "probability. The top three are drawn in purple, dashed if held out, and their ends glow."
+    )
 
 
 def open_here(run: Run) -> None:

@@ -44,7 +44,7 @@ def test_train_inspect_and_sweep_on_a_cold_server(browser, home, mutag, cli):
         page.locator('.cell[data-node="7"][data-layer="3"]').click()
         tab.sees(f"fusion coefficient {seen.fusion[2, 7]:.3f} in layer 3")
         assert [n["x"] for n in before.values()] == [n["x"] for n in tab.nodes().values()]
-        assert tab.nodes()[7]["borderWidth"] > before[7]["borderWidth"]
+        assert tab.nodes()[7]["color"]["border"] != before[7]["color"]["border"]
         page.reload()
         tab.sees("Node 7 (C)")
 

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from mdw import load_dataset
 from mdw.datasets.assembly import assemble
 from mdw.figures.drawing import draw, node_labels
+from mdw.figures.edges import LINK_KINDS, link_edges
 from mdw.figures.layout import MAX_DRAWN_NODES, place
 from mdw.figures.paint import by_type, by_value
 from mdw.figures.training import learning_curves
@@ -71,3 +73,24 @@ def test_bonds_charges_and_weights_are_drawn(tmp_path):
     assert edges["8-10"]["label"] == "11" and edges["8-10"]["width"] > edges["1-2"]["width"]
     start, middle, end = (np.array([node["x"], node["y"]]) for node in network.nodes[:3])
     np.testing.assert_allclose(middle, (start + end) / 2, atol=1)  # a triple bond is straight
+
+
+def test_no_bond_of_mutag_crosses_another(mutag):
+    def parted(a, b, c, d):
+        """Are c and d on two sides of the line through a and b? They are complex numbers."""
+        return ((c - a) / (b - a)).imag * ((d - a) / (b - a)).imag < 0
+
+    for index in range(len(mutag)):
+        graph = mutag.graph(index)
+        at = [complex(node["x"], node["y"]) for node in draw(graph, by_type(graph)).network.nodes]
+        for one, other in combinations(graph.edges.tolist(), 2):
+            a, b, c, d = (at[node] for node in one + other)
+            apart = not set(one) & set(other)
+            assert not (apart and parted(a, b, c, d) and parted(c, d, a, b)), index
+
+
+def test_a_likeliest_link_is_marked_even_if_it_is_held_out():
+    edges, non_edges, guesses = [[0, 1]], [[0, 2]], [[1, 0], [2, 0], [3, 0]]
+    styles = link_edges(*map(np.array, (edges, non_edges, guesses))).values()
+    assert [style["color"] for style in styles] == [LINK_KINDS["likeliest missing"]["color"]] * 3
+    assert len({str(style["dashes"]) for style in styles}) == 3

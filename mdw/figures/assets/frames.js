@@ -6,11 +6,16 @@ function lookOf(scale, value) {
   return scale.looks[Math.round(share * (scale.looks.length - 1))];
 }
 
+// Rounds as Python does, a tie to the even digit, so that a number reads the same all over a page.
+const rounding = (digits) => new Intl.NumberFormat("en", { ...digits, roundingMode: "halfEven", useGrouping: false }).format;
+const toDecimals = [0, 1, 2, 3].map((count) => rounding({ minimumFractionDigits: count, maximumFractionDigits: count }));
+const toThreeDigits = rounding({ maximumSignificantDigits: 3 });
+
 function sayValue(scale, value) {
   if (value === null || value === undefined) return "";
   if (scale.names) return scale.names[value];
   const slight = Math.abs(value) < 0.1 && scale.high >= 0.1; // further digits would say nothing
-  return String(Number(slight ? value.toFixed(3) : value.toPrecision(3)));
+  return String(Number(slight ? toDecimals[3](value) : toThreeDigits(value)));
 }
 
 // A drawing's nodes with one frame's values, for `show` in graph.js.
@@ -22,8 +27,8 @@ function paintedNodes(nodes, scale, values) {
       ...node,
       size,
       color: { background: fill, border: ring ?? node.color.border },
-      borderWidth: ring ? 9 : node.borderWidth,
-      font: { ...node.font, color: ink, vadjust: node.font.vadjust + node.size - size - (ring ? 3 : 0) },
+      borderWidth: ring ? 7 : node.borderWidth,
+      font: { ...node.font, color: ink, vadjust: node.font.vadjust + node.size - size },
       title: `${node.title}\n${scale.names ? said : `${scale.legend.title} ${said}`}`,
     };
   });

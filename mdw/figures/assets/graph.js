@@ -75,13 +75,28 @@ function drawBonds(view, pen) {
   }
 }
 
+// vis measures a border in pixels and draws half of it inside, so on a small node it hides the
+// fill. A border wider than a hairline is drawn here instead: outside, and shrinking with the node.
+const hasRing = (node) => node.borderWidth > 1;
+
+function drawRings(view, pen) {
+  for (const { id, size, borderWidth, color } of view.ringed) {
+    const { x, y } = view.network.getPosition(id);
+    Object.assign(pen, { strokeStyle: color.border, lineWidth: borderWidth });
+    pen.beginPath();
+    pen.arc(x, y, size + borderWidth / 2, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+}
+
 function create(vis, canvas) {
-  const view = { canvas, nodes: new vis.DataSet(), edges: new vis.DataSet(), bonds: [], sent: new Map() };
+  const view = { canvas, nodes: new vis.DataSet(), edges: new vis.DataSet(), bonds: [], ringed: [], sent: new Map() };
   view.network = new vis.Network(canvas, { nodes: view.nodes, edges: view.edges }, {});
   view.network.on("resize", () => fit(view)); // also rescues a drawing made in a hidden tab
   view.network.on("doubleClick", () => fit(view));
   view.network.on("click", ({ nodes }) => nodes.length && view.pick?.(nodes[0]));
   view.network.on("beforeDrawing", (pen) => drawBonds(view, pen));
+  view.network.on("afterDrawing", (pen) => drawRings(view, pen));
   const hover = (node) => {
     canvas.style.cursor = view.pick && node !== null ? "pointer" : "";
     view.hover?.(node);
@@ -109,14 +124,16 @@ function update(view, data) {
   const sameLayout = view.id === data.id;
   view.id = data.id;
   if (!sameLayout) {
-    view.bonds = []; // vis may draw at once, and their nodes are about to go
+    view.bonds = view.ringed = []; // vis may draw at once, and their nodes are about to go
     view.edges.clear();
     view.nodes.clear();
     view.network.setOptions(data.options);
   }
   const placed = sameLayout ? view.network.getPositions() : {};
   const edges = data.edges.map((edge) => (edge.strands ? { ...edge, ink: edge.color, color: "rgba(0,0,0,0)" } : edge));
-  replace(view.nodes, data.nodes.map((node) => ({ ...node, ...placed[node.id] })), view.sent);
+  const nodes = data.nodes.map((node) => ({ ...node, ...placed[node.id], borderWidth: hasRing(node) ? 0 : 1 }));
+  replace(view.nodes, nodes, view.sent);
+  view.ringed = data.nodes.filter((node) => hasRing(node) && !node.hidden);
   view.bonds = edges.filter((edge) => edge.strands);
   replace(view.edges, edges, view.sent);
   if (!sameLayout) fit(view);

@@ -5,7 +5,7 @@ const NUMBERED_CELLS = 22; // nodes; with more, the cells are too narrow for the
 function shortNumber(value) {
   const size = Math.abs(value);
   if (size >= 1000) return value.toExponential(0).replace("+", "");
-  return size < 0.995 ? value.toFixed(2).replace("0.", ".") : value.toFixed(size < 9.95 ? 1 : 0);
+  return size < 0.995 ? toDecimals[2](value).replace("0.", ".") : toDecimals[size < 9.95 ? 1 : 0](value);
 }
 
 function heatPart(box, inspector) {

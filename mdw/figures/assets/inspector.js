@@ -85,9 +85,8 @@ function largeDrawing(inspector, run, height) {
   const nodes = paintedNodes(drawing.nodes, scale, values).map((node) => {
     const lit = { ...node, shadow: steps.get(node.id) <= reach ? glow : { enabled: false } };
     if (node.id !== inspector.choice.node) return lit;
-    if (node.borderWidth > 1) return { ...lit, borderWidth: 16 }; // its ring shows the truth
-    const font = { ...node.font, vadjust: node.font.vadjust - 1 };
-    return { ...lit, font, borderWidth: 4, color: { ...node.color, border: glow.color } };
+    if (node.borderWidth > 1) return { ...lit, borderWidth: 14 }; // its ring shows the truth
+    return { ...lit, borderWidth: 6, color: { ...node.color, border: glow.color } };
   });
   const edges = drawing.edges.map((edge, i) => {
     const used = Math.min(steps.get(edge.from) ?? reach, steps.get(edge.to) ?? reach) < reach;

@@ -105,7 +105,9 @@ def test_a_link_carries_uploaded_folds(tab, tmp_path):
 
     table = tab.page.locator("table").first.inner_text()
     link = tab.page.evaluate("location.href")
-    tab.select("Datasets", "generated-sums")  # the file is for one dataset, so it goes
+    tab.select("Datasets", "generated-sums")
+    tab.sees("Your own folds are for generated-hubs alone")
+    tab.press("Go back to the usual folds")
     tab.sees("Is one model really better?")
     expect(tab.button("Own folds")).to_have_count(0)
     tab.open(link)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -6,9 +7,11 @@ import pytest
 import mdw
 from mdw.evaluation.comparison import line_up
 from mdw.runs.naming import split_words
+from mdw.runs.store import list_runs
 from mdw.tasks.given_splits import with_splits
+from tests.classroom.files import write_molecules
 from tests.samples import with_numbers
-from tests.ui.reading import words
+from tests.ui.reading import press, words
 
 
 @pytest.fixture
@@ -71,3 +74,44 @@ def test_one_control_chooses_the_suite_and_one_button_offers_the_rest(show, muta
     app = show("compare", suite=True)
     assert "1 set at hand" in words(app)
     assert "Download the 18 missing datasets" in [button.label for button in app.button]
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "sentence"),
+    [
+        ("split", "scaffold", "which generated-hubs lacks"),
+        ("features", "labels", "generated-hubs has no node labels"),
+        ("metric", "mae", "mae doesn't apply"),
+    ],
+)
+def test_a_choice_that_an_added_dataset_cannot_have_is_refused(
+    show, home, hubs, setting, value, sentence
+):
+    write_molecules(home, "mine", count=40)
+    mdw.save_dataset(with_numbers(mdw.load_dataset("mine")), "numbers")
+    app = show("compare", dataset="numbers", models="gin", epochs=1, folds=2, **{setting: value})
+    assert not app.error
+    press(app.multiselect("widget-datasets").select(hubs.name).run(), "Compare")
+    assert app.selectbox(f"widget-{setting}").value == value
+    assert sentence in words(app)
+    assert not list_runs()
+
+
+def test_a_network_without_values_does_not_turn_nodes_into_links(show, tmp_path):
+    (tmp_path / "ring.csv").write_text("from,to\n" + "".join(f"{n},{n + 1}\n" for n in range(40)))
+    mdw.save_dataset(mdw.load_dataset(tmp_path / "ring.csv"), "ring")
+    app = show("compare", dataset="karate", task="node")
+    app.multiselect("widget-datasets").select("ring").run()
+    assert "ring has no values on its nodes" in words(app)
+
+
+@pytest.mark.parametrize(("typed", "epochs"), [({}, [50, 100]), ({"epochs": 100}, [100, 100])])
+def test_each_dataset_keeps_its_own_epochs_unless_one_number_is_typed(
+    show, scheduler, hubs, typed, epochs
+):
+    mdw.save_dataset(with_numbers(hubs), "numbers")
+    app = show("compare", datasets=f"{hubs.name},numbers", models="gin", **typed)
+    with patch.object(scheduler, "start", side_effect=mdw.MDWError("Not now.")) as start:
+        press(app, "Compare")
+    asked = {data.name: s.epochs for data, s in start.call_args.args[0] if s.model == "gin"}
+    assert [asked[hubs.name], asked["numbers"]] == epochs

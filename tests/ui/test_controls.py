@@ -64,10 +64,11 @@ st.session_state["values"] = settings_row([], data={}, models=["gin"])[0]
 
 
 def test_only_what_applies_to_the_data_and_the_models_is_offered():
-    app = small(ROW.format('load_dataset("generated-hubs")'), degree_power="0.5", split="scaffold")
+    app = small(ROW.format('load_dataset("generated-hubs")'), degree_power="0.5")
     values = app.session_state["values"]
     assert not {"heads", "edge_types", "descriptors", "embedding"} & set(values)
-    assert (values["degree_power"], values["split"]) == (0.5, "auto")
+    assert values["degree_power"] == 0.5
+    assert "scaffold" not in app.selectbox("widget-split").options
     assert "attributes" not in app.selectbox("widget-features").options
     assert "RMSE" not in app.selectbox("widget-metric").options
     app.number_input("widget-degree_power").set_value(None).run()

@@ -43,23 +43,32 @@ def task_picker(row: DeltaGenerator, datasets: list[Dataset]) -> str:
             f"{networks[0]} is one network, and the others are sets of graphs. Compare one kind "
             "at a time."
         )
-    tasks = list(TASKS) if all(data.has_targets for data in datasets) else ["link"]
+    tasks = list(TASKS) if any(data.has_targets for data in datasets) else ["link"]
     with row:
-        return view.switch(
+        task = view.switch(
             "Predict", "task", tasks, format_func=TASKS.get, help="Nodes' values, or missing edges."
         )
+    if task == "node" and (bare := [data.name for data in datasets if not data.has_targets]):
+        raise MDWError(f"{bare[0]} has no values on its nodes. Predict links, or take it out.")
+    return task
 
 
 def own_folds(
     row: DeltaGenerator, datasets: list[Dataset], task: str
 ) -> tuple[list[Dataset], bool]:
     """With the folds of an uploaded file or of a linked run; and whether there are such folds."""
+    owner = st.session_state.get("own-folds-for")
+    if len(datasets) > 1 and (having := [d.name for d in datasets if d.fingerprint == owner]):
+        row.button("Go back to the usual folds", on_click=forget_folds)
+        raise MDWError(f"Your own folds are for {having[0]} alone, so no other dataset can join.")
+    st.session_state["own-folds-for"] = None
     if len(datasets) != 1 or task == "link":
         return datasets, False
     (data,), linked = datasets, view.get("folds-of")
     # A new key for other data drops the file, whose numbers would mean other graphs there.
     key = f"folds-file-{data.fingerprint[:12]}-{st.session_state.get('folds-forgotten', 0)}"
     on = bool(linked or st.session_state.get(key))
+    st.session_state["own-folds-for"] = data.fingerprint if on else None
     label = "Own folds: on" if on else "Own folds"
     with row.popover(label, icon=":material/upload_file:", key="own-folds"):
         file = st.file_uploader(
@@ -86,4 +95,5 @@ def own_folds(
 
 def forget_folds() -> None:
     view.put(**{"folds-of": None})
+    st.session_state["own-folds-for"] = None
     st.session_state["folds-forgotten"] = st.session_state.get("folds-forgotten", 0) + 1

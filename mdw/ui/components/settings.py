@@ -114,7 +114,13 @@ class Offer:
             return ["", *own_on_offer(name)]
         if kind_of(name) is bool and Settings.model_fields[name].default is None:
             return ["auto", "True", "False"]
-        return [c for c in choices(name) if all(self.fits(d, name, c) for d in self.datasets)]
+        # What is chosen stays, also when other data can't have it. The button then says why.
+        chosen = view.recall(key_of(name, self.usual))
+        return [
+            value
+            for value in choices(name)
+            if value == chosen or all(self.fits(data, name, value) for data in self.datasets)
+        ]
 
     def fits(self, dataset: Dataset, name: str, value: str) -> bool:
         with suppress(MDWError):
@@ -161,8 +167,10 @@ def setting_widget(name: str, offer: Offer, width: int) -> Any:
     if name == "folds" and (given := offer.given_folds()):
         low = high = given
         more["help"] = "The data brings its own folds. Another Split, under Advanced, makes new."
+    if default is None:
+        more["placeholder"] = "auto"
     if kind is float:
-        more |= {"format": "%g", "step": STEPS.get(name, 0.001), "placeholder": "auto"}
+        more |= {"format": "%g", "step": STEPS.get(name, 0.001)}
     default = None if default is None else kind(default)
     return view.number(title, key, kind(low), kind(high), default, **more)
 
@@ -180,8 +188,8 @@ def settings_row(
     """
     datasets = [data] if isinstance(data, Dataset) else data
     usual = usual or usual_settings()
-    if epochs := [starting_values(each)["epochs"] for each in datasets if not each.is_network]:
-        usual = usual | {"epochs": max(epochs)}
+    if epochs := {starting_values(each)["epochs"] for each in datasets if not each.is_network}:
+        usual = usual | {"epochs": epochs.pop() if len(epochs) == 1 else None}
     offer = Offer(usual, datasets, models)
     values = {name: setting_widget(name, offer, 125) for name in shown}
     groups = {
@@ -198,6 +206,8 @@ def settings_row(
                     values |= {name: setting_widget(name, offer, 150) for name in names}
                     if title == "Training":
                         device_picker()
+    if values.get("epochs", 0) is None:  # each dataset keeps its own
+        del values["epochs"]
     if (device := chosen_device()) in GPUS and values.get("engine", "auto") == "auto":
         values["engine"] = "torch"  # as the scheduler will have it, so the page finds the same run
     return values, device

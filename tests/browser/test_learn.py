@@ -45,9 +45,12 @@ def test_the_teacher_shows_the_vote_then_the_answer_and_downloads_it(browser, ho
         teacher_code, code = server.codes()
         teacher.open(f"learn?lesson=wl&code={teacher_code}")
         teacher.sees("0 guesses so far")
-        for student, place in zip(students, (0, 2)):
+        for student, key in zip(students, ("ArrowUp", "ArrowDown")):
             student.open(f"learn?lesson=wl&code={code}")
-            guess(student, place)
+            guess(student, 1)
+            student.page.keyboard.press(key)
+            student.settle()
+            student.press("Vote")
             student.sees("Your guess has been counted")
         students[0].open("learn?lesson=wl")
         students[0].sees("The answer is")

@@ -11,7 +11,7 @@ from mdw.classroom.rules import Person
 from mdw.datasets.karate import karate
 from mdw.lessons.questions import QUESTIONS
 from mdw.ui.learn import aggregation, convolution, depth
-from tests.ui.reading import words
+from tests.ui.reading import press, words
 
 LESSONS = [convolution.IMAGES, convolution.GCN, aggregation.WL, aggregation.ATTENTION]
 LESSONS += [depth.SMOOTHING, depth.FUSION]
@@ -145,9 +145,20 @@ def test_a_second_tab_cannot_change_a_students_guess(learn, monkeypatch):
     room = open_classroom()
     monkeypatch.setattr("mdw.ui.access.person", lambda: Person(1, room))
     first, second = learn("wl"), learn("wl")
-    first.radio[0].set_value(0).run()
-    assert second.radio[0].set_value(2).run().radio[0].value == 0 and second.radio[0].disabled
+    second.radio[0].set_value(2).run()
+    press(first.radio[0].set_value(0).run(), "Vote")
+    assert press(second, "Vote").radio[0].value == 0 and second.radio[0].disabled
     assert votes.tally(Person(TEACHER, room), "wl") == [1, 0, 0]
+
+
+def test_passing_over_an_option_casts_no_vote_and_gives_no_answer(learn, monkeypatch):
+    room = open_classroom()
+    monkeypatch.setattr("mdw.ui.access.person", lambda: Person(1, room))
+    app = learn("wl").radio[0].set_value(1).run()
+    assert votes.tally(Person(TEACHER, room), "wl") == [0, 0, 0]
+    assert QUESTIONS["wl"].because not in words(app)
+    assert press(app.radio[0].set_value(2).run(), "Vote").success
+    assert votes.tally(Person(TEACHER, room), "wl") == [0, 0, 1]
 
 
 def test_no_lesson_opens_on_its_answer_for_the_teacher(learn, monkeypatch):

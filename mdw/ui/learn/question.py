@@ -22,7 +22,8 @@ def ask(lesson: str) -> None:
 @mistakes_as_sentences()
 def take_guess(lesson: str) -> None:
     person, question, key = access.person(), QUESTIONS[lesson], f"guess-{lesson}"
-    if person.may_vote and st.session_state.get(key) is not None:
+    # A button casts the vote, since an arrow key selects each option that it passes.
+    if st.session_state.get(f"vote-{lesson}") and st.session_state.get(key) is not None:
         votes.cast(person, lesson, st.session_state[key])
     if (first := votes.first_guess(person, lesson)) is not None:
         st.session_state[key] = first  # it may come from another tab, or from before a restart
@@ -35,16 +36,17 @@ def take_guess(lesson: str) -> None:
         disabled=first is not None,
         label_visibility="collapsed",
     )
+    if person.may_vote and first is None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Vote", key=f"vote-{lesson}", type="primary", disabled=guess is None)
+            st.caption("You have one vote, and the teacher can see it.")
+        return
     if guess == question.right:
         st.success(f"Yes. {question.because}")
     elif guess is not None:
         st.warning(answer_to(lesson))
     if person.may_vote:
-        st.caption(
-            "Your first guess counts, and the teacher can see it."
-            if first is None
-            else "Your guess has been counted."
-        )
+        st.caption("Your guess has been counted.")
 
 
 def answer_to(lesson: str) -> str:

@@ -3,12 +3,12 @@ import streamlit as st
 from mdw.config.limits import MAX_REPEATS
 from mdw.config.settings import usual_settings
 from mdw.evaluation.comparison import line_up
-from mdw.runs.store import all_stored, stored_runs
 from mdw.ui import view
 from mdw.ui.compare.controls import chosen_sources, own_folds, task_picker
 from mdw.ui.compare.results import results
 from mdw.ui.components.dataset_picker import open_dataset
 from mdw.ui.components.progress import start_button
+from mdw.ui.components.run_picker import has_all, runs_for
 from mdw.ui.components.settings import model_picker, settings_row
 from mdw.ui.components.unfinished import offer_unfinished
 
@@ -43,8 +43,8 @@ wanted = line_up(datasets, models, repeats, task=task, **values)
 start_button(controls, "Compare", wanted, device)
 offer_unfinished(wanted)
 
-if all_stored(wanted):
-    runs = stored_runs(wanted)
+if has_all(wanted):
+    runs = runs_for(wanted)
     if supplied:
         view.pin(**{"folds-of": runs[0].id})  # a link can't hold the file, but a run has its folds
     results(runs, models, datasets)

@@ -2,10 +2,10 @@ import streamlit as st
 
 from mdw.config.models import model_named
 from mdw.config.settings import DEPTHS
-from mdw.runs.store import all_stored, stored_runs
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.export_buttons import export_button
 from mdw.ui.components.progress import start_button, watch
+from mdw.ui.components.run_picker import has_all, runs_for
 from mdw.ui.components.settings import model_picker, settings_row
 from mdw.ui.components.unfinished import offer_unfinished
 from mdw.ui.depth import curve, explanation, planned, sweep_controls
@@ -26,9 +26,9 @@ plan = planned(dataset, models, over, points, values)
 wanted = plan.wanted
 start_button(controls, "Run the sweep", wanted, device)
 offer_unfinished(wanted)
-runs = stored_runs(wanted)
+runs = runs_for(wanted)
 
-if not all_stored(wanted):
+if not has_all(wanted):
     stored = f" It reuses what is stored: {len(runs)} of {len(wanted)} runs." if runs else ""
     st.info(
         "Does a model get worse as it gets deeper? Choose models and depths, or another setting to "
@@ -37,6 +37,6 @@ if not all_stored(wanted):
     )
 if runs:
     with controls:
-        export_button(runs if all_stored(wanted) else [])
+        export_button(runs if has_all(wanted) else [])
     watch(runs, lambda: curve(runs, plan))
     explanation(runs, over)

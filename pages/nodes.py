@@ -1,12 +1,12 @@
 import streamlit as st
 
 from mdw.config.settings import make_settings, usual_settings
-from mdw.runs.store import stored_runs
 from mdw.ui import view
 from mdw.ui.components.baselines import stored_baselines, with_quick_baselines
 from mdw.ui.components.dataset_picker import network_picker, open_network
 from mdw.ui.components.progress import start_button, watch
 from mdw.ui.components.results import score_line
+from mdw.ui.components.run_picker import runs_for
 from mdw.ui.components.settings import MODEL_HELP, settings_row
 from mdw.ui.components.widgets import plain
 from mdw.ui.models import model_label
@@ -46,7 +46,7 @@ st.caption(
         f"{dataset.description} {dataset.credit}"
     )
 )
-runs = stored_runs(wanted)
+runs = runs_for(wanted)
 baselines = stored_baselines(runs)
 if runs:
     view.remember(run=runs[0].id)  # Inspect opens on it

@@ -105,6 +105,7 @@ class Person:
 
     def runs_to_see(self, runs: list[Run], card_named: Callable[[str], Card | None]) -> list[Run]:
         """A run holds a copy of its data and its code, so one must be allowed exactly those."""
+        runs = list(filter(self.in_this_class, runs))
         if not self.limits:
             return runs
 
@@ -121,6 +122,17 @@ class Person:
                 return False
 
         return list(filter(may_see, runs))
+
+    def in_this_class(self, run: Run) -> bool:
+        """Did the teacher or a student with today's codes ask for it?"""
+        if not self.room:
+            return True
+        askers = {owner.partition("-")[0] for owner in run.owners} or {"teacher"}
+        return bool(askers & {"teacher", self.room.id})
+
+    def could_mistake(self, run: Run) -> bool:
+        """Is it another person's run with this student's seed?"""
+        return bool(self.limits) and self.has_seed(run.settings.seed) and not self.asked_for(run)
 
     def asked_for(self, run: Run) -> bool:
         """A run from the command line has no owner, and is the teacher's."""

@@ -18,13 +18,13 @@ from mdw.inspection.links import held_out, likeliest_links
 from mdw.inspection.scene import Scene
 from mdw.reports.tables import csv_file
 from mdw.runs.run import Run
-from mdw.runs.store import stored_runs
 from mdw.tasks.targets import target_of
 from mdw.ui import view
 from mdw.ui.components.baselines import offer_baselines
 from mdw.ui.components.graph import show_graph
 from mdw.ui.components.progress import start_button, watch
 from mdw.ui.components.results import curves, held_out_results
+from mdw.ui.components.run_picker import runs_for
 from mdw.ui.components.settings import adopt_settings
 from mdw.ui.components.target_picker import target_picker
 from mdw.ui.components.widgets import plain
@@ -212,6 +212,6 @@ def depth_sweep(dataset: Dataset, model: str, shared: dict[str, Any], device: st
         )
     plan = planned(dataset, [model, *others], over, values, shared)
     start_button(row, "Run the sweep", plan.wanted, device)
-    if runs := stored_runs(plan.wanted):
+    if runs := runs_for(plan.wanted):
         watch(runs, lambda: curve(runs, plan, open_here))
         explanation(runs, over)

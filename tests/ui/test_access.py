@@ -8,6 +8,7 @@ from app import PAGES
 from mdw import load_dataset
 from mdw.classroom.room import Classroom
 from mdw.classroom.rules import Person
+from mdw.config.settings import make_settings
 from mdw.runs.identity import identity
 from mdw.runs.store import list_runs
 from tests.classroom.files import write_molecules
@@ -91,3 +92,40 @@ def test_a_students_press_queues_no_baselines_until_they_ask(show, room, hubs):
     assert models_once_done() == {"gin"}
     press(app.run(), "Fit the baselines")
     assert models_once_done() == {"gin", "size", "counts"}
+
+
+@pytest.mark.parametrize(
+    ("page", "button", "query", "result"),
+    [
+        ("depth", "Run the sweep", {"depths": 1}, "If the score gets worse"),
+        ("compare", "Compare", {}, "Does each idea help"),
+        ("nodes", "Train", {"node-epochs": 2, "node-folds": 2}, "By the model of fold"),
+    ],
+)
+def test_a_teachers_run_of_the_same_seed_is_shown_only_once_asked_for(
+    show, room, hubs, monkeypatch, page, button, query, result
+):
+    query |= {"dataset": hubs.name, "models": "gin", "epochs": 2, "folds": 2, "seed": 10}
+    with monkeypatch.context() as patched:
+        patched.setattr("mdw.ui.access.person", lambda: Person(0, room))
+        press(show(page, **query), button)
+    wait_until(lambda: all(run.status == "done" for run in list_runs()))
+    app = show(page, **query)
+    assert result not in words(app)
+    assert "Already stored" not in words(app)
+    assert show("inspect", dataset=hubs.name).selectbox("widget-run").value == "none"
+    assert result in words(press(app, button))
+
+
+@pytest.mark.parametrize("seat", [0, 2])
+def test_the_last_classs_runs_are_not_listed(sent, room, scheduler, hubs, monkeypatch, seat):
+    def ask(person):
+        wanted = [(hubs, make_settings(model="size", folds=2, seed=person.seed))]
+        return scheduler.wait(scheduler.start(wanted, owner=person.owner))[0].id[:6]
+
+    former = ask(Person(1, Classroom(teacher_code="old", student_code="old")))
+    present = [ask(Person(0, room)), ask(Person(3, room))]
+    monkeypatch.setattr("mdw.ui.access.person", lambda: Person(seat, room))
+    for page in ("train", "inspect", "predict"):
+        seen = sent(page, dataset=hubs.name, run="none")
+        assert [run for run in (former, *present) if run in seen] == present, page

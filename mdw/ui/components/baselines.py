@@ -6,9 +6,10 @@ from mdw.evaluation.baselines import baselines_beside
 from mdw.evaluation.summary import score_so_far
 from mdw.runs.estimates import fold_times
 from mdw.runs.run import Run
-from mdw.runs.store import Wanted, all_stored, stored_runs
+from mdw.runs.store import Wanted
 from mdw.ui import access
 from mdw.ui.components.progress import start_button
+from mdw.ui.components.run_picker import has_all, runs_for
 
 QUICK_SECONDS = 60  # of one worker's time, for all the folds of one baseline
 
@@ -25,7 +26,7 @@ def stored_baselines(runs: list[Run]) -> list[Run]:
     """Those of the first run that exist, and are not among the runs themselves."""
     if not runs or runs[0].is_earlier:  # today's folds need not be an earlier version's
         return []
-    stored = stored_runs(baselines_beside(runs[0].dataset, runs[0].settings))
+    stored = runs_for(baselines_beside(runs[0].dataset, runs[0].settings))
     return [each for each in stored if each.id not in {run.id for run in runs}]
 
 
@@ -34,7 +35,7 @@ def offer_baselines(run: Run) -> None:
     if run.status != "done" or run.is_earlier or not access.person().has_seed(run.settings.seed):
         return
     beside = baselines_beside(run.dataset, run.settings)
-    if not (missing := [each for each in beside if not all_stored([each])]):
+    if not (missing := [each for each in beside if not has_all([each])]):
         return
     row = st.container(horizontal=True, vertical_alignment="center")
     names = ", ".join(settings.spec.label for _, settings in missing)

@@ -10,9 +10,10 @@ from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.runs.estimates import fold_times
 from mdw.runs.run import Run
-from mdw.runs.store import Wanted, all_stored, run_for
+from mdw.runs.store import Wanted
 from mdw.tasks.defaults import starting_values
 from mdw.ui import access, view
+from mdw.ui.components.run_picker import has_all, runs_for
 from mdw.ui.components.settings import chosen_device
 from mdw.ui.components.widgets import mistakes_as_sentences, plain
 from mdw.ui.models import load_pyg
@@ -57,9 +58,9 @@ def start_button(
 def outlook(wanted: Wanted) -> str:
     if seconds := scheduler().estimate(wanted, access.person().owner):
         return f"About {spoken(seconds)}"
-    if any(scheduler().has(run_for(*request)) for request in wanted):
+    if any(map(scheduler().has, runs_for(wanted))):
         return "Under way"
-    return "Already stored" if all_stored(wanted) else "Ready at once" if wanted else ""
+    return "Already stored" if has_all(wanted) else "Ready at once" if wanted else ""
 
 
 def submit(runs: list[Run]) -> None:

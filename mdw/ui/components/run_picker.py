@@ -10,7 +10,7 @@ from mdw.classroom.rules import NotShared
 from mdw.errors import MDWError
 from mdw.runs.naming import describe
 from mdw.runs.run import Run
-from mdw.runs.store import list_runs, load_run, readable
+from mdw.runs.store import Wanted, list_runs, load_run, readable, run_for
 from mdw.ui import access, view
 from mdw.ui.components.settings import adopt_settings
 from mdw.ui.components.widgets import plain
@@ -32,7 +32,16 @@ def all_runs() -> list[Run]:
 def own_runs(runs: list[Run]) -> list[Run]:
     """Those that exist. For a student, another person's run with the same seed doesn't count."""
     person = access.person()
-    return [run for run in readable(runs) if person.may("see all runs") or person.asked_for(run)]
+    return [run for run in readable(runs) if not person.could_mistake(run)]
+
+
+def runs_for(wanted: Wanted) -> list[Run]:
+    """Those of the wanted runs that this person has, finished or not, each once."""
+    return own_runs(list(dict.fromkeys(run_for(*request) for request in wanted)))
+
+
+def has_all(wanted: Wanted) -> bool:
+    return bool(wanted) and all(runs_for([request]) for request in wanted)
 
 
 def open_run(name: str) -> Run:
@@ -126,7 +135,8 @@ def settle_run(runs: list[Run]) -> None:
     opened = [run.id for run in open_runs([linked] if linked else [])]
     if linked and not opened:
         return  # it has had its sentence, and no other run stands in for it
-    if found := [run for run in runs if run.id in opened] or runs_on(chosen_source(), runs):
+    found = [run for run in runs if run.id in opened] or own_runs(runs_on(chosen_source(), runs))
+    if found:
         view.pin(run=most_telling(found).id)
     else:
         view.put(run=None)

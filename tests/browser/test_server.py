@@ -26,8 +26,7 @@ def restarted(tab):
         expect(tab.page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-connection-state", "CONNECTED"
         )
-        tab.settle()
-        yield
+        yield  # at once: the page is enabled long before the server has drawn it again
 
 
 def test_a_restart_loses_no_sweep_no_click_and_no_change(browser, home):

@@ -15,7 +15,7 @@ from mdw.tasks.defaults import starting_values
 from mdw.ui import access, view
 from mdw.ui.components.run_picker import has_all, runs_for
 from mdw.ui.components.settings import chosen_device
-from mdw.ui.components.widgets import mistakes_as_sentences, plain
+from mdw.ui.components.widgets import mistakes_as_sentences, plain, refreshed
 from mdw.ui.models import load_pyg
 from mdw.ui.workers import scheduler
 from mdw.words import spoken
@@ -93,7 +93,6 @@ def watch(
     pause = refresh_seconds()
     folds = finished_folds(runs) if each_fold else 0
 
-    @st.fragment(run_every=pause if live else None)
     def panel() -> None:
         with mistakes_as_sentences():
             active = [run for run in runs if run.active]
@@ -108,7 +107,7 @@ def watch(
                     offer_resume(runs)
             show()
 
-    panel()
+    refreshed(panel, pause if live else None)
 
 
 def finished_folds(runs: list[Run]) -> int:

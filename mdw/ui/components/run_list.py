@@ -14,7 +14,7 @@ from mdw.ui.components.run_picker import (
     runs_on,
     visible,
 )
-from mdw.ui.components.widgets import mistakes_as_sentences, plain
+from mdw.ui.components.widgets import mistakes_as_sentences, plain, refreshed
 from mdw.ui.data import chosen_source, source_of
 from mdw.words import counted
 
@@ -37,7 +37,6 @@ def run_list() -> None:
 
     live = any(run.active for run in shown(found))
 
-    @st.fragment(run_every=4 * refresh_seconds() if live else None)
     def table() -> None:
         with mistakes_as_sentences():
             now = matching(visible(list_runs()), search)
@@ -45,7 +44,7 @@ def run_list() -> None:
                 st.rerun()  # which ends the refreshing
             ticked_rows(shown(now), len(now))
 
-    table()
+    refreshed(table, 4 * refresh_seconds() if live else None)
     if doomed := st.session_state.pop("runs-to-delete", None):
         confirm_delete(doomed)  # out here, since refreshing the table would close it
 

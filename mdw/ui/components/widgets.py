@@ -1,7 +1,7 @@
 """Small pieces that every page uses."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,6 +39,18 @@ def mistakes_as_sentences() -> Iterator[None]:
         st.error(plain(error), icon=":material/error:")
     except OSError as error:
         st.error(plain(f"{error.strerror or error}."), icon=":material/error:")
+
+
+def refreshed(show: Callable[[], None], seconds: float | None) -> None:
+    """Show something every so many seconds, or once.
+
+    Once is no fragment: a restarted server drops a click in a fragment that it has not yet drawn.
+    """
+    if seconds:
+        st.fragment(show, run_every=seconds)()
+    else:
+        with st.container():
+            show()
 
 
 def notes(lines: list[str]) -> None:

@@ -34,9 +34,10 @@ class Result(NamedTuple):
 
 
 def result_of(run: str, answers: "Answers", notes: list[str], remark: list[str]) -> Result:
-    from mdw.evaluation.answers import spread_columns
+    from mdw.evaluation.answers import predicted_column, spread_columns
 
-    narrow = answers.own_table().drop(columns="unfamiliar")
+    narrow = answers.own_table().drop(columns=["label", "unfamiliar"], errors="ignore")
+    narrow = narrow.rename(columns={"value": predicted_column(answers.target)})
     if len(spreads := spread_columns(answers.target)) > MOST_SPREADS:
         narrow = narrow.drop(columns=spreads)
     return Result(run, answers.rows, answers.table(), narrow, notes, remark)

@@ -31,6 +31,11 @@ def answer(target: Target, by_fold: np.ndarray) -> Row:
     }
 
 
+def predicted_column(target: Target) -> str:
+    """Such as "predicted activity", for a class or a single number."""
+    return f"predicted {next(iter(target.dataset.target_names), 'class')}"
+
+
 def score_columns(target: Target) -> list[str]:
     """The table's name for each of the model's outputs."""
     if target.numeric and target.width == 1:
@@ -61,9 +66,10 @@ class Answers:
     def own_table(self) -> pd.DataFrame:
         """What the item is, its scores, their spread, and the flag."""
         rows, key = self.rows, "value" if self.target.numeric else "probabilities"
-        said = ["label", "class"] if self.target.exclusive else []
+        said = ["class", "label"] if self.target.exclusive else []
+        titles = {"class": predicted_column(self.target)}
         parts = [
-            pd.DataFrame(rows, columns=[*self.first, *said]),
+            pd.DataFrame(rows, columns=[*self.first, *said]).rename(columns=titles),
             numbers([row[key] for row in rows], score_columns(self.target)),
             numbers([row["spread"] for row in rows], spread_columns(self.target)),
             pd.DataFrame(rows, columns=["unfamiliar", "note"]),
@@ -78,7 +84,8 @@ class Answers:
             if title == "name" and all(r["name"] in (c, None) for r, c in zip(rows, cells)):
                 table["name"] = cells
                 continue
-            while title in table or title in inputs:
+            # A bare `class` beside a predicted one could be taken for it.
+            while title in table or title in inputs or (title == "class" and self.target.exclusive):
                 title += " (input)"
             inputs[title] = cells
         return pd.concat([table, pd.DataFrame(inputs)], axis=1)

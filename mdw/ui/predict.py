@@ -10,7 +10,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
 from mdw.evaluation.alignment import UnknownCodes, aligned
-from mdw.evaluation.answers import Answers, score_columns, spread_columns
+from mdw.evaluation.answers import Answers, predicted_column, score_columns, spread_columns
 from mdw.evaluation.model_file import model_bytes, read_model, why_no_file
 from mdw.evaluation.prediction import answers_for
 from mdw.evaluation.predictor import Predictor
@@ -127,13 +127,15 @@ def prediction_table(answers: Answers, column: int) -> None:
     table, target = answers.table(), answers.target
     scores, spreads = score_columns(target), spread_columns(target)
     if target.exclusive:
-        first = ["class", *(scores if len(scores) <= 3 else []), *spreads]
+        first = [predicted_column(target), *(scores if len(scores) <= 3 else []), *spreads]
     else:
         first = [scores[column], spreads[column]]
     order = dict.fromkeys(["name", *first, "note", *scores, *spreads, *table])
     number = st.column_config.NumberColumn(format="%.4g" if target.numeric else "percent")
     hidden = ["label", "unfamiliar", *(["note"] if not table.note.any() else [])]
     config: dict[str, Any] = dict.fromkeys(scores + spreads, number) | dict.fromkeys(hidden)
+    if scores == ["value"]:
+        config["value"] = st.column_config.NumberColumn(predicted_column(target), format="%.4g")
     config["name"] = st.column_config.TextColumn(width=150, pinned=True)
     st.dataframe(
         table[list(order)],

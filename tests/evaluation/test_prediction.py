@@ -108,7 +108,23 @@ def test_predictions_keep_every_input_column_and_row(cli, train, molecules, real
 def test_an_input_column_is_never_taken_for_the_prediction(train, molecules, tmp_path):
     (tmp_path / "new.csv").write_text("smiles,class,note\nC1CC1CO,mine,007\n")
     row = mdw.predict(train(molecules), tmp_path / "new.csv").iloc[0]
-    assert (row["class (input)"], row["note (input)"]) == ("mine", "007") != row["class"]
+    assert (row["class (input)"], row["note (input)"]) == ("mine", "007")
+    assert "class" not in row
+
+
+@pytest.mark.parametrize("values", [("yes", "no"), ("1.5", "0.5")])
+def test_the_table_says_what_is_predicted(cli, train, tmp_path, values):
+    rows = [f"{'C' * n}{end},{value}" for n in range(1, 16) for end, value in zip("OC", values)]
+    (tmp_path / "m.csv").write_text("\n".join(["smiles,wetness", *rows]))
+    kind = "class" if "yes" in values else "number"
+    run = train(mdw.load_dataset(tmp_path / "m.csv", target_kind=kind), model="counts")
+    header = cli("predict", run.id, "--smiles", "CCO").splitlines()[0]
+    assert "predicted wetness" in header
+    assert "label" not in header
+    if kind == "class":
+        mdw.save_model(train(run.dataset, epochs=30), tmp_path / "model.safetensors")
+        table = mdw.predict(tmp_path / "model.safetensors", ["CCCO", "CCCC"])
+        assert table["predicted wetness"].tolist() == ["yes", "no"]
 
 
 @pytest.mark.parametrize(

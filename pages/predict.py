@@ -1,22 +1,22 @@
 import streamlit as st
 
 from mdw.evaluation.predictor import predictor_of
+from mdw.ui import view
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.progress import offer_first_run, watch
 from mdw.ui.components.run_picker import all_runs, run_picker, settle_run
 from mdw.ui.components.widgets import mistakes_as_sentences, plain
-from mdw.ui.predict import model_upload, new_graphs, results, save_button, uploaded_model
+from mdw.ui.predict import model_upload, new_graphs, opened_model, results, save_button
 from mdw.words import counted
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     st.title("Predict", width="content")
     controls = st.container(horizontal=True, vertical_alignment="bottom", width="content")
-    file = model_upload()
+    model_upload()
 
 model = None
-if file:
-    controls.markdown(f"Model file **{plain(file.name)}**")
-    model = uploaded_model(file)
+if file := view.get("model-file"):
+    model = opened_model(file, controls)
 else:
     runs = [run for run in all_runs() if run.settings.task == "graph"]
     settle_run(runs)

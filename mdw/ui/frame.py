@@ -11,7 +11,7 @@ from mdw.ui.workers import warm_up
 
 STYLE = """<style>
 [data-testid=stCaptionContainer] { opacity: 0.78; }  /* or a projector washes captions out */
-div:has(> .st-key-preload), div:has(> .st-key-notices:empty) { display: none; }
+div:has(> .st-key-preload, > .st-key-saving), div:has(> .st-key-notices:empty) { display: none; }
 </style>"""
 PAGE_JS = (ASSETS / "page.js").read_text("utf-8")
 MODEL_PAGES = ("inspect", "learn", "predict", "nodes")  # which run a model in this process

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.delta_generator import DeltaGenerator
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.readers.formats import read_smiles
@@ -41,20 +41,34 @@ def remembered(name: str, key: object, make: Any) -> Any:
     return held[1]
 
 
-def model_upload() -> UploadedFile | None:
+def model_upload() -> None:
+    """The session keeps the model and the URL names it, since an uploader forgets with its page."""
     if not access.may("upload files"):
-        return None
+        return
+    key = f"model-file-{st.session_state.get('models-opened', 0)}"
     with st.popover("Open a model file", icon=":material/upload_file:", key="model-popover"):
-        return st.file_uploader(
+        file = st.file_uploader(
             "A model that somebody saved from MDW",
             type="safetensors",
-            key="model-file",
-            help="It is used in place of a run until you remove it here. It can't hold code.",
+            key=key,
+            help="It is used in place of a run until you close it. It can't hold code.",
         )
+    if file:
+        model = read_model(file.name, file.getvalue())
+        name = f"{file.name} ({model.run_id[:6]})"
+        st.session_state["opened-model"] = {name: model}
+        # A new key empties the uploader.
+        st.session_state["models-opened"] = st.session_state.get("models-opened", 0) + 1
+        view.put(**{"model-file": name})
+        st.rerun()
 
 
-def uploaded_model(file: UploadedFile) -> Predictor:
-    return remembered("opened-model", file.file_id, lambda: read_model(file.name, file.getvalue()))
+def opened_model(name: str, row: DeltaGenerator) -> Predictor:
+    row.markdown(f"Model file **{plain(name[:100])}**")
+    row.button("Close", icon=":material/close:", on_click=lambda: view.put(**{"model-file": None}))
+    if (model := st.session_state.get("opened-model", {}).get(name)) is None:
+        raise MDWError("A link or a reload can't bring a model file. Open it again, or close it.")
+    return model
 
 
 def save_button(run: Run) -> None:

@@ -44,6 +44,8 @@ def test_from_a_table_of_numbers_to_a_downloaded_prediction(tab, tmp_path):
     tab.sees("for score")
     wait_until(lambda: len(tab.nodes()) == 5)
     assert "Contribution" in tab.nodes()[4]["title"]
+    page.get_by_role("textbox", name="SMILES").fill("CCO ethanol")  # and Predict is not pressed
+    assert pd.read_csv(tab.download("Download the table")).name.tolist() == ["ethanol"]
     run = mdw.load_run(tab.query["run"])
     saved = shutil.copy(tab.download("Save the model"), tmp_path / "model.safetensors")
 
@@ -51,6 +53,10 @@ def test_from_a_table_of_numbers_to_a_downloaded_prediction(tab, tmp_path):
     page.locator("input[type=file]").set_input_files(saved)
     tab.sees("Model file model.safetensors")
     page.keyboard.press("Escape")
+    tab.settle()
+    tab.go("Depth")
+    page.go_back()
+    tab.sees("Model file model.safetensors")
     (tmp_path / "new.csv").write_text("Id,Smiles\nA1,CCCCO\nA2,oops\nA3,CCCCCl\nA4,c1ccccc1\n")
     page.get_by_text("Upload a file").click()
     tab.sees("Graphs or molecules to predict")

@@ -1,6 +1,7 @@
 from mdw import load_dataset
+from mdw.evaluation.model_file import model_bytes
 from tests.support import write_tu
-from tests.ui.reading import words
+from tests.ui.reading import press, words
 
 
 def test_a_run_that_cannot_predict_gives_way_but_a_deleted_one_does_not(show, train, hubs):
@@ -33,3 +34,13 @@ def test_unnamed_codes_are_scored_only_once_the_user_vouches_for_them(show, trai
     assert upload().warning and not app.dataframe
     assert len(app.checkbox[0].check().run().dataframe[0].value) == 3
     assert not upload(node_labels="1\n1\n0\n2\n2\n1\n").checkbox[0].value and not app.dataframe
+
+
+def test_no_run_stands_in_for_a_model_file_that_a_reload_has_lost(show, train, mutag):
+    file = "theirs.safetensors", model_bytes(train(mutag, model="gin")), "application/octet-stream"
+    app = show("predict", dataset="MUTAG", run=train(mutag, model="gcn").id)
+    assert "GIN, the mean of" in words(app.file_uploader[0].set_value(file).run())
+    reloaded = show("predict", **{"model-file": app.session_state["view"].url["model-file"]})
+    assert not reloaded.dataframe
+    assert "Open it again" in words(reloaded)
+    assert "GCN, the mean of" in words(press(app, "Close"))

@@ -1,6 +1,8 @@
 """The buttons that hand results to the user as files."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import Any
+from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
@@ -8,6 +10,25 @@ import streamlit as st
 from mdw.evaluation.comparison import compare_runs
 from mdw.reports.tables import csv_file
 from mdw.runs.run import Run
+from mdw.ui.components.widgets import ASSETS
+
+SAVE_JS = (ASSETS / "save.js").read_text("utf-8")
+
+
+def file_button(label: str, make: Callable[[], bytes], name: str, mime: str, **more: Any) -> None:
+    """For a file that depends on what is typed.
+
+    Streamlit's own button would give the file from before the typing. An ordinary one runs the page
+    first, and then a hidden one hands the file over.
+    """
+    if not st.button(label, **more):
+        return
+    with st.spinner("Making the file…"):
+        data = make()
+    key = f"file-{uuid4().hex}"
+    with st.container(key="saving"):
+        st.download_button(label, data, name, mime, key=key, on_click="ignore")
+        st.components.v2.component("mdw_save", js=SAVE_JS)(data=key)
 
 
 def export_button(
@@ -19,18 +40,17 @@ def export_button(
         return export_zip(compare_runs(runs, chosen, margin))
 
     whole = bool(runs) and all(run.status == "done" for run in runs)
-    st.download_button(
+    file_button(
         "Export",
         build,
         "mdw-export.zip",
         "application/zip",
         icon=":material/download:",
         disabled=not whole,
-        on_click="ignore",
         help="Figures, tables, predictions, weights, a methods paragraph and a rerun script. "
         "Needs every fold finished.",
     )
 
 
 def csv_button(label: str, table: pd.DataFrame, name: str, icon: str | None = None) -> None:
-    st.download_button(label, csv_file(table), name, "text/csv", icon=icon, on_click="ignore")
+    file_button(label, lambda: csv_file(table), name, "text/csv", icon=icon)

@@ -3,7 +3,6 @@
 import ast
 import inspect
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -95,8 +94,13 @@ def resolve_model(model: Any) -> str:
             pyg_layer(model.removeprefix("pyg:"))
         if model.lower() in MODELS or OWN_MODEL.fullmatch(model):
             return model
-        named = (o.reference for o in offers()[0] if (o.setting, o.name) == ("model", model))
-        return next(named, model)
+        named = {
+            o.reference: o.file for o in offers()[0] if (o.setting, o.name) == ("model", model)
+        }
+        if len(named) > 1:
+            each = " or ".join(f"{file}:{model}" for file in named.values())
+            raise MDWError(f"The models folder has more than one {model}. Give {each}.")
+        return next(iter(named), model)
     if isinstance(model, type) and model.__module__.startswith("torch_geometric.nn.conv"):
         return resolve_model(f"pyg:{model.__name__}")
     return model_reference(given(model))
@@ -126,18 +130,22 @@ class Offer(NamedTuple):
 
 
 def offers() -> tuple[list[Offer], list[str]]:
-    """What the models folder holds, and a sentence for each file that can't be loaded."""
+    """What the models folder holds, and a sentence for each file or model that can't be used."""
     found: list[Offer] = []
     problems = []
     for path in model_files():
         try:
-            found += offers_in(from_file(path), path.name)
+            for each in offers_in(from_file(path), path.name):
+                if isinstance(each, Offer):
+                    found.append(each)
+                else:
+                    problems.append(each)
         except (MDWError, OSError) as error:
             problems.append(str(error))
     return found, problems
 
 
-def offers_in(source: Source, file: str) -> Iterator[Offer]:
+def offers_in(source: Source, file: str) -> Iterator[Offer | str]:
     module = module_of(source)
     for name, value in list(vars(module).items()):
         if name.startswith("_") or getattr(value, "__module__", None) != module.__name__:
@@ -147,5 +155,15 @@ def offers_in(source: Source, file: str) -> Iterator[Offer]:
             if role := ROLES.get(",".join(inspect.signature(value).parameters)):
                 yield Offer(role, function_reference(piece), name, file)
         else:
-            with suppress(MDWError):  # a helper class
+            try:
                 yield Offer("model", model_reference(piece), name, file)
+            except MDWError as error:
+                if reads_graphs(value):
+                    yield f"{error} If it is only a helper, begin its name with _."
+
+
+def reads_graphs(value: Any) -> bool:
+    """Is it meant as a layer or a model, unlike a helper such as an MLP?"""
+    if not (isinstance(value, type) and callable(forward := getattr(value, "forward", None))):
+        return False
+    return hasattr(value, "propagate") or "edge_index" in inspect.signature(forward).parameters

@@ -73,6 +73,11 @@ def kept(digest: str) -> Source | None:
     return None
 
 
+def file_of(digest: str) -> str:
+    """The name of the file that this code was given in, if that is known."""
+    return source.places[-1][1] if (source := kept(digest)) else ""
+
+
 def source_of(name: str, digest: str) -> Source:
     """The code with this hash, if the user has put it in place. A run's own copy never counts."""
     if source := SENT.get(digest) or kept(digest):

@@ -11,7 +11,7 @@ import numpy as np
 from mdw.config.models import BASELINES
 from mdw.config.settings import Settings
 from mdw.errors import MDWError
-from mdw.runs.naming import describe, split_words
+from mdw.runs.naming import code_origins, describe, split_words
 from mdw.runs.run import Run
 from mdw.runs.scores import best_epoch
 from mdw.runs.store import Wanted, resolved
@@ -161,14 +161,14 @@ def entries_of(runs: list[Run], chosen: Collection[str]) -> list[Entry]:
             values[run.settings.model, name, ground_id(run)].add(value)
     varying = {(model, name) for (model, name, _), seen in values.items() if len(seen) > 1}
     entries = []
-    for run in runs:
+    for run, origin in zip(runs, code_origins(runs)):
         model = run.settings.model
         own = {name: value for name, value in recipe(run).items() if (model, name) in varying}
         same = tuple(name for name in Settings.model_fields if name not in own)
         entries.append(
             Entry(
                 "~".join([model, *(f"{name}={value}" for name, value in own.items())]),
-                describe(run, without=same) if own else run.settings.spec.label,
+                (describe(run, without=same) if own else run.settings.spec.label) + origin,
                 model,
                 model in BASELINES and model not in chosen,
             )

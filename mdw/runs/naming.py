@@ -5,8 +5,9 @@ from functools import lru_cache
 from math import isnan
 from typing import Any
 
+from mdw.config.models import OWN_FUNCTION
 from mdw.config.settings import Settings, make_settings
-from mdw.custom.sources import is_earlier_version
+from mdw.custom.sources import file_of, is_earlier_version
 from mdw.engines.choice import not_compiled
 from mdw.runs.run import Run
 from mdw.tasks.metrics import METRICS
@@ -121,13 +122,40 @@ def notes_of(run: Run) -> list[str]:
     return notes
 
 
+def code_names(run: Run) -> dict[str, str]:
+    """What the run's model and own functions are called, by their values in its settings."""
+    settings = run.settings
+    functions = filter(OWN_FUNCTION.fullmatch, (settings.degree_weight, settings.similarity))
+    return {settings.model: settings.spec.label} | {f: f.partition("@")[0] for f in functions}
+
+
+def code_origins(runs: list[Run]) -> list[str]:
+    """For each run, such as " (a.py)" if other code among the runs has the same name; else ""."""
+    names = {code: name for run in runs for code, name in code_names(run).items()}
+    uses = Counter(names.values())
+    places = {code: place_of(code) for code, name in names.items() if uses[name] > 1}
+    twins = Counter((names[code], place) for code, place in places.items())
+    for code, place in places.items():
+        if twins[names[code], place] > 1:  # versions of one file
+            places[code] = f"{place}, {code.partition('@')[2][:6]}"
+    said = (", ".join(filter(None, map(places.get, code_names(run)))) for run in runs)
+    return [f" ({words})" if words else "" for words in said]
+
+
+def place_of(code: str) -> str:
+    if found := OWN_FUNCTION.search(code):
+        return file_of(found["hash"]) or found["hash"][:6]
+    return "PyG" if code.startswith("pyg:") else ""
+
+
 def short_names(runs: list[Run], without: tuple[str, ...] = ()) -> list[str]:
     """Just the model's name, unless it has to be told from a run that differs in another way.
 
     Runs that differ only in the settings `without` share a name.
     """
-    labels = [run.settings.spec.label for run in runs]
-    described = [describe(run, without) for run in runs]
+    origins = code_origins(runs)
+    labels = [run.settings.spec.label + origin for run, origin in zip(runs, origins)]
+    described = [describe(run, without) + origin for run, origin in zip(runs, origins)]
     variants = Counter(label for label, _ in set(zip(labels, described)))
     names = [full if variants[label] > 1 else label for label, full in zip(labels, described)]
     if not without and len(set(names)) < len(names):

@@ -6,7 +6,7 @@ from mdw.ui import view
 from mdw.ui.components.charts import preload_charts
 from mdw.ui.components.sharing import share_button
 from mdw.ui.components.widgets import ASSETS, mistakes_as_sentences, plain
-from mdw.ui.models import load_pyg
+from mdw.ui.models import follow_edits, load_pyg
 from mdw.ui.workers import warm_up
 
 STYLE = """<style>
@@ -43,6 +43,7 @@ def run_page(pages: list[st.Page], next_steps: dict[str, tuple[str, str]]) -> No
     if page.url_path in MODEL_PAGES:
         load_pyg()
     with mistakes_as_sentences():
+        follow_edits()
         page.run()
     for notice in view.take_notices():
         notices.warning(plain(notice), icon=":material/warning:")

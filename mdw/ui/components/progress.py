@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mdw.classroom.rules import code_of
 from mdw.config.models import MAIN_MODELS
 from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
@@ -16,7 +17,7 @@ from mdw.ui import access, view
 from mdw.ui.components.run_picker import has_all, runs_for
 from mdw.ui.components.settings import chosen_device
 from mdw.ui.components.widgets import mistakes_as_sentences, plain, refreshed
-from mdw.ui.models import load_pyg
+from mdw.ui.models import load_pyg, refuse_missing
 from mdw.ui.workers import scheduler
 from mdw.words import spoken
 
@@ -29,6 +30,7 @@ def check_request(wanted: Wanted) -> None:
 
 def start(wanted: Wanted, device: str = "auto") -> list[str]:
     check_request(wanted)
+    refuse_missing([code for _, settings in wanted for code in code_of(settings)])
     context = {"page": view.state().page, "query": view.query()}
     request = scheduler().start(wanted, device, access.person().owner, context)
     return [job.run.id for job in request.jobs]

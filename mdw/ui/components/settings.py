@@ -29,7 +29,7 @@ from mdw.tasks.metrics import METRICS
 from mdw.tasks.splits import split_kind
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
-from mdw.ui.models import folder_problems, model_label, models_on_offer, own_on_offer
+from mdw.ui.models import model_label, models_on_offer, own_options
 
 MODEL_HELP = "\n\n".join(f"**{model.label}**: {model.summary}" for model in MODELS.values())
 GROUPS = {
@@ -64,8 +64,6 @@ def model_picker(
         for name in (models_on_offer(task) if options is None else options)
         if name not in BASELINES or all(name in baselines_for(each, task) for each in data)
     ]
-    for problem in folder_problems():
-        view.notify(problem, f"A file in the models folder is left out. {problem}")
     return view.choose_several(
         "Models", "models", offered, MAIN_MODELS, format_func=model_label, help=MODEL_HELP
     )
@@ -109,9 +107,9 @@ class Offer:
 
     def options(self, name: str) -> list[str]:
         if name == "similarity":
-            return ["auto", "none", *SIMILARITIES, *own_on_offer(name)]
+            return ["auto", "none", *SIMILARITIES, *own_options(name)]
         if name == "degree_weight":
-            return ["", *own_on_offer(name)]
+            return ["", *own_options(name)]
         if kind_of(name) is bool and Settings.model_fields[name].default is None:
             return ["auto", "True", "False"]
         # What is chosen stays, also when other data can't have it. The button then says why.

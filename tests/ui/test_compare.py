@@ -80,7 +80,7 @@ def test_one_control_chooses_the_suite_and_one_button_offers_the_rest(show, muta
     ("setting", "value", "sentence"),
     [
         ("split", "scaffold", "which generated-hubs lacks"),
-        ("features", "labels", "generated-hubs has no node labels"),
+        ("features", "attributes", "generated-hubs has no node attributes"),
         ("metric", "mae", "mae doesn't apply"),
     ],
 )
@@ -88,7 +88,8 @@ def test_a_choice_that_an_added_dataset_cannot_have_is_refused(
     show, home, hubs, setting, value, sentence
 ):
     write_molecules(home, "mine", count=40)
-    mdw.save_dataset(with_numbers(mdw.load_dataset("mine")), "numbers")
+    mine = with_numbers(mdw.load_dataset("mine"))
+    mdw.save_dataset(replace(mine, attributes=mine.degrees[:, None].astype("f")), "numbers")
     app = show("compare", dataset="numbers", models="gin", epochs=1, folds=2, **{setting: value})
     assert not app.error
     press(app.multiselect("widget-datasets").select(hubs.name).run(), "Compare")

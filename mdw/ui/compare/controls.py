@@ -57,31 +57,18 @@ def own_folds(
     row: DeltaGenerator, datasets: list[Dataset], task: str
 ) -> tuple[list[Dataset], bool]:
     """With the folds of an uploaded file or of a linked run; and whether there are such folds."""
-    owner = st.session_state.get("own-folds-for")
-    if len(datasets) > 1 and (having := [d.name for d in datasets if d.fingerprint == owner]):
+    # The session keeps the file, since an uploader forgets it with the page.
+    owner, file = st.session_state.get("folds-in-use", ("", None))
+    having = [data.name for data in datasets if data.fingerprint == owner]
+    if having and len(datasets) > 1:
         row.button("Go back to the usual folds", on_click=forget_folds)
         raise MDWError(f"Your own folds are for {having[0]} alone, so no other dataset can join.")
-    st.session_state["own-folds-for"] = None
     if len(datasets) != 1 or task == "link":
         return datasets, False
     (data,), linked = datasets, view.get("folds-of")
-    # A new key for other data drops the file, whose numbers would mean other graphs there.
-    key = f"folds-file-{data.fingerprint[:12]}-{st.session_state.get('folds-forgotten', 0)}"
-    on = bool(linked or st.session_state.get(key))
-    st.session_state["own-folds-for"] = data.fingerprint if on else None
-    label = "Own folds: on" if on else "Own folds"
-    with row.popover(label, icon=":material/upload_file:", key="own-folds"):
-        file = st.file_uploader(
-            "Folds from a file, in place of Folds and Split",
-            type="json",
-            key=key,
-            max_upload_size=50,
-            disabled=not access.may("upload files"),
-            on_change=lambda: view.put(**{"folds-of": None}),
-            help=f"JSON: {SHAPE}, or the format of Errica et al.",
-        )
-        if on:
-            st.button("Go back to the usual folds", on_click=forget_folds)
+    file = file if having else None  # its numbers would mean other graphs in other data
+    st.session_state["folds-in-use"] = data.fingerprint if file or linked else "", file
+    folds_popover(row, data, bool(file or linked))
     if file:
         access.require("upload files")
         return [with_splits(data, file.getvalue(), file.name)], True
@@ -93,7 +80,29 @@ def own_folds(
     return [replace(data, roles=run.roles)], True
 
 
+def folds_popover(row: DeltaGenerator, data: Dataset, on: bool) -> None:
+    key = f"folds-file-{data.fingerprint[:12]}-{st.session_state.get('folds-forgotten', 0)}"
+
+    def changed() -> None:
+        view.put(**{"folds-of": None})
+        st.session_state["folds-in-use"] = data.fingerprint, st.session_state[key]
+
+    label = "Own folds: on" if on else "Own folds"
+    with row.popover(label, icon=":material/upload_file:", key="own-folds"):
+        st.file_uploader(
+            "Folds from a file, in place of Folds and Split",
+            type="json",
+            key=key,
+            max_upload_size=50,
+            disabled=not access.may("upload files"),
+            on_change=changed,
+            help=f"JSON: {SHAPE}, or the format of Errica et al.",
+        )
+        if on:
+            st.button("Go back to the usual folds", on_click=forget_folds)
+
+
 def forget_folds() -> None:
     view.put(**{"folds-of": None})
-    st.session_state["own-folds-for"] = None
+    st.session_state.pop("folds-in-use", None)
     st.session_state["folds-forgotten"] = st.session_state.get("folds-forgotten", 0) + 1

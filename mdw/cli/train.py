@@ -91,7 +91,7 @@ def depth(
     from mdw.cli.results import result_json
     from mdw.evaluation.depth import plan_sweep, title_of, value_of
     from mdw.evaluation.summary import chance, score_so_far
-    from mdw.runs.naming import notes_of
+    from mdw.runs.naming import code_origins, notes_of
 
     data = load(dataset, flags)
     over, _, wanted = plan_sweep(data, models, depths, vary, **given(flags))
@@ -102,7 +102,8 @@ def depth(
         return print_json({"vary": over, "results": results})
     order = [settings.model for _, settings in wanted]
     runs.sort(key=lambda run: order.index(run.settings.model))
-    rows = [(r.settings.spec.label, values.get(r.id, "any"), score_so_far(r), r.id) for r in runs]
+    names = [run.settings.spec.label + origin for run, origin in zip(runs, code_origins(runs))]
+    rows = [(name, values.get(r.id, "any"), score_so_far(r), r.id) for name, r in zip(names, runs)]
     print_table(["Model", title_of(over), runs[0].metric.heading, "Run"], rows)
     if score := score_so_far(runs[0]):
         click.echo(f"\n{data.name}: {score.basis}. To beat: {chance(runs[0])}.")

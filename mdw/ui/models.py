@@ -99,5 +99,5 @@ def model_label(name: str) -> str:
     """Of a model or an own function. A picker's labels must differ, so own code has its file."""
     if not (found := OWN_FUNCTION.search(name)):
         return model_named(name).label + (" (PyG)" if name.startswith("pyg:") else "")
-    files = {offer.reference: offer.file for offer in in_folder()[0]}
-    return f"{found['name']} ({files.get(name, found['hash'][:6])})"
+    in_folder()  # which fills FILES
+    return f"{found['name']} ({FILES.get(name, found['hash'][:6])})"

@@ -10,7 +10,7 @@ from mdw.classroom.rules import NotShared
 from mdw.errors import MDWError
 from mdw.runs.naming import describe
 from mdw.runs.run import Run
-from mdw.runs.store import Wanted, list_runs, load_run, readable, run_for
+from mdw.runs.store import Wanted, list_runs, load_run, readable, stored_runs
 from mdw.ui import access, view
 from mdw.ui.components.settings import adopt_settings
 from mdw.ui.components.widgets import plain
@@ -37,7 +37,7 @@ def own_runs(runs: list[Run]) -> list[Run]:
 
 def runs_for(wanted: Wanted) -> list[Run]:
     """Those of the wanted runs that this person has, finished or not, each once."""
-    return own_runs(list(dict.fromkeys(run_for(*request) for request in wanted)))
+    return own_runs(stored_runs(wanted))
 
 
 def has_all(wanted: Wanted) -> bool:

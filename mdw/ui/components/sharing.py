@@ -117,14 +117,17 @@ def choose_code(room: Classroom) -> None:
         room.shared_code = st.session_state["shared-code"]
         room.save()
 
-    own = [name for setting in OWN_SETTINGS for name in own_on_offer(setting)]
-    own = list(dict.fromkeys(own + room.shared_code))  # so that an earlier version can be withdrawn
+    def label(name: str) -> str:
+        return model_label(name) + ("" if name in offered else f", earlier version {name[-6:]}")
+
+    offered = [name for setting in OWN_SETTINGS for name in own_on_offer(setting)]
+    own = list(dict.fromkeys(offered + room.shared_code))  # an earlier version can be withdrawn
     st.session_state["shared-code"] = room.shared_code
     st.multiselect(
         "Your models and functions that the class may use",
         own,
         key="shared-code",
-        format_func=model_label,
+        format_func=label,
         on_change=changed,
         select_all=False,
         placeholder="None",

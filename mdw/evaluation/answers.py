@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mdw.datasets.dataset import PLAIN_TARGETS
 from mdw.tasks.targets import Target
 
 Row = dict[str, Any]
@@ -33,7 +34,10 @@ def answer(target: Target, by_fold: np.ndarray) -> Row:
 
 def predicted_column(target: Target) -> str:
     """Such as "predicted activity", for a class or a single number."""
-    return f"predicted {next(iter(target.dataset.target_names), 'class')}"
+    name = next(iter(target.dataset.target_names), "class")
+    if name.casefold() in PLAIN_TARGETS:
+        name = "value" if target.numeric else "class"
+    return f"predicted {name}"
 
 
 def score_columns(target: Target) -> list[str]:

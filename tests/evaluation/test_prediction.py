@@ -62,6 +62,7 @@ def test_typed_smiles_work_on_a_run_whose_atoms_are_numbers(train, mutag):
     run = train(mutag, edge_types=True)
     smiles = "c1ccc2c(c1)ccc1cc(ccc21)[N+](=O)[O-]"  # MUTAG's first molecule
     ours, theirs = mdw.predict(run, [smiles]), mdw.predict(run, mutag)
+    assert ours["predicted class"][0] == theirs["predicted class"][0]
     assert ours["p(mutagenic)"][0] == pytest.approx(theirs["p(mutagenic)"][0], abs=1e-5)
 
 

@@ -62,6 +62,7 @@ def test_typed_smiles_work_on_a_run_whose_atoms_are_numbers(train, mutag):
     run = train(mutag, edge_types=True)
     smiles = "c1ccc2c(c1)ccc1cc(ccc21)[N+](=O)[O-]"  # MUTAG's first molecule
     ours, theirs = mdw.predict(run, [smiles]), mdw.predict(run, mutag)
+    assert ours["predicted class"][0] == theirs["predicted class"][0]
     assert ours["p(mutagenic)"][0] == pytest.approx(theirs["p(mutagenic)"][0], abs=1e-5)
 
 
@@ -108,7 +109,23 @@ def test_predictions_keep_every_input_column_and_row(cli, train, molecules, real
 def test_an_input_column_is_never_taken_for_the_prediction(train, molecules, tmp_path):
     (tmp_path / "new.csv").write_text("smiles,class,note\nC1CC1CO,mine,007\n")
     row = mdw.predict(train(molecules), tmp_path / "new.csv").iloc[0]
-    assert (row["class (input)"], row["note (input)"]) == ("mine", "007") != row["class"]
+    assert (row["class (input)"], row["note (input)"]) == ("mine", "007")
+    assert "class" not in row
+
+
+@pytest.mark.parametrize("values", [("yes", "no"), ("1.5", "0.5")])
+def test_the_table_says_what_is_predicted(cli, train, tmp_path, values):
+    rows = [f"{'C' * n}{end},{value}" for n in range(1, 16) for end, value in zip("OC", values)]
+    (tmp_path / "m.csv").write_text("\n".join(["smiles,wetness", *rows]))
+    kind = "class" if "yes" in values else "number"
+    run = train(mdw.load_dataset(tmp_path / "m.csv", target_kind=kind), model="counts")
+    header = cli("predict", run.id, "--smiles", "CCO").splitlines()[0]
+    assert "predicted wetness" in header
+    assert "label" not in header
+    if kind == "class":
+        mdw.save_model(train(run.dataset, epochs=30), tmp_path / "model.safetensors")
+        table = mdw.predict(tmp_path / "model.safetensors", ["CCCO", "CCCC"])
+        assert table["predicted wetness"].tolist() == ["yes", "no"]
 
 
 @pytest.mark.parametrize(

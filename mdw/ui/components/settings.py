@@ -29,7 +29,7 @@ from mdw.tasks.metrics import METRICS
 from mdw.tasks.splits import split_kind
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
-from mdw.ui.models import folder_problems, model_label, models_on_offer, own_on_offer
+from mdw.ui.models import model_label, models_on_offer, own_options
 
 MODEL_HELP = "\n\n".join(f"**{model.label}**: {model.summary}" for model in MODELS.values())
 GROUPS = {
@@ -64,8 +64,6 @@ def model_picker(
         for name in (models_on_offer(task) if options is None else options)
         if name not in BASELINES or all(name in baselines_for(each, task) for each in data)
     ]
-    for problem in folder_problems():
-        view.notify(problem, f"A file in the models folder is left out. {problem}")
     return view.choose_several(
         "Models", "models", offered, MAIN_MODELS, format_func=model_label, help=MODEL_HELP
     )
@@ -109,12 +107,18 @@ class Offer:
 
     def options(self, name: str) -> list[str]:
         if name == "similarity":
-            return ["auto", "none", *SIMILARITIES, *own_on_offer(name)]
+            return ["auto", "none", *SIMILARITIES, *own_options(name)]
         if name == "degree_weight":
-            return ["", *own_on_offer(name)]
+            return ["", *own_options(name)]
         if kind_of(name) is bool and Settings.model_fields[name].default is None:
             return ["auto", "True", "False"]
-        return [c for c in choices(name) if all(self.fits(d, name, c) for d in self.datasets)]
+        # What is chosen stays, also when other data can't have it. The button then says why.
+        chosen = view.recall(key_of(name, self.usual))
+        return [
+            value
+            for value in choices(name)
+            if value == chosen or all(self.fits(data, name, value) for data in self.datasets)
+        ]
 
     def fits(self, dataset: Dataset, name: str, value: str) -> bool:
         with suppress(MDWError):
@@ -161,8 +165,10 @@ def setting_widget(name: str, offer: Offer, width: int) -> Any:
     if name == "folds" and (given := offer.given_folds()):
         low = high = given
         more["help"] = "The data brings its own folds. Another Split, under Advanced, makes new."
+    if default is None:
+        more["placeholder"] = "auto"
     if kind is float:
-        more |= {"format": "%g", "step": STEPS.get(name, 0.001), "placeholder": "auto"}
+        more |= {"format": "%g", "step": STEPS.get(name, 0.001)}
     default = None if default is None else kind(default)
     return view.number(title, key, kind(low), kind(high), default, **more)
 
@@ -180,8 +186,8 @@ def settings_row(
     """
     datasets = [data] if isinstance(data, Dataset) else data
     usual = usual or usual_settings()
-    if epochs := [starting_values(each)["epochs"] for each in datasets if not each.is_network]:
-        usual = usual | {"epochs": max(epochs)}
+    if epochs := {starting_values(each)["epochs"] for each in datasets if not each.is_network}:
+        usual = usual | {"epochs": epochs.pop() if len(epochs) == 1 else None}
     offer = Offer(usual, datasets, models)
     values = {name: setting_widget(name, offer, 125) for name in shown}
     groups = {
@@ -198,6 +204,8 @@ def settings_row(
                     values |= {name: setting_widget(name, offer, 150) for name in names}
                     if title == "Training":
                         device_picker()
+    if values.get("epochs", 0) is None:  # each dataset keeps its own
+        del values["epochs"]
     if (device := chosen_device()) in GPUS and values.get("engine", "auto") == "auto":
         values["engine"] = "torch"  # as the scheduler will have it, so the page finds the same run
     return values, device

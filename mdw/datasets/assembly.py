@@ -72,6 +72,11 @@ def code_labels(labels: Labels) -> tuple[np.ndarray, list[str]]:
     return np.fromiter(map(position.__getitem__, labels), np.int32), list(map(str, distinct))
 
 
+def code_groups(labels: Sequence[str]) -> np.ndarray:
+    """A number for each item's group. An item whose label is blank is a group of its own."""
+    return code_labels([label or f"\0{item}" for item, label in enumerate(labels)])[0]
+
+
 def assemble(
     name: str,
     graph_of_node: np.ndarray,

@@ -9,7 +9,7 @@ from rdkit import Chem, rdBase
 
 from mdw.config.limits import MAX_MOLECULES
 from mdw.datasets import chemistry
-from mdw.datasets.assembly import Targets, code_labels
+from mdw.datasets.assembly import Targets, code_groups, code_labels
 from mdw.datasets.dataset import Dataset, InputRow, Rejected
 from mdw.datasets.molecule_graphs import (
     SMILES,
@@ -116,7 +116,7 @@ def read_molecules(
         scaffolds=code_labels(scaffolds)[0],
         graph_names=[(titles and titles[row]) or text for row, text in zip(kept, spelled)],
         lines=[table.lines[row] for row in kept],
-        groups=None if group is None else code_labels(categories(table, group))[0][kept],
+        groups=None if group is None else code_groups(categories(table, group))[kept],
         **({} if reading.labelled else input_fields(table, problems, parse)),
     )
 

@@ -136,8 +136,8 @@ class Settings(BaseModel):
     split: Literal["auto", "stratified", "duplicates", "group", "scaffold", "given"] = setting(
         "auto",
         "Split",
-        "Keep duplicates, groups or scaffolds on one side. auto takes the data's own folds or "
-        "groups, else stratifies.",
+        "Keep duplicates, groups or scaffolds on one side. auto takes the data's own folds, "
+        "else keeps its groups and repeated molecules together, else stratifies.",
     )
 
     @field_validator("model")

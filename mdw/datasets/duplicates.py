@@ -43,6 +43,24 @@ def lookalikes(dataset: Dataset, colours: np.ndarray | None = None) -> np.ndarra
     return renumber(np.add.reduceat(marks[colours], dataset.node_starts[:-1]))
 
 
+def repeats_would_cross(dataset: Dataset) -> bool:
+    """Is a molecule listed twice, and not within one group? Catalogue sets have no SMILES."""
+    groups = range(len(dataset)) if dataset.groups is None else dataset.groups.tolist()
+    return len(set(zip(dataset.smiles, groups))) > len(set(dataset.smiles))
+
+
+def inseparable(dataset: Dataset) -> np.ndarray:
+    """A number for each graph, equal among lookalikes and within each of the data's groups."""
+    alike = lookalikes(dataset)
+    if dataset.groups is None:
+        return alike
+    from scipy.sparse import coo_array, csgraph  # scipy is slow to import
+
+    groups = alike.max() + 1 + dataset.groups
+    links = coo_array((np.ones(len(alike)), (alike, groups)), shape=(groups.max() + 1,) * 2)
+    return csgraph.connected_components(links, directed=False)[1][alike]
+
+
 def find_copies(dataset: Dataset) -> Copies:
     """The lookalikes, checked exactly. The cheap tests come first, and settle nearly all."""
     from mdw.datasets.isomorphism import Coloured, Matcher, OutOfBudget  # scipy is slow to import

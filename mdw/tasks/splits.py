@@ -11,7 +11,7 @@ from numpy.random import RandomState
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.duplicates import lookalikes
+from mdw.datasets.duplicates import inseparable, repeats_would_cross
 from mdw.errors import MDWError
 from mdw.tasks.targets import target_of
 from mdw.words import counted
@@ -116,8 +116,11 @@ def split_material(dataset: Dataset, split: str) -> np.ndarray | None:
 def split_kind(dataset: Dataset, wanted: str) -> str:
     """Resolve "auto", and refuse a split that the dataset can't give."""
     if wanted == "auto":
-        own = (kind for kind in ("given", "group") if split_material(dataset, kind) is not None)
-        return next(own, "stratified")
+        if dataset.roles is not None:
+            return "given"
+        if repeats_would_cross(dataset):
+            return "duplicates"
+        return "stratified" if dataset.groups is None else "group"
     needs = {
         "given": "folds of its own",
         "group": "a group column",
@@ -136,7 +139,8 @@ def split_kind(dataset: Dataset, wanted: str) -> str:
 def split_source(dataset: Dataset, settings: Settings) -> bytes:
     """What a run's id must include about its folds, since the fingerprint leaves it out."""
     if settings.split == "duplicates":  # what counts as a copy depends on these
-        return dataset.usual_features.encode()
+        groups = b"" if dataset.groups is None else dataset.groups.tobytes()
+        return dataset.usual_features.encode() + groups
     material = split_material(dataset, settings.split)
     return b"" if material is None else material.tobytes()
 
@@ -146,7 +150,7 @@ def make_roles(dataset: Dataset, settings: Settings) -> np.ndarray:
     material = split_material(dataset, settings.split)
     if material is not None and settings.split == "given":
         return material
-    groups = lookalikes(dataset) if settings.split == "duplicates" else material
+    groups = inseparable(dataset) if settings.split == "duplicates" else material
     target = target_of(dataset, settings.task)
     known = target.known  # an item without any value is in no fold
     strata = target.strata[known]

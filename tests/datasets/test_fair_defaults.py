@@ -4,6 +4,10 @@ import numpy as np
 import pytest
 
 import mdw
+from mdw.config.settings import make_settings
+from mdw.tasks.defaults import for_data
+from mdw.tasks.splits import make_roles
+from tests.datasets.test_own_data import read
 
 
 @pytest.fixture
@@ -16,3 +20,30 @@ def test_each_blank_group_is_a_group_of_its_own(inputs):
     cells = [line.split(",")[2] for line in path.read_text().splitlines()[1:]]
     groups = mdw.load_dataset(path, group="series").groups
     assert len(np.unique(groups)) == cells.count("") + len(set(cells) - {""})
+
+
+def usual_folds(dataset):
+    return make_roles(dataset, for_data(dataset, make_settings(folds=3)))
+
+
+def stay_together(labels, folds):
+    return all(len(set(zip(labels, fold))) == len(set(labels)) for fold in folds.tolist())
+
+
+def test_repeats_of_a_molecule_stay_in_one_part_of_a_fold(inputs):
+    data = mdw.load_dataset(inputs / "exports/chembl-repeats.csv", target="pChEMBL Value")
+    assert (len(data), len(set(data.smiles))) == (36, 12)
+    assert stay_together(data.smiles, usual_folds(data))
+
+
+def test_repeats_join_the_groups_that_they_are_in():
+    rows = [f"{'C' * (1 + i // 2)}O,{i % 2},s{i // 4}" for i in range(40)]
+    rows += ["OC,1,s5", "OCCCCC,0,", "OCCCCC,1,"]
+    data = read({"m.csv": "\n".join(["smiles,class,series", *rows])}, group="series")
+    assert stay_together(data.smiles, usual_folds(data))
+    assert stay_together(data.groups.tolist(), usual_folds(data))
+
+
+def test_without_repeats_and_in_the_catalogue_folds_are_stratified(mutag):
+    for data in (mutag, read({"m.csv": "smiles,class\nCCO,a\nCCN,b\n"})):
+        assert for_data(data, make_settings()).split == "stratified"

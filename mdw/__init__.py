@@ -11,8 +11,8 @@ if TYPE_CHECKING:  # for editors; at run time the table below stands in for thes
     from mdw.api.commands import depth as depth
     from mdw.api.commands import export as export
     from mdw.api.commands import train as train
-    from mdw.datasets.loading import load_dataset as load_dataset
-    from mdw.datasets.loading import save_dataset as save_dataset
+    from mdw.api.datasets import load_dataset as load_dataset
+    from mdw.api.datasets import save_dataset as save_dataset
     from mdw.errors import MDWError as MDWError
     from mdw.evaluation.model_file import save_model as save_model
     from mdw.evaluation.prediction import predict as predict
@@ -26,8 +26,8 @@ _HOMES = {
     "depth": "mdw.api.commands",
     "export": "mdw.api.commands",
     "train": "mdw.api.commands",
-    "load_dataset": "mdw.datasets.loading",
-    "save_dataset": "mdw.datasets.loading",
+    "load_dataset": "mdw.api.datasets",
+    "save_dataset": "mdw.api.datasets",
     "MDWError": "mdw.errors",
     "save_model": "mdw.evaluation.model_file",
     "predict": "mdw.evaluation.prediction",

@@ -7,13 +7,13 @@ from typing import Any, Unpack
 
 from tqdm import tqdm
 
+from mdw.api.datasets import load_dataset
 from mdw.api.keywords import Keywords, KeywordsWithLayers
 from mdw.api.sweep import Sweep
 from mdw.config.models import MAIN_MODELS
 from mdw.config.settings import MetricName, make_settings
 from mdw.custom.references import resolve, resolve_model
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.loading import load_dataset
 from mdw.datasets.options import Columns
 from mdw.errors import MDWError
 from mdw.evaluation.comparison import Comparison, compare_runs, line_up

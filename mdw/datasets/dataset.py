@@ -244,7 +244,7 @@ class Dataset:
         """The graphs as PyG `Data`. x is the node labels one-hot, else attributes, else degrees.
 
         What else there is goes into `attributes`, `descriptors` (one-hot), `edge_type`,
-        `edge_attr` (the type, one-hot), `edge_weight` and `smiles`.
+        `edge_attr` (the type, one-hot), `edge_weight`, `smiles`, and a network's masks.
         """
         from mdw.datasets.pyg import as_pyg  # which imports torch
 

@@ -34,6 +34,9 @@ def as_pyg(graph: Dataset, degrees: np.ndarray) -> Data:
         data.edge_attr = one_hot(types, len(graph.edge_types))
     if graph.edge_weights is not None:
         data.edge_weight = torch.tensor(np.tile(graph.edge_weights, 2)[order])
+    if graph.roles is not None:
+        for role, name in enumerate(("train_mask", "val_mask", "test_mask")):
+            data[name] = torch.tensor(role == graph.roles.T).squeeze(1)  # a column for each fold
     if graph.smiles:
         data.smiles = graph.smiles[0]
     return data

@@ -1,5 +1,7 @@
 """What a reader hands to training: groups, repeats, and attributes that can be learned from."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -47,3 +49,22 @@ def test_repeats_join_the_groups_that_they_are_in():
 def test_without_repeats_and_in_the_catalogue_folds_are_stratified(mutag):
     for data in (mutag, read({"m.csv": "smiles,class\nCCO,a\nCCN,b\n"})):
         assert for_data(data, make_settings()).split == "stratified"
+
+
+def test_the_library_says_which_rows_it_left_out(tmp_path):
+    (path := tmp_path / "m.csv").write_text("smiles,class\nCCO,a\nC1CC,a\nCCN,b\n")
+    with pytest.warns(UserWarning, match="Left out 1 row of m, such as line 3"):
+        mdw.load_dataset(path)
+
+
+@pytest.mark.parametrize("folds", [1, 3])
+def test_a_networks_masks_survive_pyg(folds):
+    roles = ((np.arange(34) + np.arange(folds)[:, None]) % 4 - 1).astype(np.int8)
+    (data,) = replace(mdw.load_dataset("karate"), roles=roles).to_pyg()
+    assert data.test_mask.shape == ((34,) if folds == 1 else (34, 3))
+    np.testing.assert_equal(mdw.load_dataset(data).roles, roles)
+
+
+def test_a_dataset_is_saved_by_its_name(mutag):
+    mdw.save_dataset("MUTAG", "copy")
+    assert mdw.load_dataset("copy").fingerprint == mutag.fingerprint

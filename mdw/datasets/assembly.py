@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mdw.config.limits import MAX_NODES
-from mdw.datasets.dataset import Dataset, TargetKind, is_code
+from mdw.datasets.dataset import Dataset, TargetKind, is_code, varies
 from mdw.datasets.edges import edge_keys, merged_types, merged_weights, simple_edges
 from mdw.errors import MDWError
-from mdw.words import counted
+from mdw.words import counted, first_few
 
+ROUNDING = 1e-4  # of an attribute's standard deviation, which float32 may cost it
+PLAIN_FEATURES = {False: "degrees are the features", True: "each node is its own feature"}
+ATTRIBUTES_ALONE = "There are no node labels, so node attributes are the features."
 CODED = {  # a Dataset's arrays of codes, and the lists that name those codes
     "node_labels": "node_types",
     "descriptors": "descriptor_types",
@@ -113,7 +116,7 @@ def assemble(
         node_starts=np.concatenate([[0], sizes[sizes > 0].cumsum()]).astype(np.int32),
         node_labels=None if codes is None else codes[order],
         node_types=node_types,
-        attributes=None if attributes is None else attributes[order].astype(np.float32),
+        attributes=None if attributes is None else narrowed(attributes[order]),
         is_network=is_network,
         **edge_fields(edges, len(graph_of_node), edge_labels, edge_weights, notes),
         **targets.fields(),
@@ -138,6 +141,19 @@ def assemble_network(
     return assemble(
         name, owners, edges, targets, node_labels, attributes, notes, is_network=True, **per_edge
     )
+
+
+def narrowed(attributes: np.ndarray) -> np.ndarray:
+    """As float32, unless that would blur a column before it is centred, as it would timestamps."""
+    single = attributes.astype(np.float32)
+    for exact, rounded in zip(attributes.T, single.T):
+        exact, rounded = exact[~np.isnan(exact)], rounded[~np.isnan(exact)]
+        if not (error := np.abs(exact - rounded).max(initial=0)):
+            continue
+        merged = not (exact % 1).any() and len(np.unique(rounded)) < len(np.unique(exact))
+        if merged or error > ROUNDING * (exact.std() if np.ptp(exact) else 1):
+            return attributes.astype(np.float64)
+    return single
 
 
 def edge_fields(
@@ -210,16 +226,30 @@ def code_columns(columns: Sequence[Labels]) -> tuple[np.ndarray | None, list[str
 
 
 def feature_notes(dataset: Dataset) -> list[str]:
-    if dataset.usual_features == "identity":
-        return ["There are no node labels or attributes, so each node is its own feature."]
-    if dataset.usual_features == "degree":
-        return ["There are no node labels or attributes, so degrees are the features."]
-    notes = []
-    if dataset.usual_features == "attributes":
-        notes.append("There are no node labels, so node attributes are the features.")
+    if dataset.node_labels is None and dataset.attributes is None:
+        return [f"There are no node labels or attributes, so {PLAIN_FEATURES[dataset.is_network]}."]
+    notes = [ATTRIBUTES_ALONE] if dataset.node_labels is None else []
     if dataset.attributes is not None and (blanks := int(np.isnan(dataset.attributes).sum())):
         notes.append(
             f"The node attributes have {counted(blanks, 'blank')}, which each fold fills from "
             "its training nodes."
         )
     return notes
+
+
+def noting_constants(dataset: Dataset) -> Dataset:
+    """With a note on the features that tell no node from another."""
+    if dataset.credit or dataset.descriptors is not None:
+        return dataset
+    constant = []
+    if dataset.node_labels is not None and not varies(dataset.node_labels).any():
+        constant.append("the node label")
+    if dataset.attributes is not None:
+        names = dataset.attribute_names or range(1, dataset.attributes.shape[1] + 1)
+        constant += [f"attribute {n}" for n, v in zip(names, varies(dataset.attributes)) if not v]
+    note = f"Left out as constant: {first_few(constant, 8)}."
+    notes = dataset.notes
+    if dataset.usual_features in ("degree", "identity"):
+        note += f" So {PLAIN_FEATURES[dataset.is_network]}."
+        notes = [each for each in notes if each != ATTRIBUTES_ALONE]
+    return replace(dataset, notes=[*notes, note]) if constant and note not in notes else dataset

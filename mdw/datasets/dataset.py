@@ -51,7 +51,7 @@ class Dataset:
     classes: list[str]  # as the source spells them
     node_labels: np.ndarray | None = None  # [nodes, label columns] positions in `node_types`
     node_types: list[str] = field(default_factory=list)  # as the source spells them
-    attributes: np.ndarray | None = None  # [nodes, attributes], NaN where blank
+    attributes: np.ndarray | None = None  # [nodes, attributes], NaN where blank; see `narrowed`
     descriptors: np.ndarray | None = None  # [atoms, columns] positions in `descriptor_types`
     # Like "degree 3", "hydrogens 2", "charge -1", "aromatic yes", "hybridisation sp2", "ring no".
     descriptor_types: list[str] = field(default_factory=list)
@@ -144,13 +144,20 @@ class Dataset:
         names = [self.type_names.get(label, label) for label in self.node_types]
         return bool(self.smiles) or ("C" in names and all(map(ELEMENT.fullmatch, names)))
 
-    @property
+    @cached_property
     def usual_features(self) -> str:
         if "features" in self.benchmark:
             return self.benchmark["features"]
-        if self.node_labels is not None:
-            return "labels" if self.attributes is None else "both"
-        if self.attributes is not None:
+        # A constant would displace the degrees. But published and generated sets keep their
+        # protocol, and atoms of one element still differ in their descriptors.
+        as_given = bool(self.credit) or self.descriptors is not None
+        labels, attributes = (
+            values is not None and (as_given or varies(values).any())
+            for values in (self.node_labels, self.attributes)
+        )
+        if labels:
+            return "both" if attributes else "labels"
+        if attributes:
             return "attributes"
         return "identity" if self.is_network else "degree"
 
@@ -275,6 +282,11 @@ TRAINED_ON = (
     *("node_starts", "edges", "targets", "node_labels", "attributes"),
     *("descriptors", "edge_labels", "edge_weights"),
 )
+
+
+def varies(values: np.ndarray) -> np.ndarray:
+    """Whether each column has two values, besides its blanks."""
+    return np.fmin.reduce(values) < np.fmax.reduce(values)
 
 
 def is_code(label: str) -> bool:

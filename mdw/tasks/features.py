@@ -39,7 +39,7 @@ def one_hot(columns: np.ndarray, width: int) -> csr_array:
 
 def attribute_block(x: np.ndarray, encoding: Encoding) -> csr_array:
     if encoding.words:
-        x = np.nan_to_num(x)
+        x = np.nan_to_num(x).astype(np.float32)
         return csr_array(x if encoding.raw_words else x / x.sum(axis=1, keepdims=True).clip(1e-12))
     filled = np.where(np.isnan(x), encoding.fill or encoding.mean, x)
     return csr_array(((filled - encoding.mean) / encoding.scale).astype(np.float32))

@@ -2,14 +2,18 @@
 
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pytest
+import torch
+from torch_geometric.data import Data
 
 import mdw
 from mdw.config.settings import make_settings
 from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import make_roles
 from tests.datasets.test_own_data import read
+from tests.support import write_tu
 
 
 @pytest.fixture
@@ -68,3 +72,44 @@ def test_a_networks_masks_survive_pyg(folds):
 def test_a_dataset_is_saved_by_its_name(mutag):
     mdw.save_dataset("MUTAG", "copy")
     assert mdw.load_dataset("copy").fingerprint == mutag.fingerprint
+
+
+@pytest.mark.parametrize("engine", ["compiled", "torch"])
+@pytest.mark.parametrize(("name", "how"), [("constant", {}), ("offset", {"keep": "f"})])
+def test_a_constant_or_an_offset_hides_no_easy_task(inputs, train, name, how, engine):
+    path = inputs / "training" / name
+    data = mdw.load_dataset(f"{path}.csv", nodes=f"{path}-nodes.csv", **how)
+    assert train(data, engine=engine, epochs=50, layers=5).accuracy == 1
+
+
+def from_every_reader(values, folder):
+    """Two graphs of three nodes, with one attribute."""
+    parts = list(enumerate([values[:3], values[3:]]))
+    graphs = [nx.Graph(nx.path_graph(3), label=g) for g, _ in parts]
+    for g, part in parts:
+        nx.set_node_attributes(graphs[g], dict(enumerate(part)), "f")
+    gin = [f"3 {g}\n0 1 1 {a}\n0 1 2 {b}\n0 0 {c}\n" for g, (a, b, c) in parts]
+    x, path = torch.tensor(values, dtype=torch.float64)[:, None], torch.tensor([[0, 1], [1, 2]])
+    lines = "\n".join(map(str, values))
+    return [
+        mdw.load_dataset(graphs),
+        mdw.load_dataset([Data(x[3 * g : 3 * g + 3], path, y=torch.tensor([g])) for g in (0, 1)]),
+        mdw.load_dataset(write_tu(folder, node_labels=None, node_attributes=lines)),
+        read({"gin.txt": "2\n" + "".join(gin)}),
+    ]
+
+
+def test_every_reader_keeps_timestamps_distinct_and_ordinary_numbers_small(tmp_path):
+    stamps = [1_700_000_000 + i * i for i in range(6)]
+    for data in from_every_reader(stamps, tmp_path / "stamps"):
+        assert data.attributes[:, 0].tolist() == stamps
+    for data in from_every_reader([0.1 * i for i in range(6)], tmp_path / "ordinary"):
+        assert data.attributes.dtype == np.float32
+
+
+def test_a_constant_gives_way_to_the_degrees_in_every_reader(tmp_path, hubs):
+    stored = read({"old.safetensors": replace(hubs, credit="").to_bytes()})  # of one node label
+    for data in [*from_every_reader([2.5] * 6, tmp_path), stored]:
+        assert data.usual_features == "degree"
+        assert "Left out as constant" in " ".join(data.notes)
+    assert hubs.usual_features == "labels"

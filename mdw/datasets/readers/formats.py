@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from mdw.config.limits import MAX_STORED_BYTES, MAX_UNPACKED_BYTES
+from mdw.datasets.assembly import noting_constants
 from mdw.datasets.catalogue import describe
 from mdw.datasets.dataset import Dataset, InputRow
 from mdw.datasets.options import NONE, ChoiceNeeded, Reading
@@ -161,7 +162,9 @@ def finish(dataset: Dataset, reading: Reading) -> Dataset:
             )
         rejected += dataset.rejected
         dataset = replace(dataset, columns=reading.found, rejected=rejected, notes=notes)
-    if reading.labelled or dataset.inputs:
+    if reading.labelled:
+        return noting_constants(dataset)
+    if dataset.inputs:
         return dataset
     lines = dataset.lines or range(1, len(dataset) + 1)
     rows = [InputRow(line, i, []) for i, line in enumerate(lines)]

@@ -64,7 +64,7 @@ def next_words(lines: Lines, expected: str) -> list[str]:
 
 
 def parse(lines: Lines, file: File, reading: Reading) -> Dataset:
-    owners, edges, attributes = array("i"), array("i"), array("f")
+    owners, edges, attributes = array("i"), array("i"), array("d")
     classes, labels = [], []
     width = None
     for graph in range(whole_number(next_words(lines, "the number of graphs")[0])):

@@ -174,7 +174,7 @@ def read_nodes(table: Table | None, of_graphs: GraphTargets | None, reading: Rea
     return Nodes(
         index,
         None if types is None else [types[row] or "none" for row in kept],
-        np.array(list(attributes.values()), np.float32).T[kept] if attributes else None,
+        np.array(list(attributes.values())).T[kept] if attributes else None,
         own_targets.at(kept),
         [names[row] or table.cells(own)[row] for row in kept],
         [key(table.header[column]) for column in attributes],

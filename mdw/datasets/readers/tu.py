@@ -175,4 +175,4 @@ def read_attributes(rows: Rows, nodes: int) -> np.ndarray:
     largest = np.maximum(table.max(axis=1), -table.min(axis=1))
     if len(huge := np.flatnonzero(largest > np.finfo(np.float32).max)):
         raise rows.error(huge[0], "this number is too large to compute with")
-    return table.astype(np.float32)
+    return table

@@ -199,7 +199,3 @@ def stored_runs(wanted: Wanted) -> list[Run]:
     """Those of the wanted runs that exist, finished or not, each once."""
     runs = (run_for(dataset, settings) for dataset, settings in wanted)
     return readable(list({run.id: run for run in runs}.values()))
-
-
-def all_stored(wanted: Wanted) -> bool:
-    return bool(wanted) and all(created(run_for(*request)) for request in wanted)

@@ -166,6 +166,8 @@ class Tab:
 
     @property
     def query(self):
+        """A page writes its address last, so what it shows may be there before that is."""
+        self.page.wait_for_selector("[data-test-script-state=notRunning]", state="attached")
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
 
     def drawing(self, which=0):

@@ -13,7 +13,7 @@ import numpy as np
 
 import mdw
 from benchmarks.common import dataset, header, machine, row
-from mdw.runs.run import Run
+from mdw.store.run import Run
 
 SOLUBILITY = "measured log solubility in mols per litre"
 

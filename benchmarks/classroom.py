@@ -18,8 +18,8 @@ import click
 
 from benchmarks.common import header, machine, memory, row
 from mdw.config.settings import make_settings
-from mdw.playground.sample import LAYERS, POWERS
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
+from mdw.teaching.playground.sample import LAYERS, POWERS
 from tests.browser.client import Client
 from tests.browser.driver import Server
 

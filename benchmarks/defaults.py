@@ -17,8 +17,8 @@ from mdw.config.settings import make_settings
 from mdw.engines.fold import load_engine
 from mdw.engines.learner import pose
 from mdw.engines.loop import fit
+from mdw.experiments.pool import ONE_THREAD
 from mdw.paper.experiments import CONFIRMATION, DEVELOPMENT, DOWNLOADS
-from mdw.runs.pool import ONE_THREAD
 from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, fold_seed, make_roles
 

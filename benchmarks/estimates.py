@@ -5,10 +5,10 @@ import time
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import dataset, header, machine, row
+from mdw.comparison.sweep import sweep
 from mdw.config.models import MAIN_MODELS
-from mdw.evaluation.depth import sweep
-from mdw.runs.pool import LocalPool
-from mdw.runs.scheduler import Scheduler
+from mdw.experiments.pool import LocalPool
+from mdw.experiments.scheduler import Scheduler
 
 SWEEPS = [
     ("MUTAG", MAIN_MODELS, (1, 2, 3, 5, 8), {}),

@@ -10,7 +10,7 @@ from playwright.sync_api import Browser
 
 from benchmarks.common import header, machine, row
 from mdw.engines.compiled.cache import compile_now
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
 from tests.browser.driver import Server, Tab, browser_session
 from tests.support import wait_until
 

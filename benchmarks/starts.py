@@ -18,7 +18,7 @@ from mdw.engines.compiled.learner import CompiledLearner
 from mdw.engines.learner import Learner, Problem, pose
 from mdw.engines.loop import fit
 from mdw.engines.pytorch.learners import learner_for
-from mdw.runs.store import resolved
+from mdw.store.runs import resolved
 from mdw.tasks.splits import Split, fold_seed, make_roles
 
 AT_CHANCE = 0.55  # training accuracy; the majority rate is 0.5

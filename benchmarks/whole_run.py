@@ -29,8 +29,8 @@ from mdw.config.models import MODELS
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.compiled.cache import compile_now
-from mdw.runs.pool import LocalPool, default_workers
-from mdw.runs.scheduler import Scheduler
+from mdw.experiments.pool import LocalPool, default_workers
+from mdw.experiments.scheduler import Scheduler
 from mdw.tasks.splits import Split, make_roles
 
 

@@ -14,11 +14,11 @@ if TYPE_CHECKING:  # for editors; at run time the table below stands in for thes
     from mdw.api.datasets import load_dataset as load_dataset
     from mdw.api.datasets import save_dataset as save_dataset
     from mdw.errors import MDWError as MDWError
-    from mdw.evaluation.model_file import save_model as save_model
-    from mdw.evaluation.prediction import predict as predict
     from mdw.inspection.traces import inspect_graph as inspect_graph
-    from mdw.runs.store import list_runs as list_runs
-    from mdw.runs.store import load_run as load_run
+    from mdw.prediction.model_file import save_model as save_model
+    from mdw.prediction.new_graphs import predict as predict
+    from mdw.store.runs import list_runs as list_runs
+    from mdw.store.runs import load_run as load_run
 
 # Imported on first use, so that `import mdw` and `mdw --help` stay quick.
 _HOMES = {
@@ -29,11 +29,11 @@ _HOMES = {
     "load_dataset": "mdw.api.datasets",
     "save_dataset": "mdw.api.datasets",
     "MDWError": "mdw.errors",
-    "save_model": "mdw.evaluation.model_file",
-    "predict": "mdw.evaluation.prediction",
+    "save_model": "mdw.prediction.model_file",
+    "predict": "mdw.prediction.new_graphs",
     "inspect_graph": "mdw.inspection.traces",
-    "list_runs": "mdw.runs.store",
-    "load_run": "mdw.runs.store",
+    "list_runs": "mdw.store.runs",
+    "load_run": "mdw.store.runs",
 }
 
 

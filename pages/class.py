@@ -3,7 +3,7 @@ import streamlit as st
 from mdw.classroom.results import seed_table
 from mdw.classroom.room import Classroom
 from mdw.figures.seeds import seed_chart
-from mdw.runs.identity import identity
+from mdw.store.identity import identity
 from mdw.ui import access, view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.class_downloads import class_downloads

@@ -1,8 +1,8 @@
 import streamlit as st
 
+from mdw.comparison.comparison import line_up
 from mdw.config.limits import MAX_REPEATS
 from mdw.config.settings import usual_settings
-from mdw.evaluation.comparison import line_up
 from mdw.ui import view
 from mdw.ui.compare.controls import chosen_sources, own_folds, task_picker
 from mdw.ui.compare.results import results

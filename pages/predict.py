@@ -1,6 +1,6 @@
 import streamlit as st
 
-from mdw.evaluation.predictor import predictor_of
+from mdw.prediction.predictor import predictor_of
 from mdw.ui import view
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.progress import offer_first_run, watch

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from mdw.config.settings import make_settings
-from mdw.runs.store import run_for
+from mdw.store.runs import run_for
 from mdw.ui import view
 from mdw.ui.components.baselines import with_quick_baselines
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs

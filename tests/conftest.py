@@ -11,8 +11,8 @@ from hypothesis import settings
 from mdw.cli import main
 from mdw.config.settings import make_settings
 from mdw.datasets.loading import find, load_dataset
-from mdw.runs.pool import ONE_THREAD, LocalPool
-from mdw.runs.scheduler import Scheduler
+from mdw.experiments.pool import ONE_THREAD, LocalPool
+from mdw.experiments.scheduler import Scheduler
 from tests.browser.driver import Server, Tab, browser_session, chromium_path
 from tests.support import missing
 

@@ -10,21 +10,21 @@ from tqdm import tqdm
 from mdw.api.datasets import load_dataset
 from mdw.api.keywords import Keywords, KeywordsWithLayers
 from mdw.api.sweep import Sweep
+from mdw.comparison.comparison import Comparison, compare_runs, line_up
+from mdw.comparison.score_table import check_margin
+from mdw.comparison.sweep import plan_sweep
 from mdw.config.models import MAIN_MODELS
 from mdw.config.settings import MetricName, make_settings
 from mdw.custom.references import resolve, resolve_model
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.options import Columns
 from mdw.errors import MDWError
-from mdw.evaluation.comparison import Comparison, compare_runs, line_up
-from mdw.evaluation.depth import plan_sweep
-from mdw.evaluation.sheet import check_margin
+from mdw.experiments.connect import make_pool
+from mdw.experiments.scheduler import Scheduler
 from mdw.reports.export import write_export
 from mdw.reports.folders import check_empty
-from mdw.runs.connect import make_pool
-from mdw.runs.run import Run
-from mdw.runs.scheduler import Scheduler
-from mdw.runs.store import Wanted, as_run
+from mdw.store.run import Run
+from mdw.store.runs import Wanted, as_run
 from mdw.tasks.defaults import starting_values
 from mdw.tasks.given_splits import with_splits
 

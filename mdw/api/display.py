@@ -7,9 +7,9 @@ import pandas as pd
 
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
-from mdw.evaluation.summary import fold_table, score_sentence
-from mdw.runs.naming import describe, notes_of
-from mdw.runs.run import Run
+from mdw.store.naming import describe, notes_of
+from mdw.store.run import Run
+from mdw.store.scores import fold_table, score_sentence
 from mdw.tasks.targets import target_of
 
 SHOWN_ROWS = 5

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from mdw.evaluation.depth import depth_table
+from mdw.comparison.sweep import depth_table
 from mdw.figures.sweeps import depth_curve
-from mdw.runs.run import Run
+from mdw.store.run import Run
 
 
 @dataclass(repr=False)

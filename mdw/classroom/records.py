@@ -9,9 +9,9 @@ from mdw.classroom.room import TEACHER
 from mdw.classroom.rules import Person, credited_seat
 from mdw.classroom.votes import guesses
 from mdw.errors import MDWError
-from mdw.lessons.questions import QUESTIONS
-from mdw.runs.naming import describe
-from mdw.runs.run import Run
+from mdw.store.naming import describe
+from mdw.store.run import Run
+from mdw.teaching.questions import QUESTIONS
 
 ACTION = "download the class's results"
 VOTE_COLUMNS = ["seat", "lesson", "question", "guess", "right"]

@@ -4,8 +4,8 @@ import pandas as pd
 
 from mdw.classroom.room import Classroom
 from mdw.classroom.rules import credited_seat
-from mdw.runs.naming import changed_settings
-from mdw.runs.run import Run
+from mdw.store.naming import changed_settings
+from mdw.store.run import Run
 
 COLUMNS = ["experiment", "run", "metric", "seat", "seed", "score", "usual"]
 

@@ -12,8 +12,8 @@ from mdw.datasets.catalogue import KNOWN, is_published
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import BUILT_IN
 from mdw.errors import MDWError
-from mdw.runs.identity import identity
-from mdw.runs.run import Run
+from mdw.store.identity import identity
+from mdw.store.run import Run
 
 STUDENT_CAPS = {"layers": 16, "hidden": 64, "epochs": 200, "folds": 10}
 STUDENT_FOLDS = 150  # queued at one time

@@ -7,7 +7,7 @@ from typing import Any
 from mdw.classroom.room import path
 from mdw.classroom.rules import Person
 from mdw.errors import MDWError
-from mdw.lessons.questions import QUESTIONS
+from mdw.teaching.questions import QUESTIONS
 
 TABLE = "CREATE TABLE IF NOT EXISTS votes (lesson, seat, guess, PRIMARY KEY (lesson, seat))"
 

@@ -59,7 +59,7 @@ def app(
 ) -> None:
     """Start the dashboard."""
     gc.set_threshold(50_000)  # for good: imports and pages make many objects, and little garbage
-    from mdw.runs.connect import make_pool
+    from mdw.experiments.connect import make_pool
     from mdw.ui.workers import recorder
 
     if (address or new_codes) and not classroom:

@@ -53,8 +53,8 @@ def compare(
     """Compare models on the same folds, beside the baselines, with a verdict for each pair."""
     from mdw.cli.progress import load, train_all
     from mdw.cli.verdicts import comparison_json, print_overall, print_scores, print_verdicts
-    from mdw.evaluation.comparison import compare_runs, comparison_notes, line_up
-    from mdw.evaluation.sheet import check_margin
+    from mdw.comparison.comparison import compare_runs, comparison_notes, line_up
+    from mdw.comparison.score_table import check_margin
 
     if out:
         check_empty(out)

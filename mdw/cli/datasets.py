@@ -17,9 +17,9 @@ from mdw.words import counted
 @json_flag
 def info(dataset: str, as_json: bool, **flags: Any) -> None:
     """Describe and audit DATASET, a name or a path."""
+    from mdw.audit.facts import edges_sentence, facts, inputs_sentence, target_table
+    from mdw.audit.findings import audit, findings
     from mdw.cli.progress import load
-    from mdw.evaluation.audit import audit, findings
-    from mdw.evaluation.facts import edges_sentence, facts, inputs_sentence, target_table
 
     data = load(dataset, flags)
     found: dict[str, Any] = facts(data) | {"audit": audit(data)}
@@ -49,9 +49,9 @@ def info(dataset: str, as_json: bool, **flags: Any) -> None:
 @json_flag
 def import_(file: str, name: str | None, as_json: bool, **flags: Any) -> None:
     """Keep FILE as a dataset, to be used by name here and in the dashboard."""
+    from mdw.audit.facts import facts
     from mdw.cli.progress import load
     from mdw.datasets.loading import save_dataset
-    from mdw.evaluation.facts import facts
 
     dataset = load(file, flags)
     saved = save_dataset(dataset, name or dataset.name)

@@ -10,7 +10,7 @@ from mdw.cli.output import print_json
 from mdw.reports.folders import check_empty
 
 if TYPE_CHECKING:
-    from mdw.evaluation.comparison import Comparison
+    from mdw.comparison.comparison import Comparison
 
 margin_flag = click.option(
     "--margin",
@@ -38,8 +38,8 @@ def export(
     run_ids: tuple[str, ...], out: Path, metric: str | None, margin: float | None, as_json: bool
 ) -> None:
     """Write figures, tables, predictions, weights, a methods paragraph and a rerun script."""
-    from mdw.evaluation.comparison import compare_runs
-    from mdw.runs.store import load_run
+    from mdw.comparison.comparison import compare_runs
+    from mdw.store.runs import load_run
 
     check_empty(out)
     runs = [load_run(prefix) for prefix in run_ids]

@@ -10,8 +10,8 @@ from mdw.cli.output import print_json, print_table
 from mdw.errors import MDWError
 
 if TYPE_CHECKING:
-    from mdw.inspection.inspection import Inspection
-    from mdw.runs.run import Run
+    from mdw.engines.inspection import Inspection
+    from mdw.store.run import Run
 
 JSON_FIELDS = (
     *("logits", "probabilities", "predictions", "degree_weights", "fusion", "attention"),
@@ -39,7 +39,7 @@ def inspect(
     run_id: str, graphs: tuple[int, ...], html: Path | None, target: str | None, as_json: bool
 ) -> None:
     """Show what RUN computes on one graph, in the fold that held it out."""
-    from mdw.runs.store import load_run
+    from mdw.store.runs import load_run
 
     run = load_run(run_id)
     if html:
@@ -67,7 +67,7 @@ def save_page(run: "Run", items: list[int], target: str | None, path: Path) -> l
 
 def show(run: "Run", graph: int, as_json: bool) -> None:
     from mdw.inspection.traces import fold_of, inspect_graph
-    from mdw.runs.naming import describe
+    from mdw.store.naming import describe
 
     seen = inspect_graph(run, graph)
     data = seen.graph

@@ -15,9 +15,9 @@ from mdw.errors import MDWError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from mdw.evaluation.answers import Answers
-    from mdw.evaluation.predictor import Predictor
-    from mdw.runs.run import Run
+    from mdw.prediction.answers import Answers
+    from mdw.prediction.predictor import Predictor
+    from mdw.store.run import Run
 
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 SHOWN_BESIDE_FILE = 20  # rows
@@ -34,7 +34,7 @@ class Result(NamedTuple):
 
 
 def result_of(run: str, answers: "Answers", notes: list[str], remark: list[str]) -> Result:
-    from mdw.evaluation.answers import predicted_column, spread_columns
+    from mdw.prediction.answers import predicted_column, spread_columns
 
     narrow = answers.own_table().drop(columns=["label", "unfamiliar"], errors="ignore")
     narrow = narrow.rename(columns={"value": predicted_column(answers.target)})
@@ -44,8 +44,8 @@ def result_of(run: str, answers: "Answers", notes: list[str], remark: list[str])
 
 
 def new_graphs(model: "Predictor", source: str | list[str], flags: dict[str, Any]) -> Result:
-    from mdw.evaluation.alignment import aligned
-    from mdw.evaluation.prediction import answers_for, read_new
+    from mdw.prediction.alignment import aligned
+    from mdw.prediction.new_graphs import answers_for, read_new
 
     reading = model.reading(make_columns(**columns_given(flags)))
     new = read_new(source, reading, flags["nodes"], flags["graphs"])
@@ -54,7 +54,7 @@ def new_graphs(model: "Predictor", source: str | list[str], flags: dict[str, Any
 
 
 def own_network(run: "Run", top: int) -> Result:
-    from mdw.evaluation.network_answers import missing_links, node_answers
+    from mdw.prediction.network_answers import missing_links, node_answers
 
     if run.settings.task == "link":
         table = missing_links(run, top)
@@ -101,11 +101,11 @@ def predict(
     RUN may be a model file. A node or link run takes no FILE: it predicts its unlabelled nodes, or
     its likeliest missing links.
     """
-    from mdw.evaluation.model_file import save_model
-    from mdw.evaluation.prediction import open_model
-    from mdw.evaluation.predictor import predictor_of
+    from mdw.prediction.model_file import save_model
+    from mdw.prediction.new_graphs import open_model
+    from mdw.prediction.predictor import predictor_of
     from mdw.reports.tables import csv_file
-    from mdw.runs.run import Run
+    from mdw.store.run import Run
 
     if out and out.exists():  # said before the work, and not only after it
         raise MDWError(f"{out} exists already. Choose another name.")

@@ -9,11 +9,11 @@ from mdw.cli.data_options import columns_given
 from mdw.cli.output import console, print_notes
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import load_dataset
-from mdw.runs.connect import make_pool
-from mdw.runs.naming import TITLES
-from mdw.runs.run import Run
-from mdw.runs.scheduler import Scheduler
-from mdw.runs.store import Wanted
+from mdw.experiments.connect import make_pool
+from mdw.experiments.scheduler import Scheduler
+from mdw.store.naming import TITLES
+from mdw.store.run import Run
+from mdw.store.runs import Wanted
 from mdw.tasks.defaults import optional_inputs
 from mdw.tasks.given_splits import with_splits
 from mdw.words import spoken

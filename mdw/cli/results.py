@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from mdw.errors import MDWError
-from mdw.evaluation.summary import has_several_targets, target_table
-from mdw.runs.naming import describe
-from mdw.runs.run import Run
+from mdw.store.naming import describe
+from mdw.store.run import Run
+from mdw.store.scores import has_several_targets, target_table
 from mdw.tasks.averaging import average
 from mdw.tasks.metrics import METRICS, mean_of
 

@@ -17,10 +17,10 @@ LONG = 200  # rows; fitting more to the screen takes seconds
 def runs(delete: tuple[str, ...], last: int | None, as_json: bool) -> None:
     """List the stored runs, newest first."""
     from mdw.cli.results import listed_json
-    from mdw.evaluation.summary import run_table
     from mdw.home import runs_folder
-    from mdw.runs.run import Listed, Run
-    from mdw.runs.store import delete_run, list_runs, load_run
+    from mdw.store.run import Listed, Run
+    from mdw.store.runs import delete_run, list_runs, load_run
+    from mdw.store.scores import run_table
 
     for run in dict.fromkeys([load_run(prefix) for prefix in delete]):
         delete_run(run)

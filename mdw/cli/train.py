@@ -11,11 +11,11 @@ from mdw.config.models import MAIN_MODELS
 from mdw.config.settings import DEPTHS, SEARCHABLE, make_settings
 
 if TYPE_CHECKING:
-    from mdw.runs.run import Run
+    from mdw.store.run import Run
 
 
 def print_run(run: "Run") -> None:
-    from mdw.evaluation.summary import (
+    from mdw.store.scores import (
         all_metrics,
         fold_table,
         has_several_targets,
@@ -43,9 +43,9 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
     """Cross-validate one model on DATASET, a name or a path."""
     from mdw.cli.progress import load, train_all
     from mdw.cli.results import train_json
-    from mdw.evaluation.imbalance import accuracy_warning
-    from mdw.runs.naming import describe, notes_of
+    from mdw.store.naming import describe, notes_of
     from mdw.tasks.defaults import starting_values
+    from mdw.tasks.imbalance import accuracy_warning
 
     data = load(dataset, flags)
     settings = make_settings(**starting_values(data) | given(flags))
@@ -89,9 +89,9 @@ def depth(
     """The score against depth, or another setting, on DATASET. Stored runs are reused."""
     from mdw.cli.progress import load, train_all
     from mdw.cli.results import result_json
-    from mdw.evaluation.depth import plan_sweep, title_of, value_of
-    from mdw.evaluation.summary import chance, score_so_far
-    from mdw.runs.naming import code_origins, notes_of
+    from mdw.comparison.sweep import plan_sweep, title_of, value_of
+    from mdw.store.naming import code_origins, notes_of
+    from mdw.store.scores import chance, score_so_far
 
     data = load(dataset, flags)
     over, _, wanted = plan_sweep(data, models, depths, vary, **given(flags))

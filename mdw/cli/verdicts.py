@@ -6,7 +6,7 @@ import click
 
 from mdw.cli.output import print_table
 from mdw.cli.results import result_json
-from mdw.evaluation.comparison import Comparison
+from mdw.comparison.comparison import Comparison
 from mdw.reports.tables import PLAIN, caption, correction, ranks_sentence, score_grid
 
 

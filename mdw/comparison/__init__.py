@@ -1,1 +1,1 @@
-"""Scores, comparisons and predictions, from stored runs."""
+"""Models side by side on the same folds: tables, sweeps and verdicts."""

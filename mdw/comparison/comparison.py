@@ -11,19 +11,19 @@ from typing import Any
 
 import pandas as pd
 
+from mdw.comparison import score_table
+from mdw.comparison.score_table import Entry, Ground
+from mdw.comparison.verdicts import MIN_DATASETS, Overall, Verdict, on_dataset, over_datasets
 from mdw.config.limits import MAX_REPEATS
 from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
-from mdw.evaluation import sheet
-from mdw.evaluation.imbalance import accuracy_warning
-from mdw.evaluation.sheet import Entry, Ground
-from mdw.evaluation.verdicts import MIN_DATASETS, Overall, Verdict, on_dataset, over_datasets
-from mdw.runs.naming import notes_of
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted
+from mdw.store.naming import notes_of
+from mdw.store.run import Run
+from mdw.store.runs import Wanted
 from mdw.tasks.averaging import Average, average, is_uneven, linear_terms
 from mdw.tasks.defaults import baselines_for, starting_values
+from mdw.tasks.imbalance import accuracy_warning
 from mdw.tasks.targets import target_of
 from mdw.words import counted, first_few, in_a_row
 
@@ -62,20 +62,22 @@ def compare_runs(
     runs = list({run.id: run for run in runs}.values())
     if not runs:
         raise MDWError("There are no runs to compare.")
-    grounds = sheet.grounds_of(runs, metric, margin)
-    entries = sheet.entries_of(runs, [name.lower() for name in chosen])
+    grounds = score_table.grounds_of(runs, metric, margin)
+    entries = score_table.entries_of(runs, [name.lower() for name in chosen])
     rows = [
-        row | {"dataset": sheet.ground_id(run), "entry": entry.id}
+        row | {"dataset": score_table.ground_id(run), "entry": entry.id}
         for run, entry in zip(runs, entries)
-        for row in sheet.fold_rows(run, grounds[sheet.ground_id(run)].metric)
+        for row in score_table.fold_rows(run, grounds[score_table.ground_id(run)].metric)
     ]
-    by_id = sheet.told_apart({entry.id: entry for entry in entries})
-    return Comparison(pd.DataFrame(rows, columns=sheet.FOLD_COLUMNS), grounds, by_id, runs, margin)
+    by_id = score_table.told_apart({entry.id: entry for entry in entries})
+    return Comparison(
+        pd.DataFrame(rows, columns=score_table.FOLD_COLUMNS), grounds, by_id, runs, margin
+    )
 
 
 @dataclass(repr=False, eq=False)
 class Comparison:
-    folds: pd.DataFrame  # sheet.FOLD_COLUMNS, in which `dataset` and `entry` are ids
+    folds: pd.DataFrame  # score_table.FOLD_COLUMNS, in which `dataset` and `entry` are ids
     datasets: dict[str, Ground]
     entries: dict[str, Entry]
     runs: list[Run] = field(default_factory=list)
@@ -292,7 +294,7 @@ def comparison_notes(comparison: Comparison, datasets: Sequence[Dataset]) -> lis
     """What a reader of the table should know about its data and its runs."""
     found = [comparison.related_note()]
     for run in comparison.runs:
-        name = comparison.datasets[sheet.ground_id(run)].name
+        name = comparison.datasets[score_table.ground_id(run)].name
         found += [f"{name}: {note}" for note in notes_of(run)]
         if run.settings.model == "counts" and run.settings.features == "degree":
             found.append(f"{name}: the features are degrees, so Counts does see some structure.")

@@ -13,9 +13,9 @@ from mdw.config.models import BASELINES
 from mdw.config.settings import Settings
 from mdw.datasets.relatedness import families
 from mdw.errors import MDWError
-from mdw.runs.naming import code_origins, describe, split_words
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted, resolved
+from mdw.store.naming import code_origins, describe, split_words
+from mdw.store.run import Run
+from mdw.store.runs import Wanted, resolved
 from mdw.tasks.averaging import best_epoch
 from mdw.tasks.defaults import check_metric
 from mdw.tasks.metrics import METRICS, Metric, plain_number

@@ -9,9 +9,9 @@ import pandas as pd
 from mdw.config.settings import DEPTHS, SEARCHABLE, Settings, grid_axes, make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
-from mdw.evaluation.summary import score_so_far
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted
+from mdw.store.run import Run
+from mdw.store.runs import Wanted
+from mdw.store.scores import score_so_far
 from mdw.tasks.defaults import starting_values
 
 USUAL_VALUES: dict[str, Sequence[float]] = {

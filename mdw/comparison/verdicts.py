@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdw.config.limits import MAX_REPEATS
-from mdw.evaluation.sheet import Entry, Ground, Unit
-from mdw.evaluation.statistics import (
+from mdw.comparison.score_table import Entry, Ground, Unit
+from mdw.comparison.statistics import (
     Difference,
     Word,
     corrected_difference,
@@ -17,6 +16,7 @@ from mdw.evaluation.statistics import (
     items_needed,
     signed_rank_p,
 )
+from mdw.config.limits import MAX_REPEATS
 from mdw.tasks.averaging import is_uneven
 from mdw.words import counted, in_a_row
 

@@ -13,11 +13,12 @@ from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.results import FoldResult
 from mdw.errors import MDWError
-from mdw.runs import marks, worker
-from mdw.runs.placement import Hardware
-from mdw.runs.queue import Job
-from mdw.runs.record import code_version
-from mdw.runs.run import Run
+from mdw.experiments import worker
+from mdw.experiments.placement import Hardware
+from mdw.experiments.queue import Job
+from mdw.store import marks
+from mdw.store.record import code_version
+from mdw.store.run import Run
 from mdw.tasks.splits import Split
 
 KEPT_DATASETS = 16

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from mdw.errors import MDWError
-from mdw.runs.pool import LocalPool, Pool
+from mdw.experiments.pool import LocalPool, Pool
 
 
 def make_pool(workers: int | None = None, scheduler: str | None = None) -> Pool:
@@ -11,6 +11,6 @@ def make_pool(workers: int | None = None, scheduler: str | None = None) -> Pool:
         return LocalPool(workers)
     if not find_spec("distributed"):
         raise MDWError("A cluster needs Dask. In MDW's folder, run: pip install '.[cluster]'")
-    from mdw.runs.cluster import ClusterPool
+    from mdw.experiments.cluster import ClusterPool
 
     return ClusterPool(scheduler)

@@ -2,10 +2,10 @@
 
 from mdw.engines.compiled.cache import is_compiled
 from mdw.engines.cost import fold_seconds
-from mdw.runs import marks
-from mdw.runs.pool import Pool
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted, folds_at_hand, resolved
+from mdw.experiments.pool import Pool
+from mdw.store import marks
+from mdw.store.run import Run
+from mdw.store.runs import Wanted, folds_at_hand, resolved
 
 OVERHEAD = 0.005  # seconds to send a fold out and to get its result back
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from mdw.disk import write_whole
 from mdw.home import runs_folder
-from mdw.runs.checksums import BROKEN, check_seal, sealed, sha256
-from mdw.runs.run import Run
+from mdw.store.checksums import BROKEN, check_seal, sealed, sha256
+from mdw.store.run import Run
 
 
 def folder_of(owner: str) -> Path:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mdw.config.settings import DEVICES, Settings
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
-from mdw.runs.run import Run
+from mdw.store.run import Run
 
 GPUS = ("cuda", "mps")
 # Numbers in one layer's states in one step. On fewer, a GPU mostly waits to be told what to do.

@@ -2,7 +2,7 @@
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.runs.store import Wanted
+from mdw.store.runs import Wanted
 from mdw.tasks.defaults import baselines_for
 from mdw.tasks.targets import target_of
 

@@ -9,7 +9,7 @@ from filelock import BaseFileLock
 
 from mdw.config.models import BASELINES
 from mdw.custom.sources import Source
-from mdw.runs.run import Run
+from mdw.store.run import Run
 
 
 @dataclass(eq=False)

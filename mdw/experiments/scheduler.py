@@ -10,14 +10,15 @@ from typing import Any, Self
 from mdw.config.limits import MAX_QUEUED_FOLDS
 from mdw.custom.sources import vouched
 from mdw.errors import MDWError
-from mdw.runs import estimates, marks, requests
-from mdw.runs.locks import lock_for, take
-from mdw.runs.placement import check_device, device_for, for_device
-from mdw.runs.pool import Pool
-from mdw.runs.queue import Job, Queue, Request
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted, create_run, run_for, set_up
-from mdw.runs.worker import Stopped
+from mdw.experiments import estimates, journal
+from mdw.experiments.placement import check_device, device_for, for_device
+from mdw.experiments.pool import Pool
+from mdw.experiments.queue import Job, Queue, Request
+from mdw.experiments.worker import Stopped
+from mdw.store import marks
+from mdw.store.locks import lock_for, take
+from mdw.store.run import Run
+from mdw.store.runs import Wanted, create_run, run_for, set_up
 
 Context = dict[str, Any] | None  # if given, the request is kept on disk with it until it is done
 LOOK_EVERY = 0.2  # seconds between looks for cancels and for other processes' progress
@@ -74,7 +75,7 @@ class Scheduler:
         for job in jobs:
             marks.add_owner(job.run.folder, owner)
         if context is not None and not all(job.over for job in jobs):
-            requests.remember([job.run for job in jobs], owner, context)
+            journal.remember([job.run for job in jobs], owner, context)
         with self.guard:
             request = Request([job if job.over else self.adopt(job) for job in jobs], owner)
             self.queue.requests.append(request)

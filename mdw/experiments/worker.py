@@ -22,9 +22,9 @@ from mdw.engines.cost import fold_seconds
 from mdw.engines.fold import train_fold
 from mdw.engines.results import FoldResult, History, Watch
 from mdw.errors import MDWError
-from mdw.runs import marks
-from mdw.runs.placement import Hardware
-from mdw.runs.run import Run
+from mdw.experiments.placement import Hardware
+from mdw.store import marks
+from mdw.store.run import Run
 from mdw.tasks.splits import Split, stratified_roles
 
 LOOK_EVERY = 0.2  # seconds between looks at the outside world

@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from mdw.comparison.verdicts import Overall, Verdict
 from mdw.config.models import model_named
-from mdw.evaluation.verdicts import Overall, Verdict
 from mdw.figures.style import GREY, faded, figure, literal
 
 

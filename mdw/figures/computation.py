@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
+from mdw.engines.inspection import Inspection
 from mdw.figures.drawing import GLOW, Drawing, Marks, draw
 from mdw.figures.frames import Scale, named_scale, numbers, value_scale
 from mdw.figures.layout import MAX_DRAWN_NODES, NETWORK_NODES, nearest_nodes
 from mdw.figures.paint import Paint, by_prediction, by_type
 from mdw.figures.style import GREY, colour_of
 from mdw.inspection.arithmetic import attention_of, heads_in
-from mdw.inspection.contrast import Contrast
-from mdw.inspection.inspection import Inspection
 from mdw.inspection.ranges import Ranges, ranges, shared
 from mdw.inspection.scene import Scene
-from mdw.runs.naming import short_names
+from mdw.store.naming import short_names
+from mdw.tasks.contrast import Contrast
 from mdw.tasks.metrics import plain_number
 
 # What can colour the layers: its name on a button, and in a legend.

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from mdw.audit.facts import column_facts, edge_type_counts
 from mdw.datasets.dataset import Dataset
-from mdw.evaluation.facts import column_facts, edge_type_counts
 from mdw.figures.style import GREY, PALETTE, colour_of, faded, figure, literal
 from mdw.tasks.targets import Target
 

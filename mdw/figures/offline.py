@@ -5,16 +5,16 @@ from html import escape
 from string import Template
 from typing import Any
 
+from mdw.engines.inspection import Inspection
 from mdw.errors import MDWError
 from mdw.figures.computation import computation
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_contrast, by_prediction, by_type
 from mdw.figures.scripts import INSPECTOR, asset, script, styles, vis_library
-from mdw.inspection.contrast import explaining
-from mdw.inspection.inspection import Inspection
 from mdw.inspection.scene import Scene
-from mdw.runs.naming import describe
-from mdw.runs.run import Run
+from mdw.store.naming import describe
+from mdw.store.run import Run
+from mdw.tasks.contrast import explaining
 
 MAX_SAVED = 50
 USUALLY_SAVED = 6

@@ -7,7 +7,7 @@ from plotly.colors import hex_to_rgb, sequential
 
 from mdw.datasets.dataset import Dataset
 from mdw.figures.style import GREY, PALETTE, colour_of
-from mdw.inspection.contrast import Contrast
+from mdw.tasks.contrast import Contrast
 from mdw.tasks.targets import Target, target_of
 
 SMALLEST, LARGEST = 18, 30

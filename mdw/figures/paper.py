@@ -3,8 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from mdw.comparison.verdicts import Verdict
 from mdw.config.models import model_named
-from mdw.evaluation.verdicts import Verdict
 from mdw.figures.style import GREY, band, figure, majority_line
 
 

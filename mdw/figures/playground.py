@@ -9,11 +9,11 @@ from mdw.config.settings import Settings
 from mdw.figures.drawing import Drawing
 from mdw.figures.frames import numbers, value_scale
 from mdw.figures.style import GREY, PALETTE, colour_of
-from mdw.playground.recording import Recording
-from mdw.playground.sample import Sample
 from mdw.tasks.groups import groups_of
 from mdw.tasks.metrics import METRICS, plain_number
 from mdw.tasks.targets import Target, target_of
+from mdw.teaching.playground.recording import Recording
+from mdw.teaching.playground.sample import Sample
 from mdw.words import counted
 
 BARS = 3

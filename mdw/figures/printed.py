@@ -14,10 +14,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findSystemFonts, fontManager
 
+from mdw.comparison.score_table import Entry, Ground
+from mdw.comparison.verdicts import Overall, Verdict
 from mdw.config.models import model_named
-from mdw.evaluation.sheet import Entry, Ground
-from mdw.evaluation.verdicts import Overall, Verdict
-from mdw.runs.naming import unlearned_words
+from mdw.store.naming import unlearned_words
 from mdw.tasks.averaging import average
 
 COLUMN_INCHES = 3.4

@@ -16,11 +16,11 @@ from mdw.figures.motifs import motif_drawing
 from mdw.figures.offline import scenes_of, usual_items
 from mdw.figures.paint import DIVERGING, SEQUENTIAL, by_value
 from mdw.figures.printed import COLUMN_INCHES, Plot
-from mdw.inspection.contrast import Contrast, towards
 from mdw.inspection.motifs import SHOWN, Motifs, pushing
 from mdw.inspection.ranges import ranges
 from mdw.inspection.scene import Scene
-from mdw.runs.run import Run
+from mdw.store.run import Run
+from mdw.tasks.contrast import Contrast, towards
 
 MOTIF_LAYERS = (1, 2)  # larger neighbourhoods can't be read at this size
 MARGIN = 36

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mdw.evaluation.summary import score_so_far
 from mdw.figures.drawing import HIGHLIGHT
 from mdw.figures.style import GREY, figure
-from mdw.runs.naming import describe
+from mdw.store.naming import describe
+from mdw.store.scores import score_so_far
 
 
 def seed_chart(table: pd.DataFrame, own_seat: int) -> go.Figure:

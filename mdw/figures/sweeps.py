@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from mdw.comparison.sweep import title_of
 from mdw.config.models import model_named
-from mdw.evaluation.depth import title_of
 from mdw.figures.style import figure, literal, score_axis, score_band, score_format
 from mdw.figures.training import trivial_line
-from mdw.runs.naming import unlearned_words
-from mdw.runs.run import Run
+from mdw.store.naming import unlearned_words
+from mdw.store.run import Run
 from mdw.tasks.metrics import Metric
 
 # These are tried in multiples, and may include 0, so their values stand at equal steps.

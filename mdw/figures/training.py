@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mdw.evaluation.mistakes import answers, item_names, tally
-from mdw.evaluation.summary import curve, same_folds
 from mdw.figures.style import (
     GREY,
     click_targets,
@@ -19,8 +17,10 @@ from mdw.figures.style import (
     score_format,
     shade,
 )
-from mdw.runs.naming import short_names
-from mdw.runs.run import Run
+from mdw.store.mistakes import answers, item_names, tally
+from mdw.store.naming import short_names
+from mdw.store.run import Run
+from mdw.store.scores import curve, same_folds
 
 DASHES = ("solid", "dash", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")

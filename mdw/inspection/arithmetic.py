@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from mdw.datasets.dataset import Dataset
+from mdw.engines.inspection import Inspection
 from mdw.engines.pytorch.batches import Batch, whole_graph
-from mdw.inspection.inspection import Inspection
 from mdw.inspection.traces import Trained
 
 

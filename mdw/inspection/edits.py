@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mdw.datasets.dataset import PER_NODE, Dataset
-from mdw.inspection.inspection import Inspection
+from mdw.engines.inspection import Inspection
 from mdw.inspection.traces import Trained, look_inside
 
 NUMBERS = {"cut": 2, "join": 2, "bond": 3, "drop": 1, "type": 2}  # that follow each word

@@ -7,8 +7,8 @@ import numpy as np
 from torch import nn
 
 from mdw.config.settings import Settings
+from mdw.engines.inspection import Inspection
 from mdw.inspection.arithmetic import Update, convolution
-from mdw.inspection.inspection import Inspection
 
 MAX_TERMS = 4
 

@@ -6,7 +6,7 @@ import torch
 
 from mdw.inspection.traces import inspect_network
 from mdw.models.node_network import link_logits
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.tasks.links import HeldOut, held_out_pairs
 from mdw.tasks.splits import fold_seed
 

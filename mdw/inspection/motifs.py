@@ -15,10 +15,10 @@ import torch
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import colours_of, neighbour_lists, on_entries, refine
-from mdw.inspection.contrast import Contrast
 from mdw.inspection.edits import among
 from mdw.inspection.traces import Trained, contributions, traces, trained
-from mdw.runs.run import Run
+from mdw.store.run import Run
+from mdw.tasks.contrast import Contrast
 from mdw.tasks.encoding import Encoding
 
 MAX_GRAPHS = 5000

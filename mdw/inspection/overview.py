@@ -6,7 +6,7 @@ import torch
 from torch_geometric.nn import global_add_pool
 
 from mdw.inspection.traces import inspect_network, traces, trained
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.tasks.groups import groups_of
 from mdw.tasks.splits import TEST
 

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from mdw.inspection.traces import contributions, inspect_network, traces, trained
-from mdw.runs.run import Run
+from mdw.store.run import Run
 
 SAMPLE = 200  # held-out graphs, shared among the folds
 FOLDS = 10

@@ -8,9 +8,8 @@ import numpy as np
 from mdw.config.settings import Settings
 from mdw.custom.sources import NotInPlace
 from mdw.datasets.dataset import Dataset
-from mdw.inspection.contrast import Contrast, explaining
+from mdw.engines.inspection import Inspection
 from mdw.inspection.edits import Edited, apply_edits, look_at_edited
-from mdw.inspection.inspection import Inspection
 from mdw.inspection.traces import (
     Trained,
     degree_weights,
@@ -20,7 +19,8 @@ from mdw.inspection.traces import (
     trained,
     weighted_degrees,
 )
-from mdw.runs.run import Run
+from mdw.store.run import Run
+from mdw.tasks.contrast import Contrast, explaining
 from mdw.tasks.targets import Target, target_of
 
 

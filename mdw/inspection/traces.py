@@ -11,14 +11,14 @@ from torch_geometric.utils import add_self_loops
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
+from mdw.engines.inspection import Inspection
 from mdw.engines.pytorch.batches import Batch, DeviceGraphs, whole_graph
 from mdw.engines.pytorch.builder import degree_weight_of, load_weights, network_for
 from mdw.engines.results import FoldResult, Weights
 from mdw.errors import MDWError
-from mdw.inspection.inspection import Inspection
 from mdw.models.network import Trace
-from mdw.runs.run import Run
-from mdw.runs.store import as_run
+from mdw.store.run import Run
+from mdw.store.runs import as_run
 from mdw.tasks.encoding import Encoding
 from mdw.tasks.links import visible
 from mdw.tasks.splits import TEST

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from mdw.evaluation.sheet import MARGIN, POINTS
-from mdw.evaluation.statistics import corrected_difference
-from mdw.evaluation.verdicts import MIN_FOLDS
+from mdw.comparison.score_table import MARGIN, POINTS
+from mdw.comparison.statistics import corrected_difference
+from mdw.comparison.verdicts import MIN_FOLDS
 from mdw.paper.experiments import VARIANTS, Trial
 from mdw.paper.results import Results
-from mdw.runs.run import Run
+from mdw.store.run import Run
 
 KEYS = ["dataset", "variant", "seed", "fold"]
 SAME = 1e-5  # stored scores are rounded

@@ -5,10 +5,10 @@ from functools import lru_cache
 from itertools import product
 from typing import Literal, NamedTuple
 
+from mdw.comparison.score_table import POINTS
+from mdw.comparison.statistics import Difference
+from mdw.comparison.verdicts import MIN_DATASETS, Verdict
 from mdw.config.models import MAIN_MODELS
-from mdw.evaluation.sheet import POINTS
-from mdw.evaluation.statistics import Difference
-from mdw.evaluation.verdicts import MIN_DATASETS, Verdict
 from mdw.paper.experiments import ABLATION, RIVALS, SUITE, VARIANTS, at_depth
 from mdw.paper.results import Results
 from mdw.words import counted

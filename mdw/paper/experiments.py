@@ -8,7 +8,7 @@ from mdw.config.models import MAIN_MODELS, MODELS
 from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.paper.causes import CAUSES
-from mdw.runs.store import Wanted
+from mdw.store.runs import Wanted
 
 # MDW's defaults may be chosen on the development sets only. Each list has its small sets first.
 DEVELOPMENT = (

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import pandas as pd
 
+from mdw.comparison.verdicts import MIN_DATASETS, Overall, Verdict
 from mdw.config.settings import METHOD_VERSION
-from mdw.evaluation.verdicts import MIN_DATASETS, Overall, Verdict
 from mdw.paper.causes import CAUSES
 from mdw.paper.claims import Judgement, Outcome, judge
 from mdw.paper.experiments import (

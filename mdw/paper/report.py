@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from mdw.evaluation.verdicts import MIN_DATASETS, Overall, Verdict
+from mdw.comparison.verdicts import MIN_DATASETS, Overall, Verdict
 from mdw.paper import findings
 from mdw.paper.causes import GRAPHS, KNOBS, NODES
 from mdw.paper.claims import TALLY, Judgement, judge

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import pandas as pd
 
+from mdw.comparison.comparison import Comparison
+from mdw.comparison.score_table import FOLD_COLUMNS, Entry, Ground, fold_rows
 from mdw.config.settings import METHOD_VERSION
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.relatedness import families
 from mdw.errors import MDWError
-from mdw.evaluation.comparison import Comparison
-from mdw.evaluation.sheet import FOLD_COLUMNS, Entry, Ground, fold_rows
 from mdw.home import APP_FOLDER
 from mdw.paper.experiments import CHEAP, SUITE, VARIANTS, Trial, plan
 from mdw.reports.folders import names_in, write_folder
-from mdw.runs.store import readable, run_for
+from mdw.store.runs import readable, run_for
 from mdw.tasks.metrics import METRICS
 
 REFERENCE = APP_FOLDER / "data" / "reference"

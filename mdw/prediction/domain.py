@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.evaluation.alignment import Vocabulary
+from mdw.prediction.alignment import Vocabulary
 from mdw.words import counted, first_few
 
 # The limit on a graph's share of new neighbourhoods is one that USUAL of the training graphs keep

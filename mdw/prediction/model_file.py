@@ -20,13 +20,13 @@ from mdw.disk import write_new
 from mdw.engines.pytorch.builder import network_for
 from mdw.engines.results import Weights
 from mdw.errors import MDWError
-from mdw.evaluation.alignment import MAX_ATTRIBUTES, Vocabulary
-from mdw.evaluation.novelty import Familiar, novelties
-from mdw.evaluation.predictor import Predictor, predictor_of
 from mdw.inspection.traces import Trained, make_trained
-from mdw.runs.files import under
-from mdw.runs.run import Run
-from mdw.runs.store import as_run
+from mdw.prediction.alignment import MAX_ATTRIBUTES, Vocabulary
+from mdw.prediction.domain import Familiar, novelties
+from mdw.prediction.predictor import Predictor, predictor_of
+from mdw.store.files import under
+from mdw.store.run import Run
+from mdw.store.runs import as_run
 from mdw.tasks.encoding import Encoding
 from mdw.tasks.targets import target_of
 

@@ -10,10 +10,10 @@ from scipy.sparse.csgraph import connected_components
 from mdw.datasets.dataset import Dataset
 from mdw.engines.classical.networks import adjacency
 from mdw.errors import MDWError
-from mdw.evaluation.answers import Answers, answer
-from mdw.evaluation.predictor import fold_models, refitted
 from mdw.inspection.traces import outputs_of
-from mdw.runs.run import Run
+from mdw.prediction.answers import Answers, answer
+from mdw.prediction.predictor import fold_models, refitted
+from mdw.store.run import Run
 from mdw.tasks.splits import TRAIN
 
 TOP_LINKS = 1000

@@ -10,14 +10,14 @@ from mdw.datasets.loading import is_listed, read_source
 from mdw.datasets.options import Reading, make_columns
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
-from mdw.evaluation.alignment import aligned
-from mdw.evaluation.answers import NO_ANSWER, Answers, Row, answer
-from mdw.evaluation.model_file import load_model
-from mdw.evaluation.network_answers import TOP_LINKS, network_table
-from mdw.evaluation.novelty import novelties
-from mdw.evaluation.predictor import Predictor, predictor_of
-from mdw.runs.run import Run
-from mdw.runs.store import load_run
+from mdw.prediction.alignment import aligned
+from mdw.prediction.answers import NO_ANSWER, Answers, Row, answer
+from mdw.prediction.domain import novelties
+from mdw.prediction.model_file import load_model
+from mdw.prediction.network_answers import TOP_LINKS, network_table
+from mdw.prediction.predictor import Predictor, predictor_of
+from mdw.store.run import Run
+from mdw.store.runs import load_run
 from mdw.tasks.targets import target_of
 
 PARTIAL = "some of its nodes or edges were left out"

@@ -8,14 +8,14 @@ import numpy as np
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.options import Columns, Reading
+from mdw.engines.inspection import Inspection
 from mdw.engines.results import Weights
 from mdw.errors import MDWError
-from mdw.evaluation.alignment import Vocabulary, vocabulary_of
-from mdw.evaluation.novelty import Familiar, familiar_from
-from mdw.evaluation.summary import score_sentence
-from mdw.inspection.inspection import Inspection
 from mdw.inspection.traces import Trained, look_inside, outputs_of, trained
-from mdw.runs.run import Run
+from mdw.prediction.alignment import Vocabulary, vocabulary_of
+from mdw.prediction.domain import Familiar, familiar_from
+from mdw.store.run import Run
+from mdw.store.scores import score_sentence
 from mdw.tasks.splits import TRAIN
 from mdw.tasks.targets import target_of
 

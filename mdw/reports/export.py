@@ -11,11 +11,10 @@ from pathlib import Path
 import pandas as pd
 import safetensors.numpy
 
+from mdw.comparison.comparison import Comparison
+from mdw.comparison.score_table import Ground, ground_id
 from mdw.config.settings import SEARCHABLE, Settings
 from mdw.custom.sources import references
-from mdw.evaluation.comparison import Comparison
-from mdw.evaluation.held_out import prediction_table
-from mdw.evaluation.sheet import Ground, ground_id
 from mdw.figures import printed
 from mdw.reports.folders import check_empty, write_folder
 from mdw.reports.methods import methods_paragraph
@@ -28,7 +27,8 @@ from mdw.reports.tables import (
     markdown_text,
     score_grid,
 )
-from mdw.runs.run import Run
+from mdw.store.held_out import prediction_table
+from mdw.store.run import Run
 from mdw.tasks.given_splits import splits_json
 
 MAX_PAIR_FIGURES = 6  # for each dataset; differences.csv has every pair

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from mdw.comparison.comparison import Comparison
+from mdw.comparison.score_table import Ground, ground_id
 from mdw.config.settings import Settings
 from mdw.custom.sources import references
-from mdw.evaluation.comparison import Comparison
-from mdw.evaluation.sheet import Ground, ground_id
-from mdw.runs.naming import changed_settings, choice_words
-from mdw.runs.run import Run
+from mdw.store.naming import changed_settings, choice_words
+from mdw.store.run import Run
 from mdw.tasks.encoding import is_bag_of_words
 from mdw.words import counted, in_a_row
 

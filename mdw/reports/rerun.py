@@ -6,15 +6,15 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from mdw.comparison.comparison import Comparison, line_up
+from mdw.comparison.score_table import ground_id
+from mdw.comparison.sweep import sweep
 from mdw.config.models import OWN_FUNCTION
 from mdw.datasets.loading import BUILT_IN, read_path, shipped_mutag
 from mdw.errors import MDWError
-from mdw.evaluation.comparison import Comparison, line_up
-from mdw.evaluation.depth import sweep
-from mdw.evaluation.sheet import ground_id
-from mdw.runs.naming import unusual
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted, run_for
+from mdw.store.naming import unusual
+from mdw.store.run import Run
+from mdw.store.runs import Wanted, run_for
 from mdw.tasks.defaults import starting_values
 
 

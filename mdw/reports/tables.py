@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from mdw.comparison.comparison import Comparison
 from mdw.datasets.readers.rows import is_number
-from mdw.evaluation.comparison import Comparison
-from mdw.runs.naming import unlearned_words
+from mdw.store.naming import unlearned_words
 from mdw.tasks.metrics import METRICS
 from mdw.words import counted
 

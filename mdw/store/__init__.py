@@ -1,1 +1,1 @@
-"""The run store and the scheduler."""
+"""What is stored of a run, and what is read from it."""

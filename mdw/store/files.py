@@ -13,9 +13,9 @@ from mdw.datasets.dataset import Dataset
 from mdw.disk import write_whole
 from mdw.engines.results import FoldResult, Weights
 from mdw.errors import MDWError
-from mdw.runs import format1
-from mdw.runs.checksums import Checksum, Stamp, check_seal, read_checked, sealed
-from mdw.runs.record import FORMAT_VERSION, FoldFile, Record
+from mdw.store import format1
+from mdw.store.checksums import Checksum, Stamp, check_seal, read_checked, sealed
+from mdw.store.record import FORMAT_VERSION, FoldFile, Record
 from mdw.tasks.encoding import Encoding
 
 # A quicker fold isn't forced onto the disk. If a power cut tears it, its checksum shows that.

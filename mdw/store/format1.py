@@ -8,9 +8,9 @@ from mdw.config.models import GAT, GCN, SAGE
 from mdw.config.settings import Settings, make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.results import Weights
-from mdw.runs.checksums import BROKEN
-from mdw.runs.identity import identity
-from mdw.runs.record import DATASET, FoldFile, Record
+from mdw.store.checksums import BROKEN
+from mdw.store.identity import identity
+from mdw.store.record import DATASET, FoldFile, Record
 from mdw.tasks.defaults import data_defaults
 
 # What every run was, before there was a choice.

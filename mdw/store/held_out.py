@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.tasks.links import held_out_pairs
 from mdw.tasks.splits import fold_seed
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mdw.datasets.dataset import Dataset
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.tasks.targets import Target
 
 ByFold = Mapping[int, np.ndarray]

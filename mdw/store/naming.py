@@ -9,7 +9,7 @@ from mdw.config.models import OWN_FUNCTION
 from mdw.config.settings import Settings, make_settings
 from mdw.custom.sources import file_of, is_earlier_version
 from mdw.engines.choice import not_compiled
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.tasks.metrics import METRICS
 from mdw.words import counted, first_few
 

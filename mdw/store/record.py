@@ -14,8 +14,8 @@ from mdw.config.settings import METHOD_VERSION, Settings
 from mdw.custom.signatures import unread_edge_features
 from mdw.datasets.dataset import Dataset
 from mdw.engines.results import FoldScores, Score
-from mdw.runs.checksums import Checksum, sha256
-from mdw.runs.identity import identity
+from mdw.store.checksums import Checksum, sha256
+from mdw.store.identity import identity
 from mdw.tasks.defaults import data_defaults, usual_epochs
 from mdw.tasks.metrics import METRICS
 from mdw.tasks.splits import split_source

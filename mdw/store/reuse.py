@@ -11,9 +11,9 @@ from mdw.datasets.dataset import Dataset
 from mdw.disk import link_whole, write_whole
 from mdw.errors import MDWError
 from mdw.home import runs_folder
-from mdw.runs.checksums import Checksum, is_intact, read_checked, stamp
-from mdw.runs.marks import names_in
-from mdw.runs.run import Run
+from mdw.store.checksums import Checksum, is_intact, read_checked, stamp
+from mdw.store.marks import names_in
+from mdw.store.run import Run
 
 CHECKSUMS: WeakKeyDictionary[Dataset, Checksum] = WeakKeyDictionary()
 

@@ -15,11 +15,11 @@ from mdw.config.settings import METHOD_VERSION, Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.results import FoldResult, FoldScores, History
 from mdw.errors import MDWError
-from mdw.runs import files, marks
-from mdw.runs.checksums import BROKEN, Checksum, is_intact, read_checked, stamp
-from mdw.runs.record import CODE, DATASET, RECORD, SPLITS, FoldFile, Record
-from mdw.runs.status import Status, problem_of, status_of
-from mdw.runs.summary import Summary, summary_of
+from mdw.store import files, marks
+from mdw.store.checksums import BROKEN, Checksum, is_intact, read_checked, stamp
+from mdw.store.record import CODE, DATASET, RECORD, SPLITS, FoldFile, Record
+from mdw.store.status import Status, problem_of, status_of
+from mdw.store.summary import Summary, summary_of
 from mdw.tasks.averaging import Average, average, best_epoch
 from mdw.tasks.metrics import METRICS, Metric
 from mdw.tasks.splits import Split
@@ -52,7 +52,7 @@ class Run:
 
     def predictions(self) -> "pd.DataFrame":
         """Each held-out item's prediction, beside the truth."""
-        return resolve_name("mdw.evaluation.held_out:prediction_table")(self)
+        return resolve_name("mdw.store.held_out:prediction_table")(self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Run) and other.folder == self.folder

@@ -20,12 +20,12 @@ from mdw.engines.classical.refusals import why_not
 from mdw.engines.overflow import check_attributes
 from mdw.errors import MDWError
 from mdw.home import runs_folder
-from mdw.runs import reuse
-from mdw.runs.checksums import BROKEN, Checksum, read_checked, read_sealed, sealed
-from mdw.runs.files import NewerFormat
-from mdw.runs.locks import lock_for
-from mdw.runs.record import CODE, DATASET, RECORD, SPLITS, make_record, run_id, training_key
-from mdw.runs.run import Run
+from mdw.store import reuse
+from mdw.store.checksums import BROKEN, Checksum, read_checked, read_sealed, sealed
+from mdw.store.files import NewerFormat
+from mdw.store.locks import lock_for
+from mdw.store.record import CODE, DATASET, RECORD, SPLITS, make_record, run_id, training_key
+from mdw.store.run import Run
 from mdw.tasks.defaults import for_data
 from mdw.tasks.links import edge_roles
 from mdw.tasks.splits import make_roles, split_notes

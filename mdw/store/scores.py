@@ -10,8 +10,8 @@ import pandas as pd
 
 from mdw.engines.results import History
 from mdw.errors import MDWError
-from mdw.runs.naming import choice_words, describe, split_name, unlearned_words
-from mdw.runs.run import Run
+from mdw.store.naming import choice_words, describe, split_name, unlearned_words
+from mdw.store.run import Run
 from mdw.tasks.averaging import average, is_uneven
 from mdw.tasks.metrics import METRICS, Metric
 from mdw.tasks.splits import TEST

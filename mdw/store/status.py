@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from mdw.runs import marks
-from mdw.runs.locks import is_held, lock_for
+from mdw.store import marks
+from mdw.store.locks import is_held, lock_for
 
 if TYPE_CHECKING:
-    from mdw.runs.run import Run
+    from mdw.store.run import Run
 
 Status = Literal["done", "training", "queued", "cancelled", "failed", "interrupted", "damaged"]
 

@@ -11,12 +11,12 @@ from pydantic import BaseModel
 from mdw.disk import write_whole
 from mdw.engines.results import FoldScores, Score
 from mdw.errors import MDWError
-from mdw.runs.checksums import BROKEN, check_seal, sealed, sha256
-from mdw.runs.record import CODE, DATASET, RECORD, SPLITS
+from mdw.store.checksums import BROKEN, check_seal, sealed, sha256
+from mdw.store.record import CODE, DATASET, RECORD, SPLITS
 from mdw.tasks.splits import TEST
 
 if TYPE_CHECKING:
-    from mdw.runs.run import Run
+    from mdw.store.run import Run
 
 SUMMARY = "summary.json"
 VERSION = 2  # of what a summary holds; one of another version is made anew

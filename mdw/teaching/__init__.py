@@ -1,1 +1,1 @@
-"""What the lessons compute."""
+"""What the lessons and the playground compute."""

@@ -21,7 +21,7 @@ from mdw.datasets.loading import (
 from mdw.disk import write_whole
 from mdw.errors import MDWError
 from mdw.home import home
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.ui import access, view
 
 MOST_PATHS = 30

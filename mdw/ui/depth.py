@@ -5,9 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from mdw.config.settings import NOT_IN_TASK, SEARCHABLE
-from mdw.datasets.dataset import Dataset
-from mdw.evaluation.depth import (
+from mdw.comparison.sweep import (
     USUAL_VALUES,
     Plan,
     depth_table,
@@ -15,10 +13,12 @@ from mdw.evaluation.depth import (
     smoothness_table,
     title_of,
 )
+from mdw.config.settings import NOT_IN_TASK, SEARCHABLE
+from mdw.datasets.dataset import Dataset
 from mdw.figures.style import score_axis
 from mdw.figures.sweeps import depth_curve, model_lines
-from mdw.runs.naming import split_name
-from mdw.runs.run import Run
+from mdw.store.naming import split_name
+from mdw.store.run import Run
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 

@@ -9,15 +9,15 @@ import streamlit as st
 from mdw.config.models import model_named
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.edges import simple_edges
-from mdw.evaluation.network_answers import TOP_LINKS, network_table, unlabelled, why_no_ranking
 from mdw.figures.drawing import Drawing, Marks, draw
 from mdw.figures.edges import LINK_LEGEND, link_edges
 from mdw.figures.layout import nearest_nodes
 from mdw.figures.paint import by_prediction, by_type
 from mdw.inspection.links import held_out, likeliest_links
 from mdw.inspection.scene import Scene
+from mdw.prediction.network_answers import TOP_LINKS, network_table, unlabelled, why_no_ranking
 from mdw.reports.tables import csv_file
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.tasks.targets import target_of
 from mdw.ui import view
 from mdw.ui.components.baselines import offer_baselines

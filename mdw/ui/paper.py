@@ -13,7 +13,7 @@ from mdw.paper.causes import CAUSES, KNOBS, cause_dataset
 from mdw.paper.claims import Judgement, judge
 from mdw.paper.results import Results
 from mdw.reports.tables import markdown_table
-from mdw.runs.store import readable, run_for
+from mdw.store.runs import readable, run_for
 from mdw.ui import access, view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.download import download_missing_button

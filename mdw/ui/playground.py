@@ -12,8 +12,8 @@ from mdw.figures.drawing import Drawing, draw
 from mdw.figures.paint import by_type
 from mdw.figures.playground import Losses, film, loss_chart
 from mdw.figures.scripts import asset, script, styles
-from mdw.playground.recording import Recording
-from mdw.playground.sample import LAYERS, POWERS, Sample, sample_of, settings_for
+from mdw.teaching.playground.recording import Recording
+from mdw.teaching.playground.sample import LAYERS, POWERS, Sample, sample_of, settings_for
 from mdw.ui import view
 from mdw.ui.workers import recorder
 from mdw.words import counted

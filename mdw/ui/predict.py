@@ -9,15 +9,15 @@ from streamlit.delta_generator import DeltaGenerator
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
-from mdw.evaluation.alignment import UnknownCodes, aligned
-from mdw.evaluation.answers import Answers, predicted_column, score_columns, spread_columns
-from mdw.evaluation.model_file import model_bytes, read_model, why_no_file
-from mdw.evaluation.prediction import answers_for
-from mdw.evaluation.predictor import Predictor
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_contrast, by_type
-from mdw.inspection.contrast import explaining
-from mdw.runs.run import Run
+from mdw.prediction.alignment import UnknownCodes, aligned
+from mdw.prediction.answers import Answers, predicted_column, score_columns, spread_columns
+from mdw.prediction.model_file import model_bytes, read_model, why_no_file
+from mdw.prediction.new_graphs import answers_for
+from mdw.prediction.predictor import Predictor
+from mdw.store.run import Run
+from mdw.tasks.contrast import explaining
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
 from mdw.ui.components.export_buttons import csv_button

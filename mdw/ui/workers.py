@@ -7,9 +7,9 @@ import time
 from functools import cache
 from importlib import import_module
 
-from mdw.playground.recorder import Recorder
-from mdw.runs.connect import make_pool
-from mdw.runs.scheduler import Scheduler
+from mdw.experiments.connect import make_pool
+from mdw.experiments.scheduler import Scheduler
+from mdw.teaching.playground.recorder import Recorder
 
 STARTING = threading.Lock()
 

@@ -13,7 +13,7 @@ import mdw
 from mdw.api.commands import MACHINE, READING
 from mdw.api.keywords import KeywordsWithLayers
 from mdw.config.settings import Settings, choices
-from mdw.runs.naming import describe
+from mdw.store.naming import describe
 from tests.samples import with_numbers
 from tests.support import ROOT
 

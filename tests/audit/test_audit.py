@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 
 import mdw
+from mdw.audit.findings import audit, findings
 from mdw.datasets import duplicates
 from mdw.datasets.assembly import assemble
 from mdw.datasets.duplicates import find_copies, lookalikes
-from mdw.evaluation.audit import audit, findings
-from mdw.evaluation.imbalance import accuracy_warning
+from mdw.tasks.imbalance import accuracy_warning
 from mdw.tasks.metrics import METRICS
 from mdw.tasks.targets import target_of
 from tests.samples import with_columns, with_numbers, with_yes_no

@@ -6,7 +6,7 @@ import signal
 from playwright.sync_api import expect
 
 import mdw
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
 from tests.support import wait_until
 
 

@@ -10,7 +10,7 @@ from mdw import load_dataset, save_dataset
 from mdw.classroom.room import open_classroom
 from mdw.classroom.rules import Person
 from mdw.config.settings import make_settings
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
 from tests.browser.driver import Server, Tab
 from tests.classroom.files import write_molecules
 from tests.support import wait_until, write_tu

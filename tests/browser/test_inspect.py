@@ -6,9 +6,9 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 import mdw
-from mdw.evaluation.mistakes import predictions
 from mdw.inspection.edits import apply_edits, look_at_edited
 from mdw.inspection.traces import fold_of, look_inside, trained
+from mdw.store.mistakes import predictions
 from tests.support import wait_until
 
 NAME = "<img src=x onerror=alert(1)></script>"

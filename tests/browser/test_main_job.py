@@ -2,7 +2,7 @@ import psutil
 from playwright.sync_api import expect
 
 import mdw
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
 from tests.browser.driver import Server, Tab
 from tests.support import alive, same_results, wait_until
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
 from tests.support import wait_until
 
 

@@ -11,7 +11,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
 from tests.browser.driver import QUIET, Server, Tab, chromium_path, free_port, is_listening
 from tests.support import missing, wait_until
 

@@ -9,7 +9,7 @@ from mdw.classroom.rules import Person, card_of
 from mdw.config.settings import make_settings
 from mdw.errors import MDWError
 from mdw.figures.seeds import seed_chart
-from mdw.runs.store import create_run
+from mdw.store.runs import create_run
 from tests import samples
 from tests.classroom.files import write_molecules
 

@@ -13,7 +13,7 @@ from mdw.classroom.rules import Person
 from mdw.config.settings import make_settings
 from mdw.errors import MDWError
 from mdw.reports.tables import csv_text
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mdw
-from mdw.evaluation.comparison import compare_runs
+from mdw.comparison.comparison import compare_runs
 from tests.engines.twins import random_graphs
 from tests.samples import with_numbers
 

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from mdw.evaluation.comparison import Comparison
-from mdw.evaluation.sheet import FOLD_COLUMNS, Entry, Ground
-from mdw.evaluation.statistics import corrected_difference, count_needed, items_needed
+from mdw.comparison.comparison import Comparison
+from mdw.comparison.score_table import FOLD_COLUMNS, Entry, Ground
+from mdw.comparison.statistics import corrected_difference, count_needed, items_needed
 from mdw.tasks.metrics import METRICS
 
 GAPS = np.array([2, 5, -1, 3, 2, 0, 4, 1, 3, 1]) / 100

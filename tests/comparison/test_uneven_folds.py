@@ -7,9 +7,9 @@ import pytest
 from sklearn import metrics
 
 import mdw
-from mdw.evaluation.comparison import compare_runs
-from mdw.evaluation.statistics import corrected_difference, grouped_difference
-from mdw.evaluation.summary import score_so_far
+from mdw.comparison.comparison import compare_runs
+from mdw.comparison.statistics import corrected_difference, grouped_difference
+from mdw.store.scores import score_so_far
 from mdw.tasks.averaging import linear_terms
 from mdw.tasks.metrics import METRICS
 from mdw.tasks.splits import TEST, grouped_roles

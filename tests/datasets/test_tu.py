@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdw import MDWError, load_dataset
+from mdw.audit.facts import facts
 from mdw.datasets.dataset import Dataset
-from mdw.evaluation.facts import facts
 from tests.support import TOY, small_datasets, write_tu
 
 PUBLISHED = {  # graphs, nodes, edges, classes

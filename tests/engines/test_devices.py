@@ -14,15 +14,15 @@ from mdw.config.settings import make_settings
 from mdw.engines.learner import pose
 from mdw.engines.pytorch import devices
 from mdw.engines.pytorch.learners import learner_for
-from mdw.runs.placement import Hardware, for_device
-from mdw.runs.pool import LocalPool
-from mdw.runs.scheduler import Scheduler
-from mdw.runs.store import resolved, run_for
+from mdw.experiments.placement import Hardware, for_device
+from mdw.experiments.pool import LocalPool
+from mdw.experiments.scheduler import Scheduler
+from mdw.store.runs import resolved, run_for
 from mdw.tasks.links import edge_roles
 from mdw.tasks.splits import Split, make_roles
 from tests.engines.second_device import CARD, SecondDevice
 from tests.engines.twins import NEURAL_MODELS
-from tests.runs.test_scheduler import ByHand
+from tests.experiments.test_scheduler import ByHand
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.support import same_results, wait_until
 

@@ -15,7 +15,7 @@ from mdw.engines.fold import train_fold
 from mdw.engines.learner import pose
 from mdw.engines.pytorch.batches import whole_graph
 from mdw.engines.pytorch.builder import load_weights, network_for
-from mdw.runs.store import resolved
+from mdw.store.runs import resolved
 from mdw.tasks.splits import Split
 
 ENGINES = pytest.mark.parametrize("engine", ["compiled", "torch"])

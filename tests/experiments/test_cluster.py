@@ -9,10 +9,10 @@ import pytest
 
 import mdw
 from mdw.config.settings import make_settings
-from mdw.runs.connect import make_pool
-from mdw.runs.scheduler import Scheduler
+from mdw.experiments.connect import make_pool
+from mdw.experiments.scheduler import Scheduler
 from tests.browser.driver import free_port
-from tests.runs.test_workers import own_settings
+from tests.experiments.test_workers import own_settings
 from tests.support import same_results, wait_until
 
 distributed = pytest.importorskip("distributed")
@@ -84,7 +84,7 @@ def test_curves_come_back_and_a_cancel_goes_out(cluster, hubs):
 
 
 def test_another_version_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr("mdw.runs.record.__version__", "0.0.1")
+    monkeypatch.setattr("mdw.store.record.__version__", "0.0.1")
     with pytest.raises(mdw.MDWError, match=r"but this is 0\.0\.1"):
         make_pool(scheduler=cluster[0])
 

@@ -15,8 +15,8 @@ import pytest
 import mdw
 from mdw.config.settings import make_settings
 from mdw.disk import write_whole
-from mdw.runs.checksums import sealed
-from mdw.runs.store import create_run, list_runs
+from mdw.store.checksums import sealed
+from mdw.store.runs import create_run, list_runs
 from tests.support import alive, same_results, wait_until, write_tu
 
 SLOW = {"epochs": 400, "folds": 6, "layers": 3}

@@ -3,12 +3,12 @@ from concurrent.futures import Future
 import pytest
 
 from mdw import MDWError
+from mdw.comparison.sweep import sweep
 from mdw.config.settings import make_settings
 from mdw.engines.fold import train_fold
-from mdw.evaluation.depth import sweep
-from mdw.runs.placement import Hardware
-from mdw.runs.scheduler import Scheduler
-from mdw.runs.store import delete_run, list_runs
+from mdw.experiments.placement import Hardware
+from mdw.experiments.scheduler import Scheduler
+from mdw.store.runs import delete_run, list_runs
 from mdw.tasks.splits import Split, stratified_roles
 from tests.support import wait_until
 

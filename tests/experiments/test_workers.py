@@ -11,11 +11,11 @@ from mdw.cli.progress import train_all
 from mdw.config.settings import make_settings
 from mdw.custom.references import resolve
 from mdw.engines.results import History
-from mdw.runs import worker
-from mdw.runs.naming import describe, notes_of
-from mdw.runs.pool import LocalPool
-from mdw.runs.scheduler import Scheduler
-from mdw.runs.store import create_run
+from mdw.experiments import worker
+from mdw.experiments.pool import LocalPool
+from mdw.experiments.scheduler import Scheduler
+from mdw.store.naming import describe, notes_of
+from mdw.store.runs import create_run
 
 OWN = """import os, sys, torch
 from torch_geometric.nn import global_add_pool
@@ -89,7 +89,7 @@ def test_a_copied_run_is_not_resumed_with_the_code_that_it_brought(
 def test_a_crash_in_own_code_fails_that_run_alone(
     scheduler, hubs, tmp_path, monkeypatch, line, said
 ):
-    monkeypatch.setattr("mdw.runs.scheduler.MAX_TRIES", 1)  # each new worker loads torch
+    monkeypatch.setattr("mdw.experiments.scheduler.MAX_TRIES", 1)  # each new worker loads torch
     crashing = own_settings(tmp_path / "mine.py", line).but(folds=1)
     request = scheduler.start([(hubs, crashing), (hubs, make_settings(epochs=2, folds=3))])
     with pytest.raises(mdw.MDWError, match=said):
@@ -98,7 +98,7 @@ def test_a_crash_in_own_code_fails_that_run_alone(
 
 
 def test_the_command_says_why_it_waits_for_the_compiler(cli, hubs, monkeypatch, capsys):
-    monkeypatch.setattr("mdw.runs.estimates.is_compiled", lambda: False)
+    monkeypatch.setattr("mdw.experiments.estimates.is_compiled", lambda: False)
     for model, told in (("gin", True), ("majority", False)):
         wanted = [(hubs, make_settings(model=model, epochs=200, folds=2))]
         train_all(wanted, {"workers": None, "scheduler": None, "device": "auto"})

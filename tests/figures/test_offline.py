@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import mdw
-from mdw.evaluation.comparison import compare_runs
+from mdw.comparison.comparison import compare_runs
 from mdw.figures import printed
 from mdw.figures.computation import computation
 from mdw.figures.offline import scenes_of

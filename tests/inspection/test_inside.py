@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from mdw.evaluation.mistakes import only_first, predictions
 from mdw.inspection.traces import look_inside, trained
+from mdw.store.mistakes import only_first, predictions
 
 
 def test_a_stored_epoch_is_the_network_as_it_was_then(train, hubs):

@@ -3,11 +3,11 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 import mdw
-from mdw.evaluation.mistakes import predictions, tally
-from mdw.evaluation.summary import score_so_far
 from mdw.inspection.overview import fusion_by_class, fusion_by_epoch
 from mdw.inspection.traces import fold_of
-from mdw.runs.naming import short_names
+from mdw.store.mistakes import predictions, tally
+from mdw.store.naming import short_names
+from mdw.store.scores import score_so_far
 
 
 @pytest.mark.parametrize("model", ["gcn", "gin", "mdw-gcn"])

@@ -6,9 +6,9 @@ import pytest
 
 import mdw
 from mdw.datasets.assembly import assemble
-from mdw.inspection.contrast import towards
 from mdw.inspection.motifs import example, pushing, switching_on, unit_values
 from mdw.inspection.traces import look_inside, trained
+from mdw.tasks.contrast import towards
 
 
 @pytest.fixture(scope="module")

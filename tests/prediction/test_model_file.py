@@ -9,7 +9,7 @@ import safetensors.numpy
 import mdw
 from mdw.custom.references import resolve_model
 from mdw.custom.sources import NotInPlace
-from mdw.evaluation.model_file import checksum, model_bytes, read_model, save_model
+from mdw.prediction.model_file import checksum, model_bytes, read_model, save_model
 from tests.samples import with_numbers
 
 WHOLE = """

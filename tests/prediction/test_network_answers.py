@@ -35,7 +35,7 @@ def test_a_network_without_unlabelled_nodes_says_so(cli, train):
 
 @pytest.mark.parametrize("top", [5, 1000])
 def test_links_ranked_in_blocks_are_those_of_the_dense_matrix(train, club, monkeypatch, top):
-    monkeypatch.setattr("mdw.evaluation.network_answers.PAIRS_AT_ONCE", 100)
+    monkeypatch.setattr("mdw.prediction.network_answers.PAIRS_AT_ONCE", 100)
     graph = nx.Graph(club.edges.tolist())
     run = train(club, task="link", model="gcn", folds=2)
     zs = [look_inside(trained(run, fold), club).outputs for fold in range(2)]

@@ -8,9 +8,9 @@ import pytest
 
 import mdw
 from mdw.datasets.duplicates import find_copies
-from mdw.evaluation.alignment import UnknownCodes, aligned
-from mdw.evaluation.predictor import predictor_of
 from mdw.inspection.traces import look_inside, trained
+from mdw.prediction.alignment import UnknownCodes, aligned
+from mdw.prediction.predictor import predictor_of
 from tests.samples import with_edges, with_numbers, with_yes_no
 
 

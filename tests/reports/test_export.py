@@ -15,11 +15,11 @@ import pytest
 from matplotlib.font_manager import fontManager
 
 from mdw import load_dataset
-from mdw.evaluation.comparison import compare_runs
+from mdw.comparison.comparison import compare_runs
 from mdw.figures import printed
 from mdw.reports.methods import methods_paragraph
 from mdw.reports.tables import latex_text
-from mdw.runs.naming import notes_of
+from mdw.store.naming import notes_of
 from mdw.tasks.given_splits import with_splits
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.support import missing

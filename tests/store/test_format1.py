@@ -8,9 +8,9 @@ import pytest
 
 import mdw
 from mdw.inspection.traces import inspect_network, look_inside, trained
-from mdw.runs.identity import identity
-from mdw.runs.naming import describe, notes_of, short_names, split_words
-from mdw.runs.store import list_runs
+from mdw.store.identity import identity
+from mdw.store.naming import describe, notes_of, short_names, split_words
+from mdw.store.runs import list_runs
 from tests.support import ROOT
 
 STORED = ROOT / "tests" / "stored"

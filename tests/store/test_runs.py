@@ -7,9 +7,9 @@ import pytest
 import mdw
 from mdw import MDWError
 from mdw.config.settings import make_settings
-from mdw.runs.naming import notes_of, split_words
-from mdw.runs.run import Run
-from mdw.runs.store import create_run, delete_run, list_runs, run_for
+from mdw.store.naming import notes_of, split_words
+from mdw.store.run import Run
+from mdw.store.runs import create_run, delete_run, list_runs, run_for
 from tests.support import same_results
 
 
@@ -69,7 +69,7 @@ def test_an_id_is_never_a_path_or_a_pattern(hubs, prefix):
 def test_a_new_process_lists_done_runs_without_reading_their_folds(train, hubs, monkeypatch):
     run = train(hubs, metric="roc_auc")
     expected = ("done", run.score, np.mean(run.scores_in("accuracy")))
-    monkeypatch.setattr("mdw.runs.summary.KNOWN", {})
+    monkeypatch.setattr("mdw.store.summary.KNOWN", {})
     for name in ("fold_file", "check"):
         monkeypatch.setattr(Run, name, lambda *_: pytest.fail("it was read"))
     assert [(run.status, run.score, run.accuracy) for run in list_runs()] == [expected]

@@ -5,18 +5,18 @@ from scipy import stats
 from sklearn import metrics
 
 from mdw import MDWError, list_runs, load_dataset
-from mdw.evaluation.depth import plan_sweep
-from mdw.evaluation.mistakes import predictions, tally
-from mdw.evaluation.summary import (
+from mdw.comparison.sweep import plan_sweep
+from mdw.figures.training import folds_caption, learning_curves, looks
+from mdw.inspection.traces import predictions_at
+from mdw.store.mistakes import predictions, tally
+from mdw.store.runs import create_run
+from mdw.store.scores import (
     bootstrap_error,
     run_table,
     score_sentence,
     score_so_far,
     target_table,
 )
-from mdw.figures.training import folds_caption, learning_curves, looks
-from mdw.inspection.traces import predictions_at
-from mdw.runs.store import create_run
 from mdw.tasks.metrics import METRICS
 from tests.samples import with_numbers, with_yes_no
 

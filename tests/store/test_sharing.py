@@ -10,11 +10,11 @@ import pytest
 import mdw
 from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
-from mdw.runs import requests
-from mdw.runs.identity import LEFT_OUT, identity
-from mdw.runs.scheduler import Scheduler
-from mdw.runs.store import create_run, delete_run, list_runs
-from tests.runs.test_scheduler import ByHand, wanted
+from mdw.experiments import journal
+from mdw.experiments.scheduler import Scheduler
+from mdw.store.identity import LEFT_OUT, identity
+from mdw.store.runs import create_run, delete_run, list_runs
+from tests.experiments.test_scheduler import ByHand, wanted
 from tests.support import same_results, wait_until
 
 SMALL = make_settings(epochs=3, folds=3, layers=2)
@@ -46,7 +46,7 @@ def test_equal_data_takes_over_the_folds_and_none_of_the_names(
         monkeypatch.setattr(Path, "hardlink_to", refuse)
     first = scheduler.wait(scheduler.start([(secret, SMALL)], owner="SECRET owner"))[0]
     monkeypatch.setattr(scheduler.pool, "submit", lambda *_: pytest.fail("it trained"))
-    monkeypatch.setattr("mdw.runs.store.run_folders", lambda: pytest.fail("it listed"))
+    monkeypatch.setattr("mdw.store.runs.run_folders", lambda: pytest.fail("it listed"))
     assert (
         scheduler.estimate([(hubs, SMALL)]) == 0 < scheduler.estimate([(hubs, SMALL.but(seed=1))])
     )
@@ -110,12 +110,12 @@ def test_an_unfinished_request_outlives_the_scheduler_until_it_is_done(hubs):
         scheduler.start(wanted(hubs, [1, 2, 3]), owner="a", context=context)
         pool.finish(2)
         wait_until(lambda: pool.futures)
-    assert requests.unfinished("b") == []
-    (asked,) = requests.unfinished("a")
+    assert journal.unfinished("b") == []
+    (asked,) = journal.unfinished("a")
     assert asked.context == context and [r.settings.layers for r in asked.runs] == [1, 2, 3]
     delete_run(asked.runs[2])
     with Scheduler(pool := ByHand(hubs)) as scheduler:
         request = scheduler.submit(asked.runs, owner="a")
         pool.finish(2)
         scheduler.wait(request)
-    assert requests.unfinished("a") == [] and not asked.path.exists()
+    assert journal.unfinished("a") == [] and not asked.path.exists()

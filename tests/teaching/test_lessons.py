@@ -3,10 +3,10 @@
 import networkx as nx
 import numpy as np
 import pytest
+from mdw.lessons import experiments as lessons
 from scipy.signal import correlate2d
 
 from mdw.datasets.karate import karate
-from mdw.lessons import experiments as lessons
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from mdw.playground import sample as sampling
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import minmax_scale, normalize
 from torch_geometric.nn import global_add_pool
@@ -18,13 +19,12 @@ from mdw.figures.drawing import draw
 from mdw.figures.paint import by_type
 from mdw.figures.playground import Losses, film, loss_chart
 from mdw.inspection.traces import make_trained, outputs_of, traces
-from mdw.playground import sample as sampling
-from mdw.playground.recorder import Recorder
-from mdw.playground.recording import epochs, learner_on, record
-from mdw.playground.sample import sample_of, settings_for
 from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, make_roles
 from mdw.tasks.targets import target_of
+from mdw.teaching.playground.recorder import Recorder
+from mdw.teaching.playground.recording import epochs, learner_on, record
+from mdw.teaching.playground.sample import sample_of, settings_for
 from tests.samples import with_edges, with_numbers, with_yes_no
 
 KINDS = {

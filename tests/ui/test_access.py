@@ -9,8 +9,8 @@ from mdw import load_dataset
 from mdw.classroom.room import Classroom
 from mdw.classroom.rules import Person
 from mdw.config.settings import make_settings
-from mdw.runs.identity import identity
-from mdw.runs.store import list_runs
+from mdw.store.identity import identity
+from mdw.store.runs import list_runs
 from tests.classroom.files import write_molecules
 from tests.support import ROOT, wait_until
 from tests.ui.reading import press, words

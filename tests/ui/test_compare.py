@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import mdw
-from mdw.evaluation.comparison import line_up
-from mdw.runs.naming import split_words
-from mdw.runs.store import list_runs
+from mdw.comparison.comparison import line_up
+from mdw.store.naming import split_words
+from mdw.store.runs import list_runs
 from mdw.tasks.given_splits import with_splits
 from tests.classroom.files import write_molecules
 from tests.samples import with_numbers

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
 from mdw.config.settings import Settings
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
 from mdw.ui import view
 from mdw.ui.components.settings import GROUPS
 from tests.ui.reading import press, words

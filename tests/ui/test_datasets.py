@@ -7,8 +7,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from mdw import load_dataset
+from mdw.audit.facts import facts
 from mdw.datasets.loading import is_listed, save_dataset
-from mdw.evaluation.facts import facts
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.support import serving, write_tu
 from tests.ui.reading import words

@@ -5,7 +5,7 @@ import mdw
 from mdw import load_dataset
 from mdw.config.settings import make_settings
 from mdw.inspection.traces import fold_of, look_inside, trained
-from mdw.runs.store import create_run
+from mdw.store.runs import create_run
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.ui.reading import words
 
@@ -171,5 +171,5 @@ def test_a_waiting_mdw_gcn_is_opened_before_a_finished_gcn(show, train, hubs, mo
     gcn = train(hubs, model="gcn", folds=1)
     waiting = create_run(hubs, make_settings(model="mdw-gcn"))
     assert show("inspect", dataset=hubs.name).selectbox("widget-run").value == gcn.id  # abandoned
-    monkeypatch.setattr("mdw.runs.status.is_held", lambda lock: True)
+    monkeypatch.setattr("mdw.store.status.is_held", lambda lock: True)
     assert show("inspect", dataset=hubs.name).selectbox("widget-run").value == waiting.id

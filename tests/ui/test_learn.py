@@ -9,7 +9,7 @@ from mdw.classroom import votes
 from mdw.classroom.room import TEACHER, open_classroom
 from mdw.classroom.rules import Person
 from mdw.datasets.karate import karate
-from mdw.lessons.questions import QUESTIONS
+from mdw.teaching.questions import QUESTIONS
 from mdw.ui.learn import aggregation, convolution, depth
 from tests.ui.reading import press, words
 

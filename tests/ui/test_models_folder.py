@@ -3,11 +3,11 @@
 import pytest
 
 from mdw import MDWError
+from mdw.comparison.comparison import compare_runs
 from mdw.config.settings import make_settings
 from mdw.custom.references import offers, resolve
-from mdw.evaluation.comparison import compare_runs
-from mdw.runs.naming import short_names
-from mdw.runs.store import create_run, list_runs
+from mdw.store.naming import short_names
+from mdw.store.runs import create_run, list_runs
 from tests.support import ROOT
 from tests.ui.reading import press, words
 

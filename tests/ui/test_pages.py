@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from app import PAGES
-from mdw.runs.store import delete_run
+from mdw.store.runs import delete_run
 from mdw.ui.components.widgets import plain
 from tests.support import ROOT
 from tests.ui.reading import words

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 
 from mdw.classroom.room import Classroom
 from mdw.classroom.rules import STUDENT_CAPS, Person
-from mdw.playground.sample import LAYERS
+from mdw.teaching.playground.sample import LAYERS
 from mdw.ui.workers import recorder
 from tests.classroom.files import write_molecules
 from tests.support import ROOT

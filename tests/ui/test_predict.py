@@ -1,5 +1,5 @@
 from mdw import load_dataset
-from mdw.evaluation.model_file import model_bytes
+from mdw.prediction.model_file import model_bytes
 from tests.support import write_tu
 from tests.ui.reading import press, words
 

@@ -3,9 +3,9 @@ from unittest.mock import patch
 import pytest
 
 from mdw import MDWError, load_dataset, save_dataset
-from mdw.evaluation.summary import score_so_far
-from mdw.runs.placement import for_device
-from mdw.runs.store import list_runs, run_for
+from mdw.experiments.placement import for_device
+from mdw.store.runs import list_runs, run_for
+from mdw.store.scores import score_so_far
 from tests.samples import with_numbers, with_yes_no
 from tests.support import wait_until
 from tests.ui.reading import press, words
@@ -40,7 +40,7 @@ def test_a_slow_baseline_waits_to_be_asked_for(show, hubs, monkeypatch):
     def minutes_for_counts(dataset, settings):
         return 100 if settings.model == "counts" else 1
 
-    monkeypatch.setattr("mdw.runs.estimates.fold_seconds", minutes_for_counts)
+    monkeypatch.setattr("mdw.experiments.estimates.fold_seconds", minutes_for_counts)
     app = press(show("train", dataset=hubs.name, models="gin", **QUICK), "Train")
     assert {run.settings.model for run in all_done()} == {"gin", "size"}
     assert "do as well? (Counts)" in words(app.run())

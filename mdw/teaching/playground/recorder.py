@@ -10,9 +10,9 @@ from concurrent.futures import BrokenExecutor, Future
 from mdw.config.settings import Settings
 from mdw.engines.compiled.cache import compile_now
 from mdw.errors import MDWError
-from mdw.playground.recording import Recording, record
-from mdw.playground.sample import Sample
-from mdw.runs.pool import LocalPool
+from mdw.experiments.pool import LocalPool
+from mdw.teaching.playground.recording import Recording, record
+from mdw.teaching.playground.sample import Sample
 
 KEPT = 128  # recordings, of some 150 kB each
 

@@ -10,8 +10,8 @@ from mdw.engines.fold import load_engine
 from mdw.engines.learner import pose
 from mdw.engines.loop import Judge, learning_rate, run_epoch
 from mdw.engines.results import History
-from mdw.playground.sample import Sample
 from mdw.tasks.splits import fold_seed
+from mdw.teaching.playground.sample import Sample
 
 if TYPE_CHECKING:
     from mdw.engines.compiled.learner import CompiledLearner

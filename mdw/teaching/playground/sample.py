@@ -10,7 +10,7 @@ import numpy as np
 from mdw.config.settings import Settings, make_settings
 from mdw.datasets.dataset import PER_NODE, Dataset
 from mdw.engines.cost import fold_seconds
-from mdw.runs.identity import identity
+from mdw.store.identity import identity
 from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, make_roles
 from mdw.tasks.targets import target_of

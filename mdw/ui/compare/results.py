@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from mdw.comparison.comparison import Comparison, compare_runs, comparison_notes
+from mdw.comparison.verdicts import Overall, Verdict
 from mdw.datasets.dataset import Dataset
-from mdw.evaluation.comparison import Comparison, compare_runs, comparison_notes
-from mdw.evaluation.verdicts import Overall, Verdict
 from mdw.figures.comparison import forest, paired_differences
 from mdw.paper.experiments import ABLATION
 from mdw.reports.tables import (
@@ -15,7 +15,7 @@ from mdw.reports.tables import (
     score_grid,
     score_text,
 )
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.export_buttons import export_button

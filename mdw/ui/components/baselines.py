@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from mdw.evaluation.baselines import baselines_beside
-from mdw.evaluation.summary import score_so_far
-from mdw.runs.estimates import fold_times
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted
+from mdw.experiments.estimates import fold_times
+from mdw.experiments.plan import baselines_beside
+from mdw.store.run import Run
+from mdw.store.runs import Wanted
+from mdw.store.scores import score_so_far
 from mdw.ui import access
 from mdw.ui.components.progress import start_button
 from mdw.ui.components.run_picker import has_all, runs_for

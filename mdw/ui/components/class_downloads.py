@@ -8,7 +8,7 @@ import streamlit as st
 from mdw.classroom.records import ACTION, run_table, vote_table
 from mdw.classroom.rules import Person
 from mdw.reports.tables import csv_file
-from mdw.runs.store import list_runs
+from mdw.store.runs import list_runs
 
 
 def class_downloads(person: Person) -> None:

@@ -7,9 +7,9 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from mdw.evaluation.comparison import compare_runs
+from mdw.comparison.comparison import compare_runs
 from mdw.reports.tables import csv_file
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.ui.components.widgets import ASSETS
 
 SAVE_JS = (ASSETS / "save.js").read_text("utf-8")

@@ -9,9 +9,9 @@ from mdw.classroom.rules import code_of
 from mdw.config.models import MAIN_MODELS
 from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
-from mdw.runs.estimates import fold_times
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted
+from mdw.experiments.estimates import fold_times
+from mdw.store.run import Run
+from mdw.store.runs import Wanted
 from mdw.tasks.defaults import starting_values
 from mdw.ui import access, view
 from mdw.ui.components.run_picker import has_all, runs_for

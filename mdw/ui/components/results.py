@@ -3,8 +3,17 @@
 import pandas as pd
 import streamlit as st
 
-from mdw.evaluation.mistakes import item_names, predictions
-from mdw.evaluation.summary import (
+from mdw.figures.training import (
+    against_truth,
+    curves_caption,
+    fold_scores,
+    folds_caption,
+    learning_curves,
+)
+from mdw.store.mistakes import item_names, predictions
+from mdw.store.naming import describe, notes_of, short_names
+from mdw.store.run import Run
+from mdw.store.scores import (
     all_metrics,
     fold_table,
     has_several_targets,
@@ -14,15 +23,6 @@ from mdw.evaluation.summary import (
     score_so_far,
     target_lines,
 )
-from mdw.figures.training import (
-    against_truth,
-    curves_caption,
-    fold_scores,
-    folds_caption,
-    learning_curves,
-)
-from mdw.runs.naming import describe, notes_of, short_names
-from mdw.runs.run import Run
 from mdw.tasks.metrics import plain_number
 from mdw.ui import view
 from mdw.ui.components.baselines import offer_baselines, say_baselines, stored_baselines

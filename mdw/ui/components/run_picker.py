@@ -8,9 +8,9 @@ import streamlit as st
 
 from mdw.classroom.rules import NotShared
 from mdw.errors import MDWError
-from mdw.runs.naming import describe
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted, list_runs, load_run, readable, stored_runs
+from mdw.store.naming import describe
+from mdw.store.run import Run
+from mdw.store.runs import Wanted, list_runs, load_run, readable, stored_runs
 from mdw.ui import access, view
 from mdw.ui.components.settings import adopt_settings
 from mdw.ui.components.widgets import plain

@@ -20,9 +20,9 @@ from mdw.config.settings import (
 )
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
-from mdw.runs.naming import unusual
-from mdw.runs.placement import GPUS
-from mdw.runs.run import Run
+from mdw.experiments.placement import GPUS
+from mdw.store.naming import unusual
+from mdw.store.run import Run
 from mdw.tasks.defaults import baselines_for, data_defaults, optional_inputs, starting_values
 from mdw.tasks.encoding import feature_kind
 from mdw.tasks.metrics import METRICS

@@ -11,7 +11,7 @@ from mdw.classroom.rules import Person, is_shared
 from mdw.datasets.catalogue import KNOWN
 from mdw.datasets.loading import BUILT_IN, available
 from mdw.errors import MDWError
-from mdw.runs.store import load_run
+from mdw.store.runs import load_run
 from mdw.ui import access, view
 from mdw.ui.components.widgets import plain
 from mdw.ui.data import card_named

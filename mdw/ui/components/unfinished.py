@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from mdw.runs.requests import Asked, unfinished
-from mdw.runs.run import Run
-from mdw.runs.store import Wanted, readable, run_for
+from mdw.experiments.journal import Asked, unfinished
+from mdw.store.run import Run
+from mdw.store.runs import Wanted, readable, run_for
 from mdw.ui import access, view
 from mdw.ui.components.progress import fold_count, submit
 from mdw.ui.components.run_picker import visible

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mdw.evaluation.verdicts import Verdict
+from mdw.comparison.verdicts import Verdict
 from mdw.ui import view
 from mdw.ui.components.widgets import plain
 

@@ -6,9 +6,9 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from mdw.audit.facts import edges_sentence, facts, inputs_sentence
+from mdw.audit.findings import audit, findings
 from mdw.datasets.dataset import Dataset
-from mdw.evaluation.audit import audit, findings
-from mdw.evaluation.facts import edges_sentence, facts, inputs_sentence
 from mdw.figures import datasets as figures
 from mdw.tasks.metrics import METRICS
 from mdw.tasks.targets import target_of

@@ -7,11 +7,11 @@ import streamlit as st
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.search import find_graphs, find_nodes
-from mdw.evaluation.mistakes import item_names
 from mdw.figures.offline import MAX_SAVED, inspection_page, scenes_of, usual_items
 from mdw.inspection.arithmetic import heads_in
 from mdw.inspection.scene import Scene
-from mdw.runs.run import Run
+from mdw.store.mistakes import item_names
+from mdw.store.run import Run
 from mdw.ui import view
 from mdw.ui.components.run_picker import NO_RUN, on_offer, run_label
 from mdw.ui.components.target_picker import target_picker

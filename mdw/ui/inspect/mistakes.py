@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from mdw.evaluation.mistakes import answers, only_first, predictions
 from mdw.figures.training import against_truth
 from mdw.inspection.scene import Scene
 from mdw.inspection.traces import predictions_at
-from mdw.runs.naming import short_names
-from mdw.runs.run import Run
+from mdw.store.mistakes import answers, only_first, predictions
+from mdw.store.naming import short_names
+from mdw.store.run import Run
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from mdw.evaluation.mistakes import item_names
 from mdw.figures.motifs import motif_drawing
-from mdw.inspection.contrast import Contrast, towards
 from mdw.inspection.motifs import SHOWN, Motif, Motifs, pushing, switching_on
 from mdw.inspection.scene import Scene
+from mdw.store.mistakes import item_names
+from mdw.tasks.contrast import Contrast, towards
 from mdw.ui import view
 from mdw.ui.components.graph import show_graph
 from mdw.ui.components.widgets import plain

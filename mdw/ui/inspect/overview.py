@@ -12,7 +12,7 @@ from mdw.inspection.overview import (
     fusion_by_epoch,
 )
 from mdw.inspection.scene import Scene
-from mdw.runs.run import Run
+from mdw.store.run import Run
 from mdw.tasks.groups import groups_of
 from mdw.tasks.targets import target_of
 from mdw.ui import view

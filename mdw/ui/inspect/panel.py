@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from mdw.inspection.scene import Scene
-from mdw.runs.naming import short_names
+from mdw.store.naming import short_names
 from mdw.ui import view
 from mdw.ui.inspect.coefficients import heat_map
 from mdw.ui.inspect.mistakes import mistakes

@@ -8,7 +8,7 @@ import streamlit as st
 from mdw.figures.bonds import type_names
 from mdw.figures.drawing import node_labels
 from mdw.inspection.scene import Scene
-from mdw.runs.naming import short_names
+from mdw.store.naming import short_names
 from mdw.tasks.metrics import plain_number
 from mdw.ui import view
 from mdw.ui.components.widgets import plain

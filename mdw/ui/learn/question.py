@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mdw.classroom import votes
-from mdw.lessons.questions import QUESTIONS
+from mdw.teaching.questions import QUESTIONS
 from mdw.ui import access
 from mdw.ui.components.widgets import mistakes_as_sentences
 from mdw.words import counted

@@ -1,0 +1,1 @@
+"""Predictions for new graphs, and for what a network lacks."""

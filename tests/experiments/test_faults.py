@@ -87,7 +87,7 @@ def test_a_full_disk_keeps_the_finished_folds(train, hubs, undisturbed, monkeypa
 
     with monkeypatch.context() as patch:
         for module in ("files", "store"):
-            patch.setattr(f"mdw.runs.{module}.write_whole", full_after_two_folds)
+            patch.setattr(f"mdw.store.{module}.write_whole", full_after_two_folds)
         with pytest.raises(mdw.MDWError, match="No space left"):
             train(hubs, **SLOW)
         with pytest.raises(mdw.MDWError, match="No space left"):

@@ -3,7 +3,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from mdw.lessons import experiments as lessons
+from mdw.teaching import lessons
 from scipy.signal import correlate2d
 
 from mdw.datasets.karate import karate

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from mdw.playground import sample as sampling
+from mdw.teaching.playground import sample as sampling
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import minmax_scale, normalize
 from torch_geometric.nn import global_add_pool

@@ -8,7 +8,7 @@ from mdw.figures.drawing import HIGHLIGHT, Marks, draw
 from mdw.figures.lessons import listening_bars
 from mdw.figures.paint import LARGEST, SMALLEST, Paint
 from mdw.figures.style import GREY, colour_of
-from mdw.lessons import experiments as lessons
+from mdw.teaching import lessons
 from mdw.models.gat import GATLayer
 from mdw.models.gin import GINLayer
 from mdw.models.sage import SAGELayer, SAGEPoolLayer

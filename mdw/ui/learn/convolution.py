@@ -9,7 +9,7 @@ import streamlit as st
 from mdw.figures.drawing import draw
 from mdw.figures.lessons import number_grid, span
 from mdw.figures.paint import by_value
-from mdw.lessons import experiments as lessons
+from mdw.teaching import lessons
 from mdw.models.gcn import GCNLayer
 from mdw.models.gin import GINLayer
 from mdw.ui import view

@@ -7,7 +7,7 @@ from mdw.datasets.karate import karate
 from mdw.figures.drawing import draw
 from mdw.figures.lessons import coefficient_map, distance_lines, span, value_by_degree, value_lines
 from mdw.figures.paint import by_value
-from mdw.lessons import experiments as lessons
+from mdw.teaching import lessons
 from mdw.models.gcn import GCNLayer
 from mdw.models.stack import run_layers
 from mdw.models.weighting import fusion_coefficients

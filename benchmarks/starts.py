@@ -28,7 +28,7 @@ def problems(seeds: int) -> list[Problem]:
     data = dataset("NCI1")
     found = []
     for seed in range(seeds):
-        asked = make_settings(model="gcn", hidden=27, epochs=15, folds=3, seed=seed)
+        asked = make_settings(model="gcn", norm="none", hidden=27, epochs=15, folds=3, seed=seed)
         settings = resolved(data, asked)
         for fold, roles in enumerate(make_roles(data, settings)):
             found.append(pose(data, settings, Split.from_roles(roles), fold_seed(seed, fold)))

@@ -25,6 +25,8 @@ class Keywords(TypedDict, total=False):
     edge_weights: bool
     readout: Literal["auto", "sum", "mean", "max"]
     input_head: bool
+    norm: Literal["auto", "batch", "none"]
+    residual: bool
     degree_power: float
     degree_weight: str | Callable
     weight_form: Literal["linear", "log"]

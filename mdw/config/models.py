@@ -29,6 +29,11 @@ class Model(NamedTuple):
     own: bool = False  # the user's code, or one of PyG's layers
     opaque: bool = False  # a whole module of the user's, whose layers MDW can't see
 
+    @property
+    def has_mlp(self) -> bool:
+        """GIN's layer and its frame have one. Only they were published with BatchNorm."""
+        return self.framed or self.layer == GIN
+
 
 GRAPHS = ("graph",)
 NODE_INPUTS = ("features", "descriptors")

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import product
 from math import prod
-from typing import Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from mdw.config.limits import MAX_CANDIDATES
 from mdw.config.models import MODELS, OWN_FUNCTION, Model, model_named
@@ -44,7 +44,7 @@ NOT_IN_TASK = {
 ALWAYS_USED = ("model", "task", "metric", "folds", "seed", "split")
 # What acts inside MDW's own frame of layers, and so not on a whole model of the user's.
 FRAME = (
-    *("edge_types", "edge_weights", "readout", "input_head", "dropout"),
+    *("edge_types", "edge_weights", "readout", "input_head", "dropout", "norm", "residual"),
     *("degree_power", "degree_weight", "weight_form", "similarity", "fusion_form"),
 )
 
@@ -98,6 +98,15 @@ class Settings(BaseModel):
     )
     input_head: bool = setting(
         True, "Input head", "GIN family: also predict straight from the input features."
+    )
+    norm: Literal["auto", "batch", "none"] = setting(
+        "auto",
+        "Normalisation",
+        "BatchNorm before each activation. auto is batch, except that GCN, GraphSAGE and GAT have "
+        "none in the node and link tasks. none gives the textbook GCN.",
+    )
+    residual: bool = setting(
+        False, "Residual connections", "Add each hidden layer's result to the state before it."
     )
     degree_power: float | None = setting(
         None,
@@ -201,6 +210,17 @@ class Settings(BaseModel):
         return self.spec.reads != "last" or self.fusion is not None
 
     @property
+    def usual_norm(self) -> str:
+        return "batch" if self.spec.has_mlp or self.task == "graph" else "none"
+
+    @property
+    def normalised(self) -> bool:
+        """Do the layers have BatchNorm?"""
+        return (
+            self.uses("norm") and (self.usual_norm if self.norm == "auto" else self.norm) == "batch"
+        )
+
+    @property
     def usual_readout(self) -> str:
         return "sum" if self.reads_all else "mean"
 
@@ -234,6 +254,7 @@ class Settings(BaseModel):
         """The settings that can't affect the result, or that repeat what the model does anyway."""
         implied = {
             "readout": self.usual_readout,
+            "norm": self.usual_norm,
             "degree_power": float(self.spec.degree_weights),
             "similarity": self.usual_fusion,
         }
@@ -258,8 +279,29 @@ class Settings(BaseModel):
         """The settings of one candidate."""
         return self.but(grid="", tune=False, **choice) if choice and self.spec.layer else self
 
+    def departures(self) -> dict[str, Any]:
+        """What names the method in a run's id. Adding a setting must not rename the stored runs.
+
+        So defaults are left out, and the normalisation counts where it is not the published one.
+        """
+        named = self.model_dump(exclude={"norm"}, exclude_defaults=True)
+        if self.uses("norm") and self.normalised != self.spec.has_mlp:
+            named["norm"] = "batch" if self.normalised else "none"
+        return named
+
     def but(self, **changes: Any) -> "Settings":
         return make_settings(**(self.model_dump() | changes))
+
+
+def as_stored(fields: Any) -> Any:
+    """Settings that were stored before `norm` existed mean the layer as it was published."""
+    if not isinstance(fields, dict) or "norm" in fields:
+        return fields
+    then = Settings.model_validate(fields)
+    return fields | {"norm": "none"} if then.normalised and not then.spec.has_mlp else fields
+
+
+StoredSettings = Annotated[Settings, BeforeValidator(as_stored)]
 
 
 def is_several(value: Any) -> bool:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdw.config.models import GIN
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import colours_of, neighbour_lists, refine
@@ -33,6 +32,8 @@ class Prices(NamedTuple):
 
 COMPILED = Prices(1.1e-7, 2.7e-5, 2.2e-9, 4.4e-11, 1.3e-10, 1.6e-9)
 TORCH = Prices(6e-7, 1e-3, 1e-9, 7e-11, 1e-9, 4e-9)
+# A layer beside GIN's, by whether it has an MLP and whether it has BatchNorm.
+COMPILED_EFFORT = {(True, True): 1.0, (True, False): 0.8, (False, True): 0.6, (False, False): 0.5}
 TRAINED = 0.87  # of an epoch's graphs, counting an evaluated one as a third
 NETWORK_PASSES = 1.4  # over a single network in an epoch: one to train, a cheaper one to evaluate
 SAMPLE_NODES, SAMPLE_ROUNDS = 5000, 6
@@ -85,7 +86,7 @@ def amounts(dataset: Dataset, settings: Settings, compiled: bool) -> Prices:
         width = math.ceil(width / 32) * 32
         shares = [1.0] if settings.edge_weights else shares
         layers = sum(shares[min(k, len(shares) - 1)] for k in range(depth))
-        effort = 1.0 if spec.framed or spec.layer == GIN else 0.5  # one Linear, and no BatchNorm
+        effort = COMPILED_EFFORT[spec.has_mlp, settings.normalised]
         multiplied = effort * layers
         cells = multiplied + (0.5 * depth * shares[-1] if settings.fusion else 0)
     else:

@@ -13,7 +13,7 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field
 from safetensors import SafetensorError
 
-from mdw.config.settings import Settings, make_settings
+from mdw.config.settings import StoredSettings, make_settings
 from mdw.custom.sources import references
 from mdw.datasets.dataset import Dataset
 from mdw.disk import write_new
@@ -38,7 +38,7 @@ BROKEN = (SafetensorError, ValueError, LookupError, TypeError, RuntimeError, Ass
 
 
 class Fold(BaseModel):
-    settings: Settings  # with what it chose from a grid
+    settings: StoredSettings  # with what it chose from a grid
     encoding: Encoding
 
 

@@ -10,6 +10,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.engines.pytorch.batches import Batch, whole_graph
 from mdw.inspection.inspection import Inspection
 from mdw.inspection.traces import Trained
+from mdw.models.stack import has_shortcut
 
 
 class Update(NamedTuple):
@@ -20,6 +21,7 @@ class Update(NamedTuple):
     edge_types: list[str]  # of the edge from each sender, if the model uses types; "" for itself
     edge_weights: np.ndarray | None
     output: np.ndarray
+    shortcut: bool  # the output includes the node's state before, by a residual connection
 
     @property
     def lengths(self) -> np.ndarray:
@@ -107,4 +109,5 @@ def node_update(
     output = seen.states[layer - 1, node]
     is_last = layer == len(seen.states) and model.network.heads is None
     output = output[: len(seen.bias)] if is_last else output[: model.settings.hidden]
-    return Update(senders, weights, vectors, names, edge_weights, output)
+    shortcut = model.settings.residual and has_shortcut(model.network.layers, layer - 1)
+    return Update(senders, weights, vectors, names, edge_weights, output, shortcut)

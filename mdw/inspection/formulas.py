@@ -52,7 +52,7 @@ def update_tex(update: Update, part: nn.Module, layer: int, own_weight: float = 
         lines = [f"m &= {written}", f"&= {vector_tex(update.gathered)}"]
     factor = "" if own_weight == 1 else rf"\cdot {own_weight:.3g}\,"
     equation = equation_of(part, typed).replace("W' OWN", f"W'{factor} OWN")
-    equation = equation.replace("OWN", f"{before}_{{{node}}}")
+    equation = ("OWN + " * update.shortcut + equation).replace("OWN", f"{before}_{{{node}}}")
     joint = r" \\ &= " if len(equation) > 20 else " = "
     lines.append(f"h^{{{layer}}}_{{{node}}} &= {equation}{joint}{vector_tex(update.output)}")
     return r"\begin{aligned} " + r" \\ ".join(lines) + r" \end{aligned}"

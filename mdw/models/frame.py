@@ -5,13 +5,14 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from mdw.models.norm import NodeNorm
+from mdw.models.norm import Bias, NodeNorm
 
 
 class FramedLayer(nn.Module):
     """Convolution, BatchNorm, ReLU, Linear, BatchNorm, ReLU. [N, F] to [N, H].
 
-    The convolution stands where GIN has its first Linear and its sum.
+    The convolution stands where GIN has its first Linear and its sum. Without `norm`, a bias takes
+    BatchNorm's place.
     """
 
     equation = r"\mathrm{MLP}(\mathrm{conv})"
@@ -24,12 +25,13 @@ class FramedLayer(nn.Module):
         last: bool = False,
         *,
         conv: Callable[[int, int, int], nn.Module],
+        norm: bool = True,
     ) -> None:
         super().__init__()
         self.conv = conv(in_channels, out_channels, edge_types)
-        self.norm1 = NodeNorm(out_channels)
+        self.norm1 = NodeNorm(out_channels) if norm else Bias(out_channels)
         self.linear2 = nn.Linear(out_channels, out_channels, bias=False)
-        self.norm2 = NodeNorm(out_channels)
+        self.norm2 = NodeNorm(out_channels) if norm else Bias(out_channels)
         self.last = last
 
     def forward(

@@ -1,11 +1,12 @@
 """The graph attention layer of Veličković et al. 2018."""
 
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import elu
 from torch_geometric.nn import GATConv
 from torch_geometric.utils import add_self_loops
 
 from mdw.models.edges import EdgeScale, with_own
+from mdw.models.norm import NodeNorm, written
 
 
 class GATLayer(GATConv):
@@ -14,7 +15,7 @@ class GATLayer(GATConv):
     α_vu = softmax_u LeakyReLU(a_dst · W h_v + a_src · W h_u)
 
     PyG's GATConv, with edge types and weights. [N, F] to [N, H], and the attention [E + N, heads].
-    The heads share the width.
+    The heads share the width. With `norm`, a BatchNorm takes the place of b.
     """
 
     def __init__(
@@ -26,15 +27,20 @@ class GATLayer(GATConv):
         bias: bool = True,
         heads: int = 4,
         attention_dropout: float = 0,
+        norm: bool = False,
     ) -> None:
         # A model's outputs can't be divided among heads, so its last layer has one. GIN's frame
         # also asks for a `last` layer, but without a bias, and that one keeps its heads.
         heads = 1 if last and bias else heads
         width = out_channels // heads
+        norm = norm and not last
+        bias = bias and not norm
         super().__init__(in_channels, width, heads, dropout=attention_dropout, bias=bias)
         self.edge_scale = EdgeScale(edge_types, out_channels)
+        self.norm = NodeNorm(out_channels) if norm else nn.Identity()
         self.last = last
-        self.equation = ("" if last else r"\mathrm{ELU}") + r"(W_{\text{head}} m + b \;\|\, \dots)"
+        one_head = written(r"W_{\text{head}} m", "" if last else "ELU", norm)
+        self.equation = one_head.removesuffix(")") + r" \;\|\, \dots)"
 
     def forward(
         self,
@@ -53,7 +59,7 @@ class GATLayer(GATConv):
             factor = factor * scale.expand(-1, z[0].numel()).unflatten(1, z.shape[1:])
         h = self.propagate(entries, x=z, alpha=factor, size=None).flatten(1)
         h = h if self.bias is None else h + self.bias
-        return h if self.last else elu(h), attention
+        return h if self.last else elu(self.norm(h)), attention
 
     def message(self, x_j: Tensor, alpha: Tensor) -> Tensor:
         return alpha * x_j

@@ -6,7 +6,7 @@ from torch_geometric.nn import MessagePassing
 from torch_geometric.typing import OptTensor
 
 from mdw.models.edges import EdgeScale, scaled
-from mdw.models.norm import NodeNorm
+from mdw.models.norm import Bias, NodeNorm
 
 
 class GINLayer(MessagePassing):
@@ -16,7 +16,7 @@ class GINLayer(MessagePassing):
 
     The MLP is Linear, BatchNorm, ReLU, twice. Its first Linear commutes with the sum and is taken
     before it, so that messages have H channels for an edge's type to scale. The Linears have no
-    bias, since BatchNorm would subtract it again.
+    bias, since BatchNorm would subtract it again. Without `norm`, a bias takes BatchNorm's place.
     """
 
     equation = r"\mathrm{MLP}(m)"  # as the pages show it
@@ -28,14 +28,15 @@ class GINLayer(MessagePassing):
         edge_types: int = 0,
         last: bool = False,
         learn_eps: bool = False,
+        norm: bool = True,
     ) -> None:
         super().__init__(aggr="sum")
         self.eps = nn.Parameter(torch.zeros(1)) if learn_eps else 0
         self.edge_scale = EdgeScale(edge_types, out_channels)
         self.linear1 = nn.Linear(in_channels, out_channels, bias=False)
-        self.norm1 = NodeNorm(out_channels)
+        self.norm1 = NodeNorm(out_channels) if norm else Bias(out_channels)
         self.linear2 = nn.Linear(out_channels, out_channels, bias=False)
-        self.norm2 = NodeNorm(out_channels)
+        self.norm2 = NodeNorm(out_channels) if norm else Bias(out_channels)
         self.last = last
 
     def forward(

@@ -29,6 +29,7 @@ class GraphNetwork(nn.Module):
 
     `weight_form` and `fusion_form` switch MDW-GCN's two ideas on. Each is a function or a name in
     weighting.py; with both None this is GIN. With `all_layers` off only the last layer is read.
+    With `residual`, each layer after the first adds its result to the state before it.
     """
 
     def __init__(
@@ -46,11 +47,13 @@ class GraphNetwork(nn.Module):
         input_head: bool = True,
         readout: str = "sum",
         dropout: float = 0.5,
+        residual: bool = False,
     ) -> None:
         super().__init__()
         if readout not in READOUTS:
             raise ValueError(f"readout can't be {readout!r}: choose from {', '.join(READOUTS)}")
         self.readout = readout
+        self.residual = residual
         self.weigh = form_of(weight_form, WEIGHT_FORMS)
         self.fuse = form_of(fusion_form, FUSION_FORMS)
         self.layers_read = num_layers if all_layers else 1
@@ -90,8 +93,9 @@ class GraphNetwork(nn.Module):
         graphs = graphs or int(batch.max()) + 1
         node_terms = READOUTS[self.readout]
 
+        edges = edge_index, edge_weight, edge_type
         stack = run_layers(
-            self.layers, x, edge_index, edge_weight, edge_type, weigh=self.weigh, fuse=self.fuse
+            self.layers, x, *edges, weigh=self.weigh, fuse=self.fuse, residual=self.residual
         )
         terms = [node_terms(h, batch, graphs) for h in stack.fused[-self.layers_read :]]
         pooled = torch.cat([global_add_pool(h, batch, graphs) for h in terms], dim=1)  # [B, K·H]

@@ -31,6 +31,7 @@ class NodeNetwork(nn.Module):
         fusion_form: str | Similarity | None = None,
         all_layers: bool = True,
         dropout: float = 0.5,
+        residual: bool = False,
     ) -> None:
         super().__init__()
         if fusion_form and not all_layers:
@@ -38,6 +39,7 @@ class NodeNetwork(nn.Module):
         self.weigh = form_of(weight_form, WEIGHT_FORMS)
         self.fuse = form_of(fusion_form, FUSION_FORMS)
         self.dropout = dropout
+        self.residual = residual
         *widths, final = [in_channels] + [hidden_channels] * (num_layers - 1)
         self.layers = nn.ModuleList(layer(width, hidden_channels, edge_types) for width in widths)
         if all_layers:
@@ -65,7 +67,13 @@ class NodeNetwork(nn.Module):
         rate = self.dropout if self.training else 0
         edges = edge_index, edge_weight, edge_type
         stack = run_layers(
-            self.layers, x, *edges, weigh=self.weigh, fuse=self.fuse, input_dropout=rate
+            self.layers,
+            x,
+            *edges,
+            weigh=self.weigh,
+            fuse=self.fuse,
+            input_dropout=rate,
+            residual=self.residual,
         )
         if self.heads is None:
             return Trace(stack.states[-1], stack, stack.states[-1:])

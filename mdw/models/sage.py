@@ -1,6 +1,7 @@
 """GraphSAGE (Hamilton et al. 2017), with its four aggregators.
 
 As in PyG, all neighbours are used, not a sample, and states are not scaled to unit length.
+With `norm`, a BatchNorm takes the place of b.
 """
 
 import torch
@@ -12,6 +13,7 @@ from torch_geometric.typing import OptTensor
 from torch_geometric.utils import scatter
 
 from mdw.models.edges import EdgeScale, degrees, scaled
+from mdw.models.norm import NodeNorm, written
 
 
 class SAGELayer(SAGEConv):
@@ -30,13 +32,17 @@ class SAGELayer(SAGEConv):
         last: bool = False,
         bias: bool = True,
         aggregator: str = "mean",
+        norm: bool = False,
     ) -> None:
         own = aggregator == "mean"
+        norm = norm and not last
+        bias = bias and not norm
         super().__init__(in_channels, out_channels, aggr="sum", root_weight=own, bias=bias)
         self.edge_scale = EdgeScale(edge_types, out_channels)
+        self.norm = NodeNorm(out_channels) if norm else nn.Identity()
         self.last = last
         inner = "W' OWN + W m" if own else "W m"  # pages put the node's own state for OWN
-        self.equation = ("" if last else r"\mathrm{ReLU}") + f"({inner} + b)"
+        self.equation = written(inner, "" if last else "ReLU", norm)
 
     def forward(
         self,
@@ -48,7 +54,7 @@ class SAGELayer(SAGEConv):
         h = self.gather(linear(x, self.lin_l.weight), edge_index, edge_weight, edge_type)
         h = h if self.lin_l.bias is None else h + self.lin_l.bias
         h = h + self.lin_r(x) if self.root_weight else h
-        return h if self.last else h.relu()
+        return h if self.last else self.norm(h).relu()
 
     def gather(
         self,
@@ -81,16 +87,19 @@ class SAGEPoolLayer(nn.Module):
         edge_types: int = 0,
         last: bool = False,
         aggregator: str = "pool",
+        norm: bool = False,
     ) -> None:
         super().__init__()
+        norm = norm and not last
         self.edge_scale = EdgeScale(edge_types, out_channels)
         self.message = nn.Linear(in_channels, out_channels)
         self.own = nn.Linear(in_channels, out_channels, bias=False)
         self.lstm = nn.LSTM(out_channels, out_channels) if aggregator == "lstm" else None
-        self.combine = nn.Linear(out_channels, out_channels)
+        self.combine = nn.Linear(out_channels, out_channels, bias=not norm)
+        self.norm = NodeNorm(out_channels) if norm else nn.Identity()
         self.last = last
         inner = rf"W' OWN + W\,\mathrm{{{aggregator}}}(\text{{neighbours}})"
-        self.equation = ("" if last else r"\mathrm{ReLU}") + f"({inner} + b)"
+        self.equation = written(inner, "" if last else "ReLU", norm)
 
     def forward(
         self,
@@ -107,7 +116,7 @@ class SAGEPoolLayer(nn.Module):
         else:
             gathered = read_in_turn(self.lstm, sent, receiver, len(x))
         h = self.own(x) + self.combine(gathered)
-        return h if self.last else h.relu()
+        return h if self.last else self.norm(h).relu()
 
 
 def read_in_turn(lstm: nn.LSTM, sent: Tensor, receiver: Tensor, nodes: int) -> Tensor:

@@ -33,6 +33,7 @@ def run_layers(
     weigh: DegreeWeight | None = None,
     fuse: Similarity | None = None,
     input_dropout: float = 0,
+    residual: bool = False,
 ) -> Stack:
     weights = weigh(degrees(x, edge_index, edge_weight)) if weigh else None
     h, states, attention = x, [], []
@@ -44,12 +45,19 @@ def run_layers(
         if isinstance(h, tuple):  # a layer with attention
             h, alpha = h
             attention.append(alpha)
+        if residual and has_shortcut(layers, len(states)):
+            h = states[-1] + h
         states.append(h)
     if not fuse:
         return Stack(states, weights, None, attention, states)
     fusion = fuse(torch.stack(states)) if layers.training else fuse_safely(fuse, states)
     fused = [c.unsqueeze(1) * h for c, h in zip(fusion, states)]  # c^l_v h^l_v (eq. 11)
     return Stack(states, weights, fusion, attention, fused)
+
+
+def has_shortcut(layers: nn.ModuleList, k: int) -> bool:
+    """A residual connection joins two hidden states: features and outputs have other widths."""
+    return k > 0 and not getattr(layers[k], "last", False)
 
 
 def fuse_safely(fuse: Similarity, states: list[Tensor]) -> Tensor:

@@ -21,7 +21,7 @@ SPLITS = {
     "given": "as supplied with the data",
 }
 FORMS = (
-    *("readout", "input_head", "heads", "embedding"),
+    *("norm", "residual", "readout", "input_head", "heads", "embedding"),
     *("degree_power", "degree_weight", "weight_form", "similarity", "fusion_form"),
 )
 ENGINES = {"compiled": "MDW's compiled engine", "torch": "PyTorch"}
@@ -123,6 +123,11 @@ def protocol_sentence(ground: Ground, runs: list[Run]) -> str:
     )
 
 
+def layer_words(settings: Settings) -> str:
+    norm = "with batch normalisation" if settings.normalised else "with no normalisation"
+    return norm + " and with residual connections" * settings.residual
+
+
 def network_words(settings: Settings) -> str:
     """A model's size and training. Which of a grid's values won is left to `choice_sentence`."""
     candidates = settings.candidates()
@@ -134,6 +139,7 @@ def network_words(settings: Settings) -> str:
     return (
         f"{value['layers']} layer{'s' * (value['layers'] != '1')} of width {value['hidden']}"
         + (f" and dropout {value['dropout']}" if settings.uses("dropout") else "")
+        + (f", {layer_words(settings)}" if settings.uses("norm") else "")
         + f", trained for {counted(settings.epochs, 'epoch')}"
         + (f" in batches of at most {value['batch_size']}" if graphs else "")
         + f" by Adam (rate {value['learning_rate']}{' with cosine decay' * graphs}, weight decay "

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mdw.config.models import GAT, GCN, SAGE
-from mdw.config.settings import Settings, make_settings
+from mdw.config.settings import Settings, as_stored, make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.results import Weights
 from mdw.runs.checksums import BROKEN
@@ -39,7 +39,7 @@ def record(fields: dict[str, Any], folder: Path) -> Record:
     return Record.model_validate(
         fields
         | {
-            "settings": make_settings(**fields["settings"], metric=metric, **THEN),
+            "settings": make_settings(**as_stored(fields["settings"]), metric=metric, **THEN),
             "identity": known_as,
             "usual": usual,
             "majority_rate": None if task == "link" else fields["majority_rate"],

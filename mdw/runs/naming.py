@@ -68,6 +68,8 @@ def setting_words(name: str, value: Any) -> str:
     title = TITLES[name]
     if isinstance(value, bool):
         return title if value else f"no {title}"
+    if name == "norm":
+        return f"{'no' if value == 'none' else value} {title}"
     if name == "metric":
         return f"by {METRICS[value].title}"
     shown = f"{value:g}" if isinstance(value, float) else str(value)

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, field_validator
 
 from mdw import __version__
-from mdw.config.settings import METHOD_VERSION, Settings
+from mdw.config.settings import METHOD_VERSION, Settings, StoredSettings
 from mdw.custom.signatures import unread_edge_features
 from mdw.datasets.dataset import Dataset
 from mdw.engines.results import FoldScores, Score
@@ -31,7 +31,7 @@ CODE = "code.json"
 class Record(BaseModel):
     format: int
     method: int
-    settings: Settings
+    settings: StoredSettings
     dataset: str
     source: str  # the name or path that loaded the dataset
     identity: str  # of the dataset as people see it: this decides who may see the run
@@ -105,8 +105,7 @@ def protocol(dataset: Dataset, settings: Settings) -> str:
 
 def training_key(dataset: Dataset, settings: Settings) -> str:
     """Equal for runs whose folds come out the same, whatever their data is called."""
-    # Defaults are left out, so that adding a setting doesn't rename every stored run.
-    request = [METHOD_VERSION, dataset.fingerprint, settings.model_dump(exclude_defaults=True)]
+    request = [METHOD_VERSION, dataset.fingerprint, settings.departures()]
     if settings.model == "forest":
         request.append(dataset.smiles)  # it reads the molecules themselves, not their graphs
     if settings.metric == "macro_f1":

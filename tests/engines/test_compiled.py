@@ -111,13 +111,21 @@ def course_of(learner):
 
 
 @pytest.mark.parametrize("model", COVERED)
-@pytest.mark.parametrize("kind", ["class", "number", "yes/no"])
-def test_the_two_engines_train_side_by_side_and_end_alike(model, kind):
+@pytest.mark.parametrize(
+    ("kind", "norm", "residual"),
+    [
+        ("class", "batch", False),
+        ("class", "none", True),
+        ("number", "batch", True),
+        ("yes/no", "none", False),
+    ],
+)
+def test_the_two_engines_train_side_by_side_and_end_alike(model, kind, norm, residual):
     dataset = random_graphs(1, SIZES, kind)
     dataset.edge_labels[:] = dataset.edge_labels % 2
     dataset.edge_labels[-3:] = 2  # a type that training never sees
     values = {"layers": 3, "hidden": 9, "batch_size": 3, "weight_decay": 0.01}
-    problem = problem_on(dataset, model=model, **values)
+    problem = problem_on(dataset, model=model, norm=norm, residual=residual, **values)
     ours = CompiledLearner(problem)
     unsettle(ours)
     start, random = ours.weights(), np.random.RandomState(0)
@@ -153,13 +161,13 @@ def test_a_wide_one_hot_and_batches_that_outgrow_the_arrays():
 
 
 @pytest.mark.parametrize("model", COVERED)
-@pytest.mark.parametrize("kind", ["class", "number"])
-def test_weights_start_as_torch_draws_them(model, kind):
+@pytest.mark.parametrize(("kind", "norm"), [("class", "batch"), ("number", "none")])
+def test_weights_start_as_torch_draws_them(model, kind, norm):
     def draws(make):
         starts = [make(problem._replace(seed=seed)).weights() for seed in range(12)]
         return {name: np.ravel([each[name] for each in starts]) for name in starts[0]}
 
-    problem = problem_on(random_graphs(0, SIZES, kind), model=model, layers=2, hidden=40)
+    problem = problem_on(random_graphs(0, SIZES, kind), model=model, norm=norm, layers=2, hidden=40)
     ours = draws(CompiledLearner)
     for name, wanted in draws(learner_for).items():
         assert ks_2samp(ours[name], wanted, method="asymp").pvalue > 1e-4, name

@@ -70,6 +70,8 @@ SETTINGS = st.fixed_dictionaries(
         "edge_weights": st.booleans(),
         "readout": st.sampled_from(["sum", "mean"]),
         "input_head": st.booleans(),
+        "norm": st.sampled_from(["batch", "none"]),
+        "residual": st.booleans(),
         "degree_power": st.sampled_from([None, -1.5, 0.5, 2]),
         "weight_form": st.sampled_from(["linear", "log"]),
         "similarity": st.sampled_from(["auto", *SIMILARITIES]),
@@ -111,7 +113,7 @@ def active_units(learner, graphs):
     """Which side of each ReLU the last forward pass was on, in the order of the torch model."""
     model, width, row_of = learner.model, learner.settings.hidden, learner.graphs.cut(graphs).row_of
     for k, ending in enumerate(model.endings):
-        for h in ([ending.a] if hasattr(ending, "a") else []) + [model.h[k]]:
+        for h in ([ending.a] if hasattr(ending, "a") else []) + [model.results[k]]:
             yield h[row_of[k + 1], :width] > 0
 
 

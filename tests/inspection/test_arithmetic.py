@@ -31,11 +31,22 @@ def random_model(data, **values):
 
 @pytest.mark.parametrize("model", ["gcn", "gin-eps", "mdw-gcn", "sage", "gat", "gcn-framed"])
 @pytest.mark.parametrize("layer", [1, 2])
-@pytest.mark.parametrize(("typed", "weighted"), [(False, False), (False, True), (True, True)])
-def test_the_displayed_sum_leads_to_the_state(mutag, model, layer, typed, weighted):
+@pytest.mark.parametrize(
+    ("typed", "weighted", "norm", "residual"),
+    [
+        (False, False, "none", False),
+        (False, True, "batch", True),
+        (True, True, "batch", False),
+        (True, True, "none", True),
+    ],
+)
+def test_the_displayed_sum_leads_to_the_state(mutag, model, layer, typed, weighted, norm, residual):
     data = with_edges(mutag, typed, weighted)
     more = {"edge_types": True, "degree_power": 0.5} if typed else {}
-    fitted, graph = random_model(data, model=model, **more), data.graph(0)
+    fitted, graph = (
+        random_model(data, model=model, norm=norm, residual=residual, **more),
+        data.graph(0),
+    )
     seen, part = look_inside(fitted, graph), fitted.network.layers[layer - 1]
     update = node_update(fitted, graph, seen, 3, layer, head=1)
     conv = getattr(part, "conv", part)
@@ -43,19 +54,30 @@ def test_the_displayed_sum_leads_to_the_state(mutag, model, layer, typed, weight
     head = slice(8, 16) if model == "gat" else slice(None)
     z = torch.tensor(update.gathered).float()[None]
     z = z if typed else z @ first.weight[head].T
+
+    def shifted(z, bias):
+        if norm == "none":
+            return z + bias[head]
+        return z / (1 + 1e-5) ** 0.5 * part.norm.weight[head] + part.norm.bias[head]
+
     if model == "gcn":
-        expected = (z + part.bias).relu()
+        expected = shifted(z, part.bias).relu()
     elif model == "gat":
-        expected = torch.nn.functional.elu(z + part.bias[head])
+        expected = torch.nn.functional.elu(shifted(z, part.bias))
     elif model == "sage":
         own = seen.states[0, 3] if layer == 2 else np.eye(fitted.encoding.width, dtype="f")[0]
         own = own * (seen.degree_weights[3] if typed else 1)
-        expected = (z + part.lin_l.bias + part.lin_r(torch.tensor(own))).relu()
+        expected = shifted(z + part.lin_r(torch.tensor(own)), part.lin_l.bias).relu()
     else:
         expected = part.norm2(part.linear2(part.norm1(z).relu())).relu()
+    if shortcut := residual and layer == 2:
+        expected = expected + torch.tensor(seen.states[0, 3, head])
     np.testing.assert_allclose(update.output[head], expected[0], rtol=1e-4, atol=1e-4)
     assert sorted(update.senders[1:]) == [2, 4, 9] and update.senders[0] == 3
-    assert (r"\odot" in update_tex(update, part, layer)) == typed
+    written = update_tex(update, part, layer)
+    assert (r"\odot" in written) == typed
+    assert ("h^{2}_{3} &= h^{1}_{3} + " in written) == shortcut
+    assert ("{BN}" in written) == (norm == "batch" and model in ("gcn", "sage", "gat"))
 
 
 def test_degree_weights_are_written_into_the_sum(mutag):

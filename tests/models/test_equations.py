@@ -54,7 +54,19 @@ def normalise(h, norm):
     return (h - h.mean(0)) / (h.var(0, unbiased=False) + 1e-5).sqrt() * norm.weight + norm.bias
 
 
-def dense_logits(net, model, x, weight_form="linear", fusion_form="cosine", readout=None):
+def dense_logits(
+    net,
+    model,
+    x,
+    weight_form="linear",
+    fusion_form="cosine",
+    readout=None,
+    norm="batch",
+    residual=False,
+):
+    def ending(h, module):
+        return (normalise(h, module) if norm == "batch" else h + module.bias).relu()
+
     a = torch.eye(11, dtype=torch.double)
     a[EDGES[0], EDGES[1]] = 1
     d = a.sum(1)
@@ -62,12 +74,12 @@ def dense_logits(net, model, x, weight_form="linear", fusion_form="cosine", read
     h, states = x, []
     for layer in net.layers:
         if model == "gcn":
-            h = (
-                d.rsqrt().diag() @ a @ d.rsqrt().diag() @ h @ layer.lin.weight.T + layer.bias
-            ).relu()
+            h = d.rsqrt().diag() @ a @ d.rsqrt().diag() @ h @ layer.lin.weight.T
+            h = ending(h, layer.norm if norm == "batch" else layer)
         else:
-            h = normalise(a @ w.diag() @ h @ layer.linear1.weight.T, layer.norm1).relu()
-            h = normalise(h @ layer.linear2.weight.T, layer.norm2).relu()
+            h = ending(a @ w.diag() @ h @ layer.linear1.weight.T, layer.norm1)
+            h = ending(h @ layer.linear2.weight.T, layer.norm2)
+        h = states[-1] + h if residual and states else h
         states.append(h)
 
     def pool(h):
@@ -92,6 +104,8 @@ def dense_logits(net, model, x, weight_form="linear", fusion_form="cosine", read
 @pytest.mark.parametrize(
     ("model", "forms"),
     [(model, {}) for model in ("gcn", "gin", "d-gcn", "a-gcn", "mdw-gcn")]
+    + [(model, {"norm": "none"}) for model in ("gcn", "mdw-gcn")]
+    + [(model, {"residual": True}) for model in ("gcn", "mdw-gcn")]
     + [("mdw-gcn", {"weight_form": "log", "fusion_form": "softmax"})]
     + [("mdw-gcn", {"readout": "mean"}), ("gin", {"readout": "max"}), ("gcn", {"readout": "sum"})],
 )
@@ -218,6 +232,25 @@ def test_any_layer_combines_with_degree_weights_and_any_read_out_of_layers(layer
     assert stack.fusion.shape == (2, 11)
     by_node = NodeNetwork(3, 8, 2, 5, layer=layer, weight_form="log", all_layers=False).double()
     assert by_node(x, EDGES).shape == (11, 5) and by_node(x, EDGES).min() < 0
+
+
+@pytest.mark.parametrize("model", [*NETWORKS, "pyg:GraphConv"])
+@pytest.mark.parametrize("task", ["graph", "node", "link"])
+def test_every_layer_takes_both_switches_in_every_task(model, task, x):
+    def states(**switches):
+        net = network(model, task=task, hidden=16, **switches).eval()  # as wide as a link's z
+        return net, net.trace(x, EDGES).stack.states
+
+    for norm in "batch", "none":
+        net, plain = states(norm=norm)
+        normalised = [any(isinstance(m, nn.BatchNorm1d) for m in k.modules()) for k in net.layers]
+        assert normalised[:2] == [norm == "batch"] * 2
+        _, added = states(norm=norm, residual=True)
+        assert_close(added[:2], [plain[0], plain[0] + plain[1]])
+    weights = net.trace(x, EDGES).stack.degree_weights
+    last = net.layers[2](added[1] if weights is None else weights[:, None] * added[1], EDGES)
+    last = last[0] if isinstance(last, tuple) else last
+    assert_close(added[2], last if net.heads is None else added[1] + last)
 
 
 def test_a_misspelt_choice_is_refused_and_a_function_is_used(x):

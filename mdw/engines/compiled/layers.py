@@ -1,7 +1,7 @@
-"""A layer is a convolution, and then either GIN's frame or a bias and ReLU.
+"""A layer is a convolution, and then either GIN's frame or a single activation.
 
-GIN and the framed GCN and GraphSAGE have the frame. Each part keeps from its forward pass what
-its backward pass needs.
+GIN and the framed GCN and GraphSAGE have the frame. An activation is a ReLU after a BatchNorm, or
+after a bias. Each part keeps from its forward pass what its backward pass needs.
 """
 
 import numpy as np
@@ -78,65 +78,93 @@ class NormReLU:
     def __init__(self, width: int, momentum: float, running: np.ndarray) -> None:
         self.momentum, self.running = momentum, running  # [2, H] mean and variance
         self.of_batch = self.used = aligned_zeros(2, width)
-        self.affine = Parameter(2, width)  # γ and β
+        self.learned = Parameter(2, width)  # γ and β
 
     def forward(
         self, z: np.ndarray, counts: np.ndarray, nodes: int, training: bool, out: np.ndarray
     ) -> None:
+        self.z, self.counts, self.nodes, self.out = z, counts, nodes, out
         self.used = self.running
         if training and nodes > 1:
             batch_statistics(z, counts, nodes, self.momentum, self.of_batch, self.running)
             self.used = self.of_batch
-        norm_relu(z, self.used, self.affine.value, out, len(counts))
+        norm_relu(z, self.used, self.learned.value, out, len(counts))
 
-    def backward(
-        self, z: np.ndarray, counts: np.ndarray, nodes: int, out: np.ndarray, d: np.ndarray
+    def backward(self, d: np.ndarray) -> None:
+        """`d` comes as d_out and leaves as d_z."""
+        seen = self.z, self.out, self.counts, self.nodes, self.used
+        norm_relu_backward(*seen, self.learned.value, d, self.learned.gradient)
+
+
+class BiasReLU:
+    """What stands for NormReLU in a model without normalisation."""
+
+    def __init__(self, width: int) -> None:
+        self.learned = Parameter(1, width)
+
+    def forward(
+        self, z: np.ndarray, counts: np.ndarray, nodes: int, training: bool, out: np.ndarray
     ) -> None:
-        affine = self.affine
-        norm_relu_backward(z, out, counts, nodes, self.used, affine.value, d, affine.gradient)
+        self.rows, self.out = len(counts), out
+        bias_relu(z, self.learned.value, out, self.rows)
+
+    def backward(self, d: np.ndarray) -> None:
+        bias_relu_backward(self.out, d, self.learned.gradient, self.rows)
+
+
+Activation = NormReLU | BiasReLU
 
 
 class Frame:
-    """BatchNorm, ReLU, Linear, BatchNorm, ReLU, from `m` to a layer's output."""
+    """An activation, a Linear and another activation, from `m` to a layer's result."""
 
-    def __init__(self, width: int, momentum: float, running: np.ndarray) -> None:
-        self.norm1, self.norm2 = (NormReLU(width, momentum, each) for each in running)
-        self.linear = Parameter(width, width)
-        self.parameters = [self.norm1.affine, self.linear, self.norm2.affine]
+    def __init__(self, width: int, first: Activation, second: Activation) -> None:
+        self.first, self.linear, self.second = first, Parameter(width, width), second
+        self.parameters = [first.learned, self.linear, second.learned]
 
     def reserve(self, spare: np.ndarray) -> None:
         self.m, self.a, self.z = aligned_zeros(3, *spare.shape[1:])
         self.d_m = spare[2]
 
     def forward(self, counts: np.ndarray, nodes: int, training: bool, out: np.ndarray) -> None:
-        self.counts, self.nodes = counts, nodes
-        self.norm1.forward(self.m, counts, nodes, training, self.a)
-        product(self.a, self.linear.value, self.z, len(counts), False)
-        self.norm2.forward(self.z, counts, nodes, training, out)
+        self.rows = len(counts)
+        self.first.forward(self.m, counts, nodes, training, self.a)
+        product(self.a, self.linear.value, self.z, self.rows, False)
+        self.second.forward(self.z, counts, nodes, training, out)
 
-    def backward(self, out: np.ndarray, d: np.ndarray) -> np.ndarray:
+    def backward(self, d: np.ndarray) -> np.ndarray:
         """Gives d_m."""
-        counts, nodes, linear = self.counts, self.nodes, self.linear
-        self.norm2.backward(self.z, counts, nodes, out, d)
-        product_backward(self.a, linear.value, d, self.d_m, linear.gradient, len(counts), False)
-        self.norm1.backward(self.m, counts, nodes, self.a, self.d_m)
+        linear = self.linear
+        self.second.backward(d)
+        product_backward(self.a, linear.value, d, self.d_m, linear.gradient, self.rows, False)
+        self.first.backward(self.d_m)
         return self.d_m
 
 
-class BiasReLU:
-    """How the plain GCN and GraphSAGE get from `m` to a layer's output."""
+class Plain:
+    """How GCN and GraphSAGE get from `m` to a layer's result: one activation."""
 
-    def __init__(self, width: int) -> None:
-        self.bias = Parameter(1, width)
-        self.parameters = [self.bias]
+    def __init__(self, activation: Activation) -> None:
+        self.activation = activation
+        self.parameters = [activation.learned]
 
     def reserve(self, spare: np.ndarray) -> None:
-        self.m = spare[2]
+        needed_later = isinstance(self.activation, NormReLU)
+        self.m = aligned_zeros(*spare.shape[1:]) if needed_later else spare[2]
 
     def forward(self, counts: np.ndarray, nodes: int, training: bool, out: np.ndarray) -> None:
-        self.rows = len(counts)
-        bias_relu(self.m, self.bias.value, out, self.rows)
+        self.activation.forward(self.m, counts, nodes, training, out)
 
-    def backward(self, out: np.ndarray, d: np.ndarray) -> np.ndarray:
-        bias_relu_backward(out, d, self.bias.gradient, self.rows)
+    def backward(self, d: np.ndarray) -> np.ndarray:
+        self.activation.backward(d)
         return d
+
+
+def ending_of(problem: Problem, running: np.ndarray) -> Frame | Plain:
+    """`running` is [2, 2, H]: the statistics of up to two BatchNorms."""
+    settings, width = problem.settings, running.shape[-1]
+    first, second = (
+        NormReLU(width, problem.momentum, each) if settings.normalised else BiasReLU(width)
+        for each in running
+    )
+    return Frame(width, first, second) if settings.spec.has_mlp else Plain(first)

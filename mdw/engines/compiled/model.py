@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mdw.config.models import GIN
 from mdw.engines.compiled.batches import Graphs
 from mdw.engines.compiled.kernels.arrays import Batch
 from mdw.engines.compiled.kernels.products import TOGETHER
-from mdw.engines.compiled.layers import BiasReLU, Convolution, Frame
+from mdw.engines.compiled.kernels.residual import add_below, add_below_backward
+from mdw.engines.compiled.layers import Convolution, Frame, Plain, ending_of
 from mdw.engines.compiled.readout import Readout
 from mdw.engines.compiled.storage import aligned_zeros, lay_out, padded
 from mdw.engines.learner import Problem
@@ -21,16 +21,13 @@ class Model:
     def __init__(self, problem: Problem, graphs: Graphs, random: np.random.Generator) -> None:
         settings = problem.settings
         self.depth, self.width = settings.layers, padded(settings.hidden)
-        framed = settings.spec.framed or settings.spec.layer == GIN
+        self.has_shortcut = [settings.residual and k > 0 for k in range(self.depth)]
         # For each layer and each of its two BatchNorms, the mean and the variance.
         self.running = aligned_zeros(self.depth, 2, 2, self.width)
         self.convolutions = [Convolution(problem, graphs, k + 1) for k in range(self.depth)]
-        self.endings = [
-            Frame(self.width, problem.momentum, running) if framed else BiasReLU(self.width)
-            for running in self.running
-        ]
+        self.endings = [ending_of(problem, running) for running in self.running]
         self.readout = Readout(problem, graphs, random)
-        self.parts: list[Convolution | Frame | BiasReLU | Readout]
+        self.parts: list[Convolution | Frame | Plain | Readout]
         self.parts = [*self.convolutions, *self.endings, self.readout]
         self.values, self.gradient = lay_out([p for part in self.parts for p in part.parameters])
         self.capacity = 0
@@ -40,6 +37,10 @@ class Model:
         self.capacity = int(HEADROOM * rows) // TOGETHER * TOGETHER + TOGETHER
         self.states, self.d_states = aligned_zeros(2, self.depth, self.capacity, self.width)
         self.h, self.d_h = list(self.states), list(self.d_states)
+        # A ReLU's backward pass needs its result, so a shortcut is added into another array.
+        self.results = [
+            aligned_zeros(*h.shape) if added else h for h, added in zip(self.h, self.has_shortcut)
+        ]
         spare = aligned_zeros(3, self.capacity, self.width)
         for part in self.parts:
             part.reserve(spare)
@@ -56,7 +57,9 @@ class Model:
         for k, (convolution, ending) in enumerate(zip(self.convolutions, self.endings)):
             self.between_layers(rows[k + 1])
             convolution.forward(batch, rows, below=self.h[k - 1], out=ending.m)
-            ending.forward(batch.counts[k + 1, : rows[k + 1]], nodes, training, out=self.h[k])
+            ending.forward(batch.counts[k + 1, : rows[k + 1]], nodes, training, self.results[k])
+            if self.has_shortcut[k]:
+                add_below(batch, k + 1, self.h[k - 1], self.results[k], self.h[k])
         return self.readout.forward(self.states, graphs, batch, training)
 
     def backward(self, graphs: np.ndarray, batch: Batch, d_out: np.ndarray) -> None:
@@ -65,5 +68,7 @@ class Model:
         self.readout.backward(self.states, graphs, batch, d_out, self.d_states)
         for k in reversed(range(self.depth)):
             self.between_layers(rows[k + 1])
-            d_m = self.endings[k].backward(self.h[k], self.d_h[k])
+            if self.has_shortcut[k]:
+                add_below_backward(batch, k + 1, self.d_h[k], self.d_h[k - 1])
+            d_m = self.endings[k].backward(self.d_h[k])
             self.convolutions[k].backward(batch, rows, self.h[k - 1], d_m, self.d_h[k - 1])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdw.config.models import GCN, GIN, SAGE
-from mdw.engines.compiled.layers import BiasReLU, Frame
+from mdw.engines.compiled.layers import Activation, Frame, NormReLU
 from mdw.engines.compiled.model import Model
 from mdw.engines.learner import Problem
 
@@ -44,20 +44,25 @@ def layer_entries(model: Model, problem: Problem, k: int) -> Iterator[Entry]:
     if convolution.learns_eps:
         yield Entry(f"{conv}.eps", convolution.eps.value[0])
     if isinstance(ending, Frame):
-        yield from frame_entries(ending, layer, width)
-    if isinstance(ending, BiasReLU):
-        bias = ending.bias.value[0, :width]
-        in_sage = spec.layer == SAGE
-        yield Entry(f"{conv}.lin_l.bias", bias, spread) if in_sage else Entry(f"{conv}.bias", bias)
+        yield Entry(f"{layer}.linear2.weight", ending.linear.value[:width, :width].T, width**-0.5)
+        yield from activation_entries(ending.first, f"{layer}.norm1", width)
+        yield from activation_entries(ending.second, f"{layer}.norm2", width)
+    elif isinstance(ending.activation, NormReLU):
+        yield from activation_entries(ending.activation, f"{layer}.norm", width)
+    elif spec.layer == SAGE:
+        yield from activation_entries(ending.activation, f"{layer}.lin_l", width, spread)
+    else:
+        yield from activation_entries(ending.activation, layer, width)
 
 
-def frame_entries(frame: Frame, layer: str, width: int) -> Iterator[Entry]:
-    yield Entry(f"{layer}.linear2.weight", frame.linear.value[:width, :width].T, width**-0.5)
-    for name, norm in ((f"{layer}.norm1", frame.norm1), (f"{layer}.norm2", frame.norm2)):
-        gamma, beta = norm.affine.value[:, :width]
-        mean, variance = norm.running[:, :width]
-        yield Entry(f"{name}.weight", gamma, centre=1)
-        yield Entry(f"{name}.bias", beta)
+def activation_entries(
+    activation: Activation, name: str, width: int, spread: float = 0
+) -> Iterator[Entry]:
+    learned = activation.learned.value[:, :width]
+    yield Entry(f"{name}.bias", learned[-1], spread)
+    if isinstance(activation, NormReLU):
+        mean, variance = activation.running[:, :width]
+        yield Entry(f"{name}.weight", learned[0], centre=1)
         yield Entry(f"{name}.running_mean", mean, learned=False)
         yield Entry(f"{name}.running_var", variance, centre=1, learned=False)
 

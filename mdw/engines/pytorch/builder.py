@@ -22,16 +22,15 @@ Network = GraphNetwork | NodeNetwork | WholeModel
 
 
 def layer_of(settings: Settings) -> Callable[..., nn.Module]:
-    spec = settings.spec
+    spec, norm = settings.spec, settings.normalised
     if spec.own:
         own = partial(OwnConv, piece=load(spec.layer), weighted=bool(settings.edge_weights))
-        return partial(FramedLayer, conv=own)
+        return partial(FramedLayer, conv=own, norm=norm)
     options = dict(spec.variant) | {name: getattr(settings, name) for name in spec.options}
     layer = partial(resolve_name(f"mdw.models.{spec.layer}"), **options)
-    # In the frame, BatchNorm follows: it would subtract a bias, and the ReLU comes after it.
-    return (
-        partial(FramedLayer, conv=partial(layer, last=True, bias=False)) if spec.framed else layer
-    )
+    if spec.framed:  # the frame brings the BatchNorm or the bias, and the ReLU
+        return partial(FramedLayer, conv=partial(layer, last=True, bias=False), norm=norm)
+    return partial(layer, norm=norm)
 
 
 def degree_weight_of(settings: Settings) -> DegreeWeight | None:
@@ -61,6 +60,7 @@ def build_network(settings: Settings, features: int, outputs: int, edge_types: i
         "fusion_form": similarity_of(settings),
         "all_layers": settings.reads_all,
         "dropout": settings.dropout,
+        "residual": settings.residual,
     }
     if settings.task != "graph":
         return NodeNetwork(*sizes, **choices)

@@ -38,7 +38,7 @@ GROUPS = {
         *("split", "metric", "folds", "seed"),
     ),
     "Model": (
-        *("layers", "hidden", "heads", "embedding", "readout", "input_head"),
+        *("layers", "hidden", "heads", "embedding", "norm", "residual", "readout", "input_head"),
         *("degree_power", "degree_weight", "weight_form", "similarity", "fusion_form"),
     ),
     "Training": (

@@ -81,6 +81,10 @@ def explanation(scene: Scene, update: Update) -> str:
     if update.edge_types or scene.settings.spec.framed:
         has_mlp = hasattr(scene.model.network.layers[0], "linear2")
         sentences += ["MLP′ is the rest of the MLP."] if has_mlp else []
+    if scene.settings.normalised and not scene.settings.spec.has_mlp:
+        sentences.append("BN is BatchNorm, which shifts and scales each channel.")
+    if update.shortcut:
+        sentences.append("A residual connection adds the node's state before.")
     wholes = {"cosine": "t is the sum", "projection": "a is the mean", "tanimoto": "a is the mean"}
     if whole := wholes.get(scene.settings.fusion or ""):
         sentences.append(f"{whole} of the node's states over all layers.")

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from mdw.teaching.playground import sample as sampling
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import minmax_scale, normalize
 from torch_geometric.nn import global_add_pool
@@ -22,6 +21,7 @@ from mdw.inspection.traces import make_trained, outputs_of, traces
 from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, make_roles
 from mdw.tasks.targets import target_of
+from mdw.teaching.playground import sample as sampling
 from mdw.teaching.playground.recorder import Recorder
 from mdw.teaching.playground.recording import epochs, learner_on, record
 from mdw.teaching.playground.sample import sample_of, settings_for

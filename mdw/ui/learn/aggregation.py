@@ -8,11 +8,11 @@ from mdw.figures.drawing import HIGHLIGHT, Marks, draw
 from mdw.figures.lessons import listening_bars
 from mdw.figures.paint import LARGEST, SMALLEST, Paint
 from mdw.figures.style import GREY, colour_of
-from mdw.teaching import lessons
 from mdw.models.gat import GATLayer
 from mdw.models.gin import GINLayer
 from mdw.models.sage import SAGELayer, SAGEPoolLayer
 from mdw.models.weighting import degree_weights
+from mdw.teaching import lessons
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.graph import show_graph

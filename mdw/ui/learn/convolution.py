@@ -9,9 +9,9 @@ import streamlit as st
 from mdw.figures.drawing import draw
 from mdw.figures.lessons import number_grid, span
 from mdw.figures.paint import by_value
-from mdw.teaching import lessons
 from mdw.models.gcn import GCNLayer
 from mdw.models.gin import GINLayer
+from mdw.teaching import lessons
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.graph import show_graph

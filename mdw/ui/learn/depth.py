@@ -7,10 +7,10 @@ from mdw.datasets.karate import karate
 from mdw.figures.drawing import draw
 from mdw.figures.lessons import coefficient_map, distance_lines, span, value_by_degree, value_lines
 from mdw.figures.paint import by_value
-from mdw.teaching import lessons
 from mdw.models.gcn import GCNLayer
 from mdw.models.stack import run_layers
 from mdw.models.weighting import fusion_coefficients
+from mdw.teaching import lessons
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.graph import show_graph

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import mdw
 from benchmarks.common import header, machine, row
+from mdw.store.listing import run_table
 from mdw.store.runs import create_run, list_runs
-from mdw.store.scores import run_table
 
 
 def fill(count: int) -> None:

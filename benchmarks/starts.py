@@ -59,7 +59,7 @@ def main() -> None:
     header("Starting weights", "Compiled SD", "torch SD", "Kolmogorov-Smirnov p")
     starts = [[make(p).weights() for p in folds[:30]] for make in (CompiledLearner, learner_for)]
     for name in starts[0][0]:
-        ours, theirs = (np.ravel([weights[name] for weights in each]) for each in starts)
+        ours, theirs = (np.concatenate([w[name].ravel() for w in each]) for each in starts)
         row(
             name, f"{ours.std():.4f}", f"{theirs.std():.4f}", f"{ks_2samp(ours, theirs).pvalue:.2f}"
         )

@@ -66,7 +66,8 @@ def save_page(run: "Run", items: list[int], target: str | None, path: Path) -> l
 
 
 def show(run: "Run", graph: int, as_json: bool) -> None:
-    from mdw.inspection.traces import fold_of, inspect_graph
+    from mdw.inspection.selection import fold_of
+    from mdw.inspection.traces import inspect_graph
     from mdw.store.naming import describe
 
     seen = inspect_graph(run, graph)

@@ -15,14 +15,8 @@ if TYPE_CHECKING:
 
 
 def print_run(run: "Run") -> None:
-    from mdw.store.scores import (
-        all_metrics,
-        fold_table,
-        has_several_targets,
-        optimistic_sentence,
-        score_sentence,
-        target_lines,
-    )
+    from mdw.store.listing import all_metrics, optimistic_sentence
+    from mdw.store.scores import fold_table, has_several_targets, score_sentence, target_lines
 
     for table in [fold_table(run), *([target_lines(run)] if has_several_targets(run) else [])]:
         print_table(list(table), table.to_numpy())

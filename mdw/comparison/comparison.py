@@ -14,42 +14,16 @@ import pandas as pd
 from mdw.comparison import score_table
 from mdw.comparison.score_table import Entry, Ground
 from mdw.comparison.verdicts import MIN_DATASETS, Overall, Verdict, on_dataset, over_datasets
-from mdw.config.limits import MAX_REPEATS
-from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.store.naming import notes_of
 from mdw.store.run import Run
-from mdw.store.runs import Wanted
 from mdw.tasks.averaging import Average, average, is_uneven, linear_terms
-from mdw.tasks.defaults import baselines_for, starting_values
 from mdw.tasks.imbalance import accuracy_warning
 from mdw.tasks.targets import target_of
 from mdw.words import counted, first_few, in_a_row
 
 Pair = tuple[str, str]  # of entries' ids
-
-
-def line_up(
-    datasets: Sequence[Dataset],
-    models: Sequence[str],
-    repeats: int = 1,
-    seed: int = 0,
-    **shared: Any,
-) -> Wanted:
-    """The runs of a comparison. The baselines are always in it; each repeat has the next seed."""
-    if not 1 <= repeats <= MAX_REPEATS:
-        raise MDWError(f"repeats can't be {repeats}: give 1 to {MAX_REPEATS}.")
-    wanted = []
-    for data in datasets:
-        values = starting_values(data) | shared
-        everyone = dict.fromkeys([*models, *baselines_for(data, values["task"])])
-        wanted += [
-            (data, make_settings(model=model, seed=seed + repeat, **values))
-            for repeat in range(repeats)
-            for model in everyone
-        ]
-    return wanted
 
 
 def compare_runs(
@@ -77,7 +51,7 @@ def compare_runs(
 
 @dataclass(repr=False, eq=False)
 class Comparison:
-    folds: pd.DataFrame  # score_table.FOLD_COLUMNS, in which `dataset` and `entry` are ids
+    folds: pd.DataFrame  # FOLD_COLUMNS, in which `dataset` and `entry` are ids
     datasets: dict[str, Ground]
     entries: dict[str, Entry]
     runs: list[Run] = field(default_factory=list)

@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from math import isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,17 +11,15 @@ import numpy as np
 from mdw.config.models import BASELINES
 from mdw.config.settings import Settings
 from mdw.datasets.relatedness import families
-from mdw.errors import MDWError
+from mdw.experiments.plan import check_margin
 from mdw.store.naming import code_origins, describe, split_words
 from mdw.store.run import Run
-from mdw.store.runs import Wanted, resolved
 from mdw.tasks.averaging import best_epoch
 from mdw.tasks.defaults import check_metric
 from mdw.tasks.metrics import METRICS, Metric, plain_number
 
 MARGIN = 0.02  # two points
 MARGIN_IN_SDS = 0.05
-IN_TARGET_UNITS = ("rmse", "mae")
 FOLD_COLUMNS = [
     *("dataset", "entry", "model", "layers", "seed", "fold", "part", "score", "optimistic"),
     *("tested", "trained", "finished", "parameters", "seconds", "run", "unlearned"),
@@ -74,7 +71,7 @@ class Ground(NamedTuple):
     @property
     def common_unit(self) -> Unit:
         """The unit of a gap divided by `scale`, which can be averaged with other datasets'."""
-        return SHARE_OF_SD if self.metric.name in IN_TARGET_UNITS else self.unit
+        return SHARE_OF_SD if self.metric.in_target_units else self.unit
 
 
 class Entry(NamedTuple):
@@ -84,20 +81,6 @@ class Entry(NamedTuple):
     name: str
     model: str
     baseline: bool = False  # added by MDW, not chosen by the user
-
-
-def check_margin(margin: float | None, wanted: Wanted) -> None:
-    """Check the margin before training, so that a mistake costs no time."""
-    check_margin_for(margin, [METRICS[resolved(*request).metric] for request in wanted])
-
-
-def check_margin_for(margin: float | None, metrics: list[Metric]) -> None:
-    if margin is None:
-        return
-    if not (isfinite(margin) and margin > 0):
-        raise MDWError(f"The margin can't be {margin:g}: give a number above 0.")
-    if len({metric.percent or metric.name for metric in metrics}) > 1:
-        raise MDWError("One margin can't serve scores in different units. Leave it out.")
 
 
 def ground_id(run: Run) -> str:
@@ -112,7 +95,7 @@ def ground_of(run: Run, family: str, metric_name: str | None, margin: float | No
         check_metric(run.dataset, settings.task, metric_name)
     metric = METRICS[metric_name or settings.metric]
     scale, usual = 1.0, MARGIN
-    if metric.name in IN_TARGET_UNITS:
+    if metric.in_target_units:
         scale = float(np.nanmean(np.nanstd(run.target.values, axis=0))) or 1.0
         usual = MARGIN_IN_SDS * scale
     return Ground(
@@ -144,7 +127,7 @@ def grounds_of(runs: list[Run], metric: str | None, margin: float | None) -> dic
         key: ground_of(run, ids[family], metric, margin)
         for (key, run), family in zip(firsts.items(), families_of(tuple(firsts.values())))
     }
-    check_margin_for(margin, [ground.metric for ground in grounds.values()])
+    check_margin(margin, [ground.metric for ground in grounds.values()])
     return told_apart(grounds)
 
 

@@ -17,12 +17,11 @@ class Model(NamedTuple):
     label: str
     colour: str  # from palettes that colour-blind readers can tell apart
     summary: str
-    layer: str = ""  # of a neural model: "module:Class" in mdw.models, or the user's own
+    layer: str = ""  # of a neural model: its class's name in mdw.models, or the user's own
     degree_weights: bool = False
     reads: Literal["last", "all", "fused"] = "last"  # which layers the prediction is made from
     variant: tuple[tuple[str, Any], ...] = ()  # fixed arguments of the layer
-    options: tuple[str, ...] = ()  # settings that go to the layer, or that the fitter reads
-    fitter: str = ""  # in place of a layer: "module:function" in mdw.engines.classical
+    options: tuple[str, ...] = ()  # settings that go to the layer, or that a classical model reads
     tasks: tuple[str, ...] = ("graph", "node", "link")
     cost: float = 1.0  # the time of one layer on torch, as a multiple of GIN's
     framed: bool = False  # the layer stands in for GIN's sum, between GIN's norms and heads
@@ -37,11 +36,11 @@ class Model(NamedTuple):
 
 GRAPHS = ("graph",)
 NODE_INPUTS = ("features", "descriptors")
-GIN = "gin:GINLayer"
-GCN = "gcn:GCNLayer"
-SAGE = "sage:SAGELayer"
-SAGE_POOL = "sage:SAGEPoolLayer"
-GAT = "gat:GATLayer"
+GIN = "GINLayer"
+GCN = "GCNLayer"
+SAGE = "SAGELayer"
+SAGE_POOL = "SAGEPoolLayer"
+GAT = "GATLayer"
 ATTENTION = ("heads", "attention_dropout")
 # fmt: off
 MODELS = {
@@ -70,25 +69,26 @@ MODELS = {
     "sage-framed": Model("GraphSAGE in GIN's frame", "#2A7FB0", "GIN with GraphSAGE's convolution.",
                          SAGE, reads="all", framed=True, cost=1.3),
     "gat-framed": Model("GAT in GIN's frame", "#7A2E6E", "GIN with GAT's attention for its sum.",
-                        GAT, reads="all", options=ATTENTION, framed=True, cost=2.2),
+                        GAT, reads="all", variant=(("one_head_if_last", False),),
+                        options=ATTENTION, framed=True, cost=2.2),
     "wl": Model("WL", "#999933", "The WL subtree kernel and an SVM; rounds and C from validation.",
-                fitter="wl:svm", options=("layers", *NODE_INPUTS, "edge_types"), tasks=GRAPHS),
+                options=("layers", *NODE_INPUTS, "edge_types"), tasks=GRAPHS),
     "majority": Model("Majority", "#8A8F98", "Always gives the commonest class.",
-                      fitter="baselines:trivial", tasks=("graph", "node")),
+                      tasks=("graph", "node")),
     "mean": Model("Mean", "#8A8F98", "Always gives the mean of the training values.",
-                  fitter="baselines:trivial", tasks=("graph", "node")),
+                  tasks=("graph", "node")),
     "size": Model("Size", "#A08C78", "A linear model on the number of nodes.",
-                  fitter="baselines:size", tasks=GRAPHS),
+                  tasks=GRAPHS),
     "counts": Model("Counts", "#708AA0", "A linear model on the summed node features.",
-                    fitter="baselines:counts", options=NODE_INPUTS, tasks=GRAPHS),
+                    options=NODE_INPUTS, tasks=GRAPHS),
     "forest": Model("Forest", "#6B8E23", "A random forest on a molecule's Morgan counts.",
-                    fitter="forest:forest", tasks=GRAPHS),
+                    tasks=GRAPHS),
     "label-propagation": Model("Label propagation", "#708AA0",
                                "Spreads the known nodes' values along the edges.",
-                               fitter="networks:label_propagation", options=("edge_weights",),
+                               options=("edge_weights",),
                                tasks=("node",)),
     "adamic-adar": Model("Adamic-Adar", "#708AA0", "Counts shared neighbours, the rare ones most.",
-                         fitter="networks:adamic_adar", tasks=("link",)),
+                         tasks=("link",)),
 }
 # fmt: on
 MAIN_MODELS = ("gcn", "gin", "mdw-gcn")

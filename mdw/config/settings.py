@@ -5,8 +5,9 @@ from itertools import product
 from math import prod
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator
 
+from mdw.config.fields import About, setting
 from mdw.config.limits import MAX_CANDIDATES
 from mdw.config.models import MODELS, OWN_FUNCTION, Model, model_named
 from mdw.errors import MDWError
@@ -22,132 +23,151 @@ MetricName = Literal[
     "log_loss", "rmse", "mae", "r2",
 ]  # fmt: skip
 
-# The numbers that a sweep can vary. A grid can search all but the epochs.
-SEARCHABLE = (
-    *("layers", "hidden", "degree_power", "learning_rate", "dropout", "weight_decay"),
-    *("epochs", "batch_size", "heads", "embedding"),
+COMPILED_MODELS = (
+    *("gin", "gin-eps", "d-gcn", "a-gcn", "mdw-gcn"),
+    *("gcn", "gcn-framed", "sage", "sage-framed"),
 )
-
-# Where the node and link tasks depart from the defaults below, which are graph classification's.
-TASK_DEFAULTS: dict[str, dict[str, Any]] = {
-    "node": {"layers": 2, "hidden": 16, "epochs": 200, "weight_decay": 5e-4},
-    "node gat": {"hidden": 64, "heads": 8, "dropout": 0.6, "learning_rate": 0.005},
-    "link": {"layers": 2, "epochs": 200, "dropout": 0.0, "folds": 1},
-}
-NOT_IN_TASK = {
-    "graph": ("embedding",),
-    "node": ("embedding", "batch_size", "readout", "input_head"),
-    "link": ("batch_size", "readout", "input_head", "split"),
-}
-
-
-ALWAYS_USED = ("model", "task", "metric", "folds", "seed", "split")
-# What acts inside MDW's own frame of layers, and so not on a whole model of the user's.
-FRAME = (
-    *("edge_types", "edge_weights", "readout", "input_head", "dropout", "norm", "residual"),
-    *("degree_power", "degree_weight", "weight_form", "similarity", "fusion_form"),
-)
-
-
-def setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
-    return Field(default, title=title, description=description, **bounds)
+DATA: dict[str, Any] = {"group": "Data and test", "compiled": True}
+TRAINING: dict[str, Any] = {"group": "Training", "affects": "networks", "compiled": True}
 
 
 class Settings(BaseModel):
-    """All that decides a run's result, besides its data."""
+    """All that decides a run's result, besides its data. Defaults are the graph task's."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    model: str = setting("mdw-gcn", "Model", "The model to train.")
+    # fmt: off
+    model: str = setting(
+        "mdw-gcn", "Model", "The model to train.", affects="all", compiled=COMPILED_MODELS,
+    )
     task: Literal["graph", "node", "link"] = setting(
-        "graph", "Task", "Predict for whole graphs, for the nodes of one network, or its links."
+        "graph", "Task", "Predict for whole graphs, for the nodes of one network, or its links.",
+        affects="all",
     )
     metric: MetricName = setting(
-        "auto",
-        "Metric",
+        "auto", "Metric",
         "Picks the epoch and scores the run. auto is accuracy for even classes, ROC-AUC for uneven "
         "ones, several yes/no targets and links, and RMSE for numbers.",
+        affects="all", **DATA,
     )
-    layers: int = setting(5, "Layers", "Rounds of message passing.", ge=1, le=64)
-    hidden: int = setting(32, "Hidden width", "Numbers in each node's state.", ge=1, le=1024)
+    layers: int = setting(
+        5, "Layers", "Rounds of message passing.", ge=1, le=64,
+        affects="networks", usual={"node": 2, "link": 2}, sweep=DEPTHS, compiled=True,
+    )
+    hidden: int = setting(
+        32, "Hidden width", "Numbers in each node's state.", ge=1, le=1024,
+        affects="networks", usual={"node": 16, "node gat": 64}, sweep=(8, 16, 32, 64),
+        compiled=True,
+    )
     epochs: int = setting(
-        50,
-        "Epochs",
+        50, "Epochs",
         "Passes over the training data. Graphs with numeric or yes/no targets start from 100.",
-        ge=1,
-        le=5000,
+        ge=1, le=5000, usual={"node": 200, "link": 200}, sweep=(10, 25, 50, 100), **TRAINING,
     )
     folds: int = setting(
-        10, "Folds", "Cross-validation folds; 1 is a quick single split.", ge=1, le=100
+        10, "Folds", "Cross-validation folds; 1 is a quick single split.", ge=1, le=100,
+        affects="all", usual={"link": 1}, **DATA,
     )
-    seed: int = setting(0, "Seed", "Fixes the folds and the training.", ge=0, le=10**9)
-    batch_size: int = setting(64, "Batch size", "Most graphs in one step.", ge=2, le=8192)
-    learning_rate: float = setting(0.01, "Learning rate", "Adam's first step size.", ge=1e-6, le=1)
-    dropout: float = setting(0.5, "Dropout", "Share of values hidden in training.", ge=0, le=0.95)
-    weight_decay: float = setting(0.0, "Weight decay", "Pulls weights towards zero.", ge=0, le=1)
-    features: Literal["auto", "labels", "attributes", "both", "degree", "constant", "identity"] = (
-        setting("auto", "Node features", "auto takes what the nodes have, else their degrees.")
+    seed: int = setting(
+        0, "Seed", "Fixes the folds and the training.", ge=0, le=10**9, affects="all", **DATA,
+    )
+    batch_size: int = setting(
+        64, "Batch size", "Most graphs in one step.", ge=2, le=8192,
+        tasks=("graph",), sweep=(16, 32, 64, 128), **TRAINING,
+    )
+    learning_rate: float = setting(
+        0.01, "Learning rate", "Adam's first step size.", ge=1e-6, le=1,
+        usual={"node gat": 0.005}, sweep=(0.0003, 0.001, 0.003, 0.01, 0.03), **TRAINING,
+    )
+    dropout: float = setting(
+        0.5, "Dropout", "Share of values hidden in training.", ge=0, le=0.95,
+        group="Training", usual={"node gat": 0.6, "link": 0.0}, sweep=(0.0, 0.25, 0.5, 0.75),
+        step=0.1, compiled=True,
+    )
+    weight_decay: float = setting(
+        0.0, "Weight decay", "Pulls weights towards zero.", ge=0, le=1,
+        usual={"node": 5e-4}, sweep=(0.0, 0.0001, 0.001, 0.01), **TRAINING,
+    )
+    features: Literal[
+        "auto", "labels", "attributes", "both", "degree", "constant", "identity"
+    ] = setting(
+        "auto", "Node features", "auto takes what the nodes have, else their degrees.",
+        affects="networks", **DATA,
     )
     descriptors: bool | None = setting(
-        None, "Atom descriptors", "Use atoms' degree, hydrogens, charge, rings and hybridisation."
+        None, "Atom descriptors", "Use atoms' degree, hydrogens, charge, rings and hybridisation.",
+        affects="networks", **DATA,
     )
-    edge_types: bool | None = setting(None, "Edge types", "Use bond types or edge labels.")
-    edge_weights: bool | None = setting(None, "Edge weights", "Use the edges' weights.")
+    edge_types: bool | None = setting(None, "Edge types", "Use bond types or edge labels.", **DATA)
+    edge_weights: bool | None = setting(None, "Edge weights", "Use the edges' weights.", **DATA)
     readout: Literal["auto", "sum", "mean", "max"] = setting(
-        "auto", "Read-out", "How nodes become a graph; auto is sum in the GIN family, else mean."
+        "auto", "Read-out", "How nodes become a graph; auto is sum in the GIN family, else mean.",
+        tasks=("graph",), implied=lambda s: s.usual_readout, compiled=("sum", "mean"),
     )
     input_head: bool = setting(
-        True, "Input head", "GIN family: also predict straight from the input features."
+        True, "Input head", "GIN family: also predict straight from the input features.",
+        tasks=("graph",), needs=lambda s: s.reads_all, compiled=True,
     )
     norm: Literal["auto", "batch", "none"] = setting(
-        "auto",
-        "Normalisation",
+        "auto", "Normalisation",
         "BatchNorm before each activation. auto is batch, except that GCN, GraphSAGE and GAT have "
         "none in the node and link tasks. none gives the textbook GCN.",
+        implied=lambda s: s.usual_norm, compiled=True,
     )
     residual: bool = setting(
-        False, "Residual connections", "Add each hidden layer's result to the state before it."
+        False, "Residual connections", "Add each hidden layer's result to the state before it.",
+        compiled=True,
     )
     degree_power: float | None = setting(
-        None,
-        "Degree power",
-        "p in the degree weight (1 + degree)^p: 0 is GIN and 1 the paper.",
-        ge=-2,
-        le=3,
+        None, "Degree power", "p in the degree weight (1 + degree)^p: 0 is GIN and 1 the paper.",
+        ge=-2, le=3, needs=lambda s: not s.degree_weight,
+        implied=lambda s: float(s.spec.degree_weights), sweep=(-0.5, 0.0, 0.5, 1.0, 1.5),
+        step=0.25, compiled=True,
     )
     degree_weight: str = setting(
-        "", "Own degree weight", "FILE.py:function, from degrees [N] to weights [N]."
+        "", "Own degree weight", "FILE.py:function, from degrees [N] to weights [N].",
     )
     weight_form: Literal["linear", "log"] = setting(
-        "linear", "Degree-weight form", "linear is 1 + degree; log is log(2 + degree)."
+        "linear", "Degree-weight form", "linear is 1 + degree; log is log(2 + degree).",
+        needs=lambda s: not s.degree_weight and (s.weighted or "degree_power" in s.grid),
+        compiled=("log",),
     )
     similarity: str = setting(
-        "auto",
-        "Similarity",
+        "auto", "Similarity",
         f"How fusion compares a layer with all layers: {', '.join(SIMILARITIES)}, none, or "
         "FILE.py:function, from layers [K, N, H] to coefficients [K, N].",
+        implied=lambda s: s.usual_fusion, compiled=("none", "cosine", "projection", "tanimoto"),
     )
     fusion_form: Literal["cosine", "softmax"] = setting(
-        "cosine", "Fusion form", "The similarities as they are, or their softmax over the layers."
+        "cosine", "Fusion form", "The similarities as they are, or their softmax over the layers.",
+        needs=lambda s: s.fusion, compiled=("softmax",),
     )
-
-    heads: int = setting(4, "Heads", "GAT: attention heads, which share the width.", ge=1, le=64)
-    embedding: int = setting(16, "Embedding", "Link task: the width of z.", ge=1, le=1024)
+    heads: int = setting(
+        4, "Heads", "GAT: attention heads, which share the width.", ge=1, le=64,
+        affects="named", usual={"node gat": 8}, sweep=(1, 2, 4, 8),
+    )
+    embedding: int = setting(
+        16, "Embedding", "Link task: the width of z.", ge=1, le=1024,
+        affects="networks", tasks=("link",), sweep=(4, 8, 16, 32),
+    )
     tune: bool = setting(
-        False, "Tune", "Try two widths and two rates in each fold; validation decides."
+        False, "Tune", "Try two widths and two rates in each fold; validation decides.", **TRAINING,
     )
     grid: str = setting(
-        "", "Grid", "Values to try in each fold, such as hidden=32,64. Validation decides."
+        "", "Grid", "Values to try in each fold, such as hidden=32,64. Validation decides.",
+        **TRAINING,
     )
     engine: Literal["auto", "compiled", "torch"] = setting(
-        "auto", "Engine", "auto is the compiled engine where it covers the model, else torch."
+        "auto", "Engine", "auto is the compiled engine where it covers the model, else torch.",
+        **TRAINING,
     )
     split: Literal["auto", "stratified", "duplicates", "group", "scaffold", "given"] = setting(
-        "auto",
-        "Split",
+        "auto", "Split",
         "Keep duplicates, groups or scaffolds on one side. auto takes the data's own folds, "
         "else keeps its groups and repeated molecules together, else stratifies.",
+        affects="all", tasks=("graph", "node"), **DATA,
     )
+    # fmt: on
 
     @field_validator("model")
     @classmethod
@@ -230,39 +250,30 @@ class Settings(BaseModel):
         return self.usual_readout if self.readout == "auto" else self.readout
 
     @property
+    def sums_nodes(self) -> bool:
+        return self.uses("readout") and self.pooling == "sum"
+
+    @property
     def attention_dropout(self) -> float:
         return self.dropout if self.task == "node" else 0.0
 
     def uses(self, name: str) -> bool:
         """Can this setting affect the result?"""
-        spec = self.spec
-        if name in NOT_IN_TASK[self.task] or (spec.opaque and name in FRAME):
+        spec, about = self.spec, ABOUT[name]
+        if self.task not in about.tasks:
             return False
-        if name in (*ALWAYS_USED, *spec.options):
+        if about.affects == "all" or name in spec.options:
             return True
-        special = {
-            "input_head": self.reads_all,
-            "degree_power": not self.degree_weight,
-            "weight_form": not self.degree_weight
-            and (self.weighted or "degree_power" in self.grid),
-            "fusion_form": self.fusion is not None,
-            "heads": False,
-        }
-        return bool(spec.layer) and special.get(name, True)
+        affected = about.affects == "networks" or (about.affects == "layers" and not spec.opaque)
+        return bool(spec.layer and affected and about.needs(self))
 
     def ignored(self) -> set[str]:
         """The settings that can't affect the result, or that repeat what the model does anyway."""
-        implied = {
-            "readout": self.usual_readout,
-            "norm": self.usual_norm,
-            "degree_power": float(self.spec.degree_weights),
-            "similarity": self.usual_fusion,
+        return grid_axes(self.grid).keys() | {
+            name
+            for name, about in ABOUT.items()
+            if not self.uses(name) or (about.implied and about.implied(self) == getattr(self, name))
         }
-        return (
-            {name for name in Settings.model_fields if not self.uses(name)}
-            | {name for name, value in implied.items() if getattr(self, name) == value}
-            | grid_axes(self.grid).keys()
-        )
 
     def candidates(self) -> list[dict[str, Any]]:
         """The changes to try in each fold. Tuning is one ready grid."""
@@ -293,6 +304,11 @@ class Settings(BaseModel):
         return make_settings(**(self.model_dump() | changes))
 
 
+ABOUT: dict[str, About] = {name: info.metadata[-1] for name, info in Settings.model_fields.items()}
+TITLES = {name: str(info.title) for name, info in Settings.model_fields.items()}
+SWEEPABLE = tuple(name for name, about in ABOUT.items() if about.sweep)
+
+
 def as_stored(fields: Any) -> Any:
     """Settings that were stored before `norm` existed mean the layer as it was published."""
     if not isinstance(fields, dict) or "norm" in fields:
@@ -317,8 +333,8 @@ def grid_axes(grid: str) -> dict[str, list[float]]:
     axes: dict[str, list[float]] = {}
     for axis in grid.replace(", ", ",").split():
         name, _, values = axis.partition("=")
-        if (name := name.replace("-", "_")) not in SEARCHABLE:
-            raise ValueError(f"write NAME=A,B with a name from {', '.join(SEARCHABLE)}")
+        if (name := name.replace("-", "_")) not in SWEEPABLE:
+            raise ValueError(f"write NAME=A,B with a name from {', '.join(SWEEPABLE)}")
         try:
             numbers = [kind_of(name)(value) for value in values.split(",")]
         except ValueError:
@@ -330,9 +346,13 @@ def grid_axes(grid: str) -> dict[str, list[float]]:
 
 
 def usual_settings(task: str = "graph", model: str = "mdw-gcn") -> dict[str, Any]:
-    defaults = {name: field.default for name, field in Settings.model_fields.items()}
-    special = TASK_DEFAULTS.get(task, {}) | TASK_DEFAULTS.get(f"{task} {model.lower()}", {})
-    return defaults | special | {"task": task, "model": model}
+    defaults = {
+        name: ABOUT[name].usual.get(
+            f"{task} {model.lower()}", ABOUT[name].usual.get(task, info.default)
+        )
+        for name, info in Settings.model_fields.items()
+    }
+    return defaults | {"task": task, "model": model}
 
 
 def make_settings(**values: Any) -> Settings:
@@ -377,5 +397,5 @@ def choices(name: str) -> tuple[str, ...]:
 
 
 def bounds(name: str) -> tuple[float, float]:
-    low, high = Settings.model_fields[name].metadata
+    low, high, _ = Settings.model_fields[name].metadata
     return low.ge, high.le

@@ -56,7 +56,7 @@ def is_published(dataset: Dataset) -> bool:
     added = dataset.graph_names or dataset.node_names or dataset.columns or dataset.smiles
     if added or dataset.groups is not None or (entry := namesake(dataset)) is None:
         return False
-    return dataset.description == entry.description and has_content(dataset, entry)
+    return has_content(dataset, entry)
 
 
 def describe(dataset: Dataset) -> Dataset:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from mdw.config.settings import setting
+from mdw.config.fields import setting
 from mdw.datasets.dataset import Rejected
 from mdw.errors import MDWError
 

@@ -1,21 +1,19 @@
 """Which engine trains a run. It follows from the request alone, so one request has one result."""
 
-from mdw.config.models import GCN, GIN, SAGE
-from mdw.config.settings import SIMILARITIES, Settings
+from mdw.config.settings import ABOUT, TITLES, Settings, grid_axes
 from mdw.errors import MDWError
 
 
 def not_compiled(settings: Settings) -> str:
     """What in these settings the compiled engine doesn't cover, or "" if it covers them all."""
-    spec = settings.spec
-    gaps = {
-        f"the {settings.task} task": settings.task != "graph",
-        spec.label: spec.layer not in (GIN, GCN) and (spec.layer, spec.variant) != (SAGE, ()),
-        "the max read-out": settings.pooling == "max",
-        "an own degree weight": bool(settings.degree_weight),
-        "an own similarity": settings.fusion not in (None, *SIMILARITIES),
-    }
-    return next((gap for gap, found in gaps.items() if found), "")
+    searched = grid_axes(settings.grid)
+    for name, about in ABOUT.items():
+        value = getattr(settings, name)
+        is_default = value == Settings.model_fields[name].default and name not in searched
+        if not (is_default or about.compiled is True or value in (about.compiled or ())):
+            shown = settings.spec.label if name == "model" else str(value).partition("@")[0]
+            return f"the {TITLES[name].lower()} {shown}"
+    return ""
 
 
 def engine_for(settings: Settings) -> str:

@@ -14,7 +14,6 @@ import numpy as np
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import colours_of, neighbour_lists, refine
-from mdw.engines.choice import engine_for
 from mdw.tasks.encoding import fit_encoding
 from mdw.tasks.targets import target_of
 
@@ -120,5 +119,5 @@ def fold_seconds(dataset: Dataset, settings: Settings) -> float:
         return classical_seconds(dataset, settings)
     if settings.tune or settings.grid:
         return sum(fold_seconds(dataset, settings.chosen(c)) for c in settings.candidates())
-    compiled = engine_for(settings) == "compiled"
+    compiled = settings.engine == "compiled"
     return float(np.dot(COMPILED if compiled else TORCH, amounts(dataset, settings, compiled)))

@@ -3,16 +3,13 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from pkgutil import resolve_name
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.engines.choice import engine_for
 from mdw.engines.compiled.cache import compile_now
 from mdw.engines.learner import Learner, Problem, pose
 from mdw.engines.loop import fit, merit
 from mdw.engines.results import FoldResult, Watch
-from mdw.tasks.defaults import for_data
 from mdw.tasks.metrics import METRICS
 from mdw.tasks.splits import Split, fold_seed
 
@@ -21,7 +18,7 @@ MakeLearner = Callable[[Problem], Learner]
 
 def load_engine(settings: Settings, device: str = "cpu") -> MakeLearner:
     """Imported only now: a worker that needs only the compiled engine never loads torch."""
-    if engine_for(settings) == "compiled" and device == "cpu":
+    if settings.engine == "compiled":
         compile_now()
         from mdw.engines.compiled.learner import CompiledLearner
 
@@ -39,13 +36,10 @@ def train_fold(
     device: str = "cpu",
     watch: Watch = lambda history: None,
 ) -> FoldResult:
-    """`device` is one that torch knows, such as "cuda:1"."""
-    settings = for_data(dataset, settings)
-    if settings.spec.fitter:
-        from mdw.engines.classical.fit import fit_classical
+    """The settings are resolved for the dataset. `device` is one that torch knows, such as "cuda:1"."""
+    if not settings.spec.layer:
+        from mdw.engines.classical.fit import fit_classical  # scikit-learn takes a second to load
 
-        # scikit-learn takes a second to load, which is no part of a fold's time.
-        resolve_name(f"mdw.engines.classical.{settings.spec.fitter}")
         train = partial(fit_classical, dataset, settings, split, fold, watch)
     else:
         train = partial(

@@ -1,10 +1,8 @@
-"""What a model computed on one graph, as arrays, as tables and as a drawing."""
+"""What a model computed on one graph."""
 
-from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from mdw.datasets.dataset import Dataset
 from mdw.tasks.targets import Links, Target
@@ -43,30 +41,14 @@ class Inspection(NamedTuple):
         names = self.target.names
         return names if len(names) == len(self.bias) else [f"z{i}" for i in range(len(self.bias))]
 
-    @property
-    def nodes(self) -> pd.DataFrame:
-        """A row for each node: its type, degree, degree weight and fusion coefficients."""
-        table = pd.DataFrame({"type": self.graph.shown_types(), "degree": self.graph.degrees})
-        if self.graph.node_names:
-            table.insert(0, "name", self.graph.node_names)
-        if self.degree_weights is not None:
-            table["degree_weight"] = self.degree_weights
-        fusion = {
-            f"fusion_{k}": c for k, c in enumerate([] if self.fusion is None else self.fusion, 1)
-        }
-        return table.assign(**fusion).rename_axis("node")
+    def heads_in(self, layer: int) -> int:
+        """A last layer that gives the outputs has one attention head, whatever the others have."""
+        return self.attention[layer - 1].shape[1] if self.attention else 0
 
-    @property
-    def parts(self) -> pd.DataFrame:
-        """The contributions: a row for each layer (0 is the input) and node, a column an output."""
-        layers, nodes, width = self.contributions.shape
-        rows = pd.MultiIndex.from_product([range(layers), range(nodes)], names=["layer", "node"])
-        return pd.DataFrame(self.contributions.reshape(-1, width), rows, self.output_names)
+    def attention_of(self, layer: int, head: int) -> np.ndarray:
+        """For each entry of A + I. A layer that lacks this head gives its last."""
+        return self.attention[layer - 1][:, min(head, self.heads_in(layer) - 1)]
 
     def __repr__(self) -> str:
         said = "" if self.graph.is_network else f", predicts {self.target.say(self.predictions)}"
         return f"<Inspection: {self.graph.node_count} nodes, {len(self.states)} layers{said}>"
-
-    def _repr_html_(self) -> str:
-        """For Jupyter. Figures import this module, so the one that draws it is found by name."""
-        return resolve_name("mdw.figures.offline:notebook_view")(self)

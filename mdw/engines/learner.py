@@ -26,6 +26,7 @@ class Problem(NamedTuple):
     loss: Loss  # of gain × outputs, as a mean over a batch's values that are not blank
     train_y: np.ndarray  # [training items, columns] classes, or standardised values with NaN
     momentum: float = 0.1  # of BatchNorm's running statistics
+    zero_heads: bool = False  # start them at zero, as after a sum, whose outputs would be too large
 
 
 def pose(dataset: Dataset, settings: Settings, split: Split, seed: int) -> Problem:
@@ -33,8 +34,11 @@ def pose(dataset: Dataset, settings: Settings, split: Split, seed: int) -> Probl
     seen = visible(dataset, split) if settings.task == "link" else dataset
     encoding = fit_encoding(seen, settings, split.train)
     train_y = target.to_learn(split.train, encoding.scaling)
-    to_learn = target.width, target.loss, train_y
-    return Problem(dataset, settings, split, seed, encoding, *to_learn, momentum(settings, split))
+    return Problem(
+        *(dataset, settings, split, seed, encoding, target.width, target.loss, train_y),
+        momentum(settings, split),
+        zero_heads=settings.sums_nodes,
+    )
 
 
 def momentum(settings: Settings, split: Split) -> float:

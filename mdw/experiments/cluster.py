@@ -14,8 +14,8 @@ from mdw.datasets.dataset import Dataset
 from mdw.engines.results import FoldResult
 from mdw.errors import MDWError
 from mdw.experiments import worker
-from mdw.experiments.placement import Hardware
 from mdw.experiments.queue import Job
+from mdw.experiments.worker import Hardware
 from mdw.store import marks
 from mdw.store.record import code_version
 from mdw.store.run import Run

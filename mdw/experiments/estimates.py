@@ -1,11 +1,14 @@
 """How long training will take on idle workers. The scheduler adds the queue."""
 
+from collections.abc import Iterable
+
 from mdw.engines.compiled.cache import is_compiled
 from mdw.engines.cost import fold_seconds
 from mdw.experiments.pool import Pool
+from mdw.experiments.spec import RunSpec
 from mdw.store import marks
 from mdw.store.run import Run
-from mdw.store.runs import Wanted, folds_at_hand, resolved
+from mdw.store.runs import folds_at_hand
 
 OVERHEAD = 0.005  # seconds to send a fold out and to get its result back
 
@@ -15,11 +18,10 @@ def spread_over(folds: list[float], pool: Pool) -> float:
     return max([(sum(folds) + OVERHEAD * len(folds)) / max(pool.size, 1), *folds])
 
 
-def fold_times(wanted: Wanted) -> list[float]:
+def fold_times(specs: Iterable[RunSpec]) -> list[float]:
     """The seconds on the reference machine of each fold that has to be trained."""
     folds = []
-    for dataset, settings in wanted:
-        settings = resolved(dataset, settings)
+    for dataset, settings, *_ in specs:
         if missing := settings.folds - folds_at_hand(dataset, settings):
             folds += [fold_seconds(dataset, settings)] * missing
     return folds

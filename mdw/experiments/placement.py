@@ -1,42 +1,20 @@
 """Which kind of device trains a run. It follows from a rule, and holds for all the run's folds."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from mdw.config.settings import DEVICES, Settings
+from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
+from mdw.experiments.spec import GPUS
+from mdw.experiments.worker import Hardware
 from mdw.store.run import Run
 
-GPUS = ("cuda", "mps")
 # Numbers in one layer's states in one step. On fewer, a GPU mostly waits to be told what to do.
 WORTH_A_GPU = 100_000
 
 
-class Hardware(NamedTuple):
-    """What the workers have besides their processors."""
-
-    gpus: tuple[str, ...] = ()  # the kinds that can be asked for
-    best: str = "cpu"  # the one that "auto" may take
-    cards: int = 0
-
-
-def for_device(settings: Settings, device: str) -> Settings:
-    """Asking for a GPU means the torch engine."""
-    if device not in GPUS or not settings.spec.layer:
-        return settings
-    if settings.engine == "compiled":
-        raise MDWError(
-            f"The compiled engine runs on the CPU only, not on {device}. Leave the engine or the "
-            "device on auto."
-        )
-    return settings.but(engine="torch")
-
-
 def check_device(device: str, hardware: Callable[[], Hardware]) -> None:
     """`hardware` is only called if need be, since finding out loads torch."""
-    if device not in DEVICES:
-        raise MDWError(f"device can't be {device!r}: choose from {', '.join(DEVICES)}.")
     if device in GPUS and device not in hardware().gpus:
         found = " and ".join(["cpu", *hardware().gpus])
         raise MDWError(f"The device {device} is not available: torch can use only {found}.")

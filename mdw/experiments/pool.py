@@ -11,8 +11,8 @@ import loky
 from mdw.config.limits import MAX_WORKERS
 from mdw.errors import MDWError
 from mdw.experiments import worker
-from mdw.experiments.placement import Hardware
 from mdw.experiments.queue import Job
+from mdw.experiments.worker import Hardware
 
 # One thread each: results then don't depend on the number of cores, and small products run faster.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")

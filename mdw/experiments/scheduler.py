@@ -11,14 +11,15 @@ from mdw.config.limits import MAX_QUEUED_FOLDS
 from mdw.custom.sources import vouched
 from mdw.errors import MDWError
 from mdw.experiments import estimates, journal
-from mdw.experiments.placement import check_device, device_for, for_device
+from mdw.experiments.placement import check_device, device_for
+from mdw.experiments.plan import Plan
 from mdw.experiments.pool import Pool
 from mdw.experiments.queue import Job, Queue, Request
 from mdw.experiments.worker import Stopped
 from mdw.store import marks
 from mdw.store.locks import lock_for, take
 from mdw.store.run import Run
-from mdw.store.runs import Wanted, create_run, run_for, set_up
+from mdw.store.runs import set_up
 
 Context = dict[str, Any] | None  # if given, the request is kept on disk with it until it is done
 LOOK_EVERY = 0.2  # seconds between looks for cancels and for other processes' progress
@@ -45,44 +46,41 @@ class Scheduler:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(
-        self, wanted: Wanted, device: str = "auto", owner: str = "", context: Context = None
-    ) -> Request:
+    def start(self, plan: Plan, owner: str = "", context: Context = None) -> Request:
         """Make or find each run, and queue its missing folds."""
-        wanted = [(dataset, for_device(settings, device)) for dataset, settings in wanted]
-        self.admit(sum(settings.folds for _, settings in wanted), device)
-        return self.enqueue([create_run(*request) for request in wanted], device, owner, context)
+        self.admit(sum(spec.settings.folds for spec in plan.specs), {s.device for s in plan.specs})
+        request = self.enqueue({spec.create(): spec.device for spec in plan.specs}, owner)
+        if context is not None and not request.over:
+            journal.remember([job.run for job in request.jobs], owner, plan.purpose, context)
+        return request
 
-    def submit(
-        self, runs: list[Run], device: str = "auto", owner: str = "", context: Context = None
-    ) -> Request:
-        """Resume stored runs, repairing what can be repaired from their own folders."""
-        self.admit(0, device)
+    def resume(self, runs: list[Run], device: str = "auto", owner: str = "") -> Request:
+        """Finish stored runs, repairing what can be repaired from their own folders."""
+        self.admit(0, {device})
         for run in runs:
             if run.is_earlier and run.problem:
                 raise MDWError(run.problem)
         runs = [r if r.summary.done else set_up(r.folder, r.dataset, r.settings) for r in runs]
-        return self.enqueue(runs, device, owner, context)
+        return self.enqueue(dict.fromkeys(runs, device), owner)
 
-    def admit(self, folds: int, device: str) -> None:
+    def admit(self, folds: int, devices: set[str]) -> None:
         self.pool.check()
-        check_device(device, lambda: self.pool.hardware)
+        for device in devices:
+            check_device(device, lambda: self.pool.hardware)
         if (total := folds + self.waiting()) > MAX_QUEUED_FOLDS:
             raise MDWError(f"That would queue {total:,} folds; the limit is {MAX_QUEUED_FOLDS:,}.")
 
-    def enqueue(self, runs: list[Run], device: str, owner: str, context: Context) -> Request:
-        jobs = [self.plan(run, device) for run in dict.fromkeys(runs)]  # any may be refused
+    def enqueue(self, devices: dict[Run, str], owner: str) -> Request:
+        jobs = [self.make_job(run, device) for run, device in devices.items()]  # any may be refused
         for job in jobs:
             marks.add_owner(job.run.folder, owner)
-        if context is not None and not all(job.over for job in jobs):
-            journal.remember([job.run for job in jobs], owner, context)
         with self.guard:
             request = Request([job if job.over else self.adopt(job) for job in jobs], owner)
             self.queue.requests.append(request)
         self.wake.set()
         return request
 
-    def plan(self, run: Run, device: str) -> Job:
+    def make_job(self, run: Run, device: str) -> Job:
         job = Job(run, lock_for(run.folder), over=run.summary.done)
         if not job.over:
             job.device = device_for(run, device, lambda: self.pool.hardware)
@@ -111,9 +109,9 @@ class Scheduler:
         if job.waiting and summary.device not in ("", job.device):  # the other process's choice
             job.device = device_for(job.run, "auto", lambda: self.pool.hardware)
 
-    def estimate(self, wanted: Wanted, owner: str = "") -> float:
+    def estimate(self, plan: Plan, owner: str = "") -> float:
         """The seconds until these would be done, queue included; 0 if they add no training."""
-        folds = estimates.fold_times([each for each in wanted if not self.has(run_for(*each))])
+        folds = estimates.fold_times(spec for spec in plan.specs if not self.has(spec.run))
         return self.wall_time([self.pool.pace * seconds for seconds in folds], owner, set())
 
     def progress(self, runs: list[Run], owner: str = "") -> tuple[float, float]:

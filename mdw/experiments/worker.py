@@ -22,13 +22,21 @@ from mdw.engines.cost import fold_seconds
 from mdw.engines.fold import train_fold
 from mdw.engines.results import FoldResult, History, Watch
 from mdw.errors import MDWError
-from mdw.experiments.placement import Hardware
 from mdw.store import marks
-from mdw.store.run import Run
+from mdw.store.folder import RunFolder
+from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, stratified_roles
 
 LOOK_EVERY = 0.2  # seconds between looks at the outside world
 PACED_FOLDS = 3
+
+
+class Hardware(NamedTuple):
+    """What the workers have besides their processors."""
+
+    gpus: tuple[str, ...] = ()  # the kinds that can be asked for
+    best: str = "cpu"  # the one that "auto" may take
+    cards: int = 0
 
 
 class Order(NamedTuple):
@@ -91,7 +99,7 @@ def hardware() -> Hardware:
 def measure_pace() -> float:
     """Load the compiled engine, and say how many times slower than the reference this core is."""
     dataset = hubs()
-    settings = make_settings(epochs=20, engine="compiled")
+    settings = for_data(dataset, make_settings(epochs=20, engine="compiled"))
     split = Split.from_roles(stratified_roles(dataset.targets, 1, 0)[0])
     train_fold(dataset, settings, split, 0)
     # By the processor's clock: whatever else runs just now would inflate every later estimate.
@@ -152,7 +160,7 @@ def train(
 
 
 def train_stored(folder: Path, order: Order) -> FoldResult:
-    run, fold = Run(folder), order.fold
+    run, fold = RunFolder(folder), order.fold
     watch = Watcher(lambda curves: marks.show_live(folder, fold, curves), lambda: run.stopped)
     result = train(run.dataset, run.settings, run.split(fold), order, watch)
     settle(run.settings.engine)

@@ -15,11 +15,9 @@ from mdw.figures.frames import Scale, named_scale, numbers, value_scale
 from mdw.figures.layout import MAX_DRAWN_NODES, NETWORK_NODES, nearest_nodes
 from mdw.figures.paint import Paint, by_prediction, by_type
 from mdw.figures.style import GREY, colour_of
-from mdw.inspection.arithmetic import attention_of, heads_in
-from mdw.inspection.ranges import Ranges, ranges, shared
-from mdw.inspection.scene import Scene
+from mdw.inspection.results import Timeline, shared
+from mdw.inspection.selection import Selection
 from mdw.store.naming import short_names
-from mdw.tasks.contrast import Contrast
 from mdw.tasks.metrics import plain_number
 
 # What can colour the layers: its name on a button, and in a legend.
@@ -32,51 +30,49 @@ PAINTS = {
 MAX_BARS = 3
 
 
-def node_limit(scene: Scene) -> int:
+def node_limit(scene: Selection) -> int:
     return NETWORK_NODES if scene.dataset.is_network else MAX_DRAWN_NODES
 
 
-def drawn_nodes(scene: Scene) -> np.ndarray:
+def drawn_nodes(scene: Selection) -> np.ndarray:
     return nearest_nodes(scene.original, scene.node, node_limit(scene))
 
 
-def scene_drawing(scene: Scene, paint: Paint, marked: bool = True) -> Drawing:
+def scene_drawing(scene: Selection, paint: Paint, marked: bool = True) -> Drawing:
     """On the unedited graph's layout. Unless `marked`, the selected node only centres it."""
     gone = set(range(scene.graph.node_count)) - set(scene.edited.kept.tolist())
     marks = Marks(gone=gone, layout_of=scene.original, limit=node_limit(scene), ringed=marked)
     return draw(scene.graph, paint, scene.node, marks=marks)
 
 
-def computation(scenes: list[Scene]) -> dict[str, Any]:
-    """The scenes show one graph through different runs, which then share some scales."""
-    runs = [scene.run for scene in scenes if scene.run]
-    graph = scenes[0].graph
+def computation(timelines: list[Timeline]) -> dict[str, Any]:
+    """They show one graph through different runs, which then share some scales."""
+    first, names = timelines[0], short_names([each.run for each in timelines])
+    graph = first.selection.graph
     blank = Paint(
         [GREY] * graph.node_count, np.full(graph.node_count, 22), [""] * graph.node_count, {}
     )
-    drawing = scene_drawing(scenes[0], blank, marked=False)
-    spans = shared([ranges(run, scenes[0].column) for run in runs])
-    contrast = scenes[0].contrast if scenes[0].task == "graph" else None
+    drawing = scene_drawing(first.selection, blank, marked=False)
+    spans = shared([each.ranges for each in timelines])
     whole = {
         "drawing": drawing.data,
         "glow": GLOW,
         "paints": {name: button for name, (button, _) in PAINTS.items()},
         "runs": [
-            {"name": name} | through_run(scene, drawing, own, contrast)
-            for name, scene, own in zip(short_names(runs), scenes, spans)
+            {"name": name}
+            | through_run(each._replace(ranges=own, contrast=first.contrast), drawing)
+            for name, each, own in zip(names, timelines, spans)
         ],
     }
     return whole | {"id": zlib.crc32(json.dumps(whole).encode())}
 
 
-def through_run(
-    scene: Scene, drawing: Drawing, spans: Ranges, contrast: Contrast | None
-) -> dict[str, Any]:
-    assert scene.run and scene.seen
-    nodes, moments = drawing.nodes, [scene.at(epoch) for epoch in scene.epochs]
-    frames = [frame(moment, drawing, contrast) for moment in moments]
+def through_run(timeline: Timeline, drawing: Drawing) -> dict[str, Any]:
+    scene, spans, contrast = timeline.selection, timeline.ranges, timeline.contrast
+    nodes, chosen, depth = drawing.nodes, timeline.seen[None], timeline.depth
+    frames = [frame(timeline, epoch, drawing) for epoch in timeline.seen]
     still = {}
-    if (weights := scene.seen.degree_weights) is not None:
+    if (weights := chosen.degree_weights) is not None:
         still["degree"] = numbers(weights[nodes])
     ends = {"contribution": (contrast.low, contrast.high)} if contrast else {}
     scales = {
@@ -90,18 +86,18 @@ def through_run(
             "All contributions", *spans["readout"], ends["contribution"]
         )
     elif scene.task == "node":
-        made = [m.seen.predictions for m in moments if m.seen]
+        made = [seen.predictions for seen in timeline.seen.values()]
         paints = [by_prediction(scene.target, each, scene.column) for each in made]
         scales["readout"], codes = named_scale(paints, nodes, [paint.tips for paint in paints])
         frames = [each | {"readout": row} for each, row in zip(frames, codes)]
-    stages = ["Input", *(f"Layer {k + 1}" for k in range(scene.depth))]
+    stages = ["Input", *(f"Layer {k + 1}" for k in range(depth))]
     stages += ["Read-out"] if "readout" in scales else []
-    heads = [min(scene.head + 1, heads_in(scene.seen, k + 1)) for k in range(scene.depth)]
-    about = {"depth": scene.depth, "stages": stages, "heads": heads}
+    heads = [min(scene.head + 1, chosen.heads_in(k + 1)) for k in range(depth)]
+    about = {"depth": depth, "stages": stages, "heads": heads}
     return about | {"scales": scales, "still": still, "frames": frames}
 
 
-def input_scale(scene: Scene, nodes: np.ndarray) -> tuple[Scale, list[Any]]:
+def input_scale(scene: Selection, nodes: np.ndarray) -> tuple[Scale, list[Any]]:
     """The nodes' types or, where they have none to tell them apart, their degrees."""
     if len(scene.dataset.node_types) > 1:
         scale, [codes] = named_scale([by_type(scene.graph)], nodes, [scene.graph.shown_types()])
@@ -110,27 +106,25 @@ def input_scale(scene: Scene, nodes: np.ndarray) -> tuple[Scale, list[Any]]:
     return value_scale("Degree", *span), scene.graph.degrees[nodes].tolist()
 
 
-def frame(scene: Scene, drawing: Drawing, contrast: Contrast | None) -> dict[str, Any]:
+def frame(timeline: Timeline, epoch: int | None, drawing: Drawing) -> dict[str, Any]:
     """One epoch. Each of its `layers` has a row for the input, or None, and one for each layer."""
-    seen = scene.seen
-    assert scene.run and seen
-    nodes, chosen = drawing.nodes, scene.run.fold_scores(scene.fold).epoch
+    scene, seen, contrast = timeline.selection, timeline.seen[epoch], timeline.contrast
+    nodes, chosen = drawing.nodes, timeline.run.fold_scores(scene.fold).epoch
     layers = {"state": [None, *numbers(np.linalg.norm(seen.states[:, nodes], axis=2))]}
     if seen.fusion is not None:
         layers["fusion"] = [None, *numbers(seen.fusion[:, nodes])]
-    label = {None: f"Epoch {chosen} (chosen)", 0: "Untrained"}.get(scene.epoch)
-    found: dict[str, Any] = {"epoch": scene.epoch, "label": label or f"Epoch {scene.epoch}"}
+    label = {None: f"Epoch {chosen} (chosen)", 0: "Untrained"}.get(epoch)
+    found: dict[str, Any] = {"epoch": epoch, "label": label or f"Epoch {epoch}"}
     if contrast:
         parts = seen.contributions[:, nodes] @ contrast.weights
-        has_input_head = scene.model.network.input_head is not None
         layers["contribution"] = [
-            numbers(parts[0]) if has_input_head else None,
+            numbers(parts[0]) if timeline.reads_input else None,
             *numbers(parts[1:]),
         ]
         found["readout"] = numbers(parts.sum(axis=0))
     if seen.attention:
         found["attention"] = attention(seen, drawing, scene.head)
-    return found | {"layers": layers, "bars": bars(scene)}
+    return found | {"layers": layers, "bars": bars(scene, seen)}
 
 
 def attention(seen: Inspection, drawing: Drawing, head: int) -> list[Any]:
@@ -138,13 +132,17 @@ def attention(seen: Inspection, drawing: Drawing, head: int) -> list[Any]:
     place = {pair: i for i, pair in enumerate(map(tuple, seen.entries.tolist()))}
     pairs = [(edge["from"], edge["to"]) for edge in drawing.network.edges]
     both = np.array([(place[a, b], place[b, a]) for a, b in pairs], int).reshape(-1, 2)
-    paid = [attention_of(seen, k + 1, head)[both] for k in range(len(seen.states))]
+    paid = [seen.attention_of(k + 1, head)[both] for k in range(len(seen.states))]
     return np.round(np.array(paid, float), 3).tolist()
 
 
-def bars(scene: Scene) -> list[dict[str, Any]]:
+def bars(scene: Selection, seen: Inspection) -> list[dict[str, Any]]:
     """The prediction: the likeliest classes, or the chosen target."""
-    made, outputs, target = scene.predictions, scene.outputs, scene.target
+    made, outputs, target = (
+        scene.of_item(seen.predictions),
+        scene.of_item(seen.outputs),
+        scene.target,
+    )
     if made is None or outputs is None:
         return []
     shown = [scene.column]

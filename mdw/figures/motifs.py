@@ -5,7 +5,7 @@ import numpy as np
 from mdw.datasets.dataset import Dataset
 from mdw.figures.drawing import HIGHLIGHT, Drawing, Marks, draw
 from mdw.figures.paint import by_type
-from mdw.inspection.motifs import Motif, example
+from mdw.inspection.results import Motif, example
 from mdw.tasks.encoding import Encoding
 
 

@@ -6,18 +6,13 @@ from string import Template
 from typing import Any
 
 from mdw.engines.inspection import Inspection
-from mdw.errors import MDWError
 from mdw.figures.computation import computation
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_contrast, by_prediction, by_type
 from mdw.figures.scripts import INSPECTOR, asset, script, styles, vis_library
-from mdw.inspection.scene import Scene
+from mdw.inspection.results import Timeline
 from mdw.store.naming import describe
-from mdw.store.run import Run
 from mdw.tasks.contrast import explaining
-
-MAX_SAVED = 50
-USUALLY_SAVED = 6
 
 
 def page(title: str, js: str, data: Any) -> str:
@@ -28,38 +23,8 @@ def page(title: str, js: str, data: Any) -> str:
     return Template(asset("saved.html")).substitute(parts)
 
 
-def usual_items(run: Run) -> list[int]:
-    """Some held-out graphs, with different targets. Of a network, its best-connected node."""
-    if run.dataset.is_network:
-        return [int(run.dataset.degrees.argmax())]
-    held_out = sorted({int(g) for fold in run.finished() for g in run.split(fold).test})
-    count = min(USUALLY_SAVED, len(held_out))
-    spread = sorted(held_out, key=run.target.strata.__getitem__)
-    return sorted(spread[i * len(spread) // count] for i in range(count))
-
-
-def scenes_of(run: Run, items: list[int], column: int = 0) -> list[Scene]:
-    """The items are graphs, or in a network the nodes whose neighbourhoods are drawn."""
-    data = run.dataset
-    places = [(0, item) if data.is_network else (item, None) for item in items]
-    return [Scene(data, index, node, run, column=column) for index, node in places]
-
-
-def check_visible(scene: Scene) -> None:
-    assert scene.run
-    kind, item = scene.item
-    count = len(scene.dataset.targets)
-    if item is not None and not 0 <= item < count:
-        raise MDWError(f"{scene.dataset.name} has {kind}s 0 to {count - 1}, not {item}.")
-    if scene.obstacle:
-        raise MDWError(scene.obstacle)
-    if not scene.finished:
-        raise MDWError(f"Fold {scene.fold}, which holds {kind} {item} out, is not trained yet.")
-    if not scene.depth:
-        raise MDWError("This is a whole model from your own code, so MDW can't see its layers.")
-
-
-def entry(scene: Scene) -> dict[str, Any]:
+def entry(timeline: Timeline) -> dict[str, Any]:
+    scene = timeline.selection
     (kind, item), data = scene.item, scene.dataset
     names = data.node_names if data.is_network else data.graph_names
     title = data.name if item is None else f"{kind.capitalize()} {item}"
@@ -71,23 +36,18 @@ def entry(scene: Scene) -> dict[str, Any]:
         truth = scene.target.say_truth(item, scene.column) or "not known"
         where = f"Held out in fold {scene.fold}" if scene.place[1] else "Not a test item"
         about = f"The truth is {truth}. {where}."
-    return {"title": title, "about": about, "node": scene.node, "whole": computation([scene])}
+    return {"title": title, "about": about, "node": scene.node, "whole": computation([timeline])}
 
 
-def inspection_page(scenes: list[Scene], choice: dict[str, Any] | None = None) -> str:
+def inspection_page(timelines: list[Timeline], choice: dict[str, Any] | None = None) -> str:
     """Some graphs of one run, with all their layers, stored epochs and node values.
 
     `choice` has the stage, epoch and paint that the page opens on.
     """
-    if not 0 < len(scenes) <= MAX_SAVED:
-        raise MDWError(f"One file takes 1 to {MAX_SAVED} graphs, not {len(scenes)}.")
-    for scene in scenes:
-        check_visible(scene)
-    run, data = scenes[0].run, scenes[0].dataset
-    assert run
+    run, data = timelines[0].run, timelines[0].selection.dataset
     title = f"{describe(run)} on {data.name}"
     footer = f"Stored from MDW's run {run.id}. {data.credit}"
-    graphs = list(map(entry, scenes))
+    graphs = list(map(entry, timelines))
     content = {"title": title, "footer": footer, "graphs": graphs, "choice": choice}
     return page(title, script(*INSPECTOR, "saved", entry="renderSaved"), content)
 

@@ -13,46 +13,31 @@ from matplotlib.patches import Circle
 from mdw.figures.computation import drawn_nodes, scene_drawing
 from mdw.figures.drawing import Drawing, node_labels
 from mdw.figures.motifs import motif_drawing
-from mdw.figures.offline import scenes_of, usual_items
 from mdw.figures.paint import DIVERGING, SEQUENTIAL, by_value
 from mdw.figures.printed import COLUMN_INCHES, Plot
-from mdw.inspection.motifs import SHOWN, Motifs, pushing
-from mdw.inspection.ranges import ranges
-from mdw.inspection.scene import Scene
-from mdw.store.run import Run
-from mdw.tasks.contrast import Contrast, towards
+from mdw.inspection.results import SHOWN, Highlights, Timeline
+from mdw.inspection.selection import Selection
+from mdw.tasks.contrast import towards
 
-MOTIF_LAYERS = (1, 2)  # larger neighbourhoods can't be read at this size
 MARGIN = 36
 TITLE_LETTERS = 46  # in a line
 SMALLEST_TEXT = 3.5  # points
 
 
-def inside_figures(run: Run) -> Iterator[tuple[str, Plot, float]]:
-    """Each figure's name, plot and height, for `printed.render`. A baseline has none.
-
-    The graph is the first that a fold held out, so it is not picked for its looks.
-    """
-    if not run.settings.spec.layer or not run.finished():
-        return
-    first = min(int(run.split(fold).test[0]) for fold in run.finished())
-    [scene] = scenes_of(run, usual_items(run) if run.dataset.is_network else [first])
-    if not scene.depth or not scene.seen:
-        return
-    yield "drawing", partial(drawing, scene=scene), 2.8
-    if scene.seen.fusion is not None:
-        yield "fusion", partial(fusion_map, scene=scene), 1.2 + 0.17 * min(scene.depth, 20)
-    for layer in MOTIF_LAYERS[: scene.depth] if scene.task == "graph" else ():
-        contrast = towards(scene.target, 0)
-        found = pushing(run, layer, contrast)
-        if found.high + found.low:
-            plot = partial(motifs, scene=scene, layer=layer, found=found, contrast=contrast)
-            yield f"motifs-layer-{layer}", plot, 3.1
+def inside_figures(found: Highlights) -> Iterator[tuple[str, Plot, float]]:
+    """Each figure's name, plot and height, for `printed.render`."""
+    timeline = found.timeline
+    yield "drawing", partial(drawing, timeline=timeline), 2.8
+    if timeline.seen[None].fusion is not None:
+        yield "fusion", partial(fusion_map, timeline=timeline), 1.2 + 0.17 * min(timeline.depth, 20)
+    for layer, each in found.motifs.items():
+        if each.high + each.low:
+            yield f"motifs-layer-{layer}", partial(motifs, highlights=found, layer=layer), 3.1
 
 
-def subject(scene: Scene) -> str:
-    kind, item = scene.item
-    return f"{scene.settings.spec.label} on {scene.dataset.name}, {kind} {item}"
+def subject(timeline: Timeline) -> str:
+    (kind, item), run = timeline.selection.item, timeline.run
+    return f"{run.settings.spec.label} on {run.record.dataset}, {kind} {item}"
 
 
 def set_title(axes: Axes, title: str) -> None:
@@ -60,7 +45,7 @@ def set_title(axes: Axes, title: str) -> None:
     axes.set_title(fill(title, TITLE_LETTERS))
 
 
-def of_target(scene: Scene, word: str) -> str:
+def of_target(scene: Selection, word: str) -> str:
     """A class names itself, but "higher values" don't."""
     return f" {word} {shorten(scene.target.names[0], 42)}" if scene.target.numeric else ""
 
@@ -99,49 +84,50 @@ def colours(scale: tuple[str, ...]) -> LinearSegmentedColormap:
     return LinearSegmentedColormap.from_list("scale", scale)
 
 
-def drawing(axes: Axes, scene: Scene) -> None:
+def drawing(axes: Axes, timeline: Timeline) -> None:
     """A graph by its nodes' contributions; a network by the lengths of its last states."""
-    assert scene.run and scene.seen
-    if scene.task == "graph":
-        contrast, scale, span = scene.contrast, DIVERGING, ranges(scene.run)["readout"]
-        values = scene.seen.contributions.sum(axis=0) @ contrast.weights
+    scene, seen = timeline.selection, timeline.seen[None]
+    if contrast := timeline.contrast:
+        scale, span = DIVERGING, timeline.ranges["readout"]
+        values = seen.contributions.sum(axis=0) @ contrast.weights
         label = f"Contribution{of_target(scene, 'to')}:\n{contrast.low} (−) or {contrast.high} (+)"
     else:
-        scale, span = SEQUENTIAL, ranges(scene.run)["state"]
-        values, label = np.linalg.norm(scene.seen.states[-1], axis=1), "Length of the last state"
+        scale, span = SEQUENTIAL, timeline.ranges["state"]
+        values, label = np.linalg.norm(seen.states[-1], axis=1), "Length of the last state"
     sketch(axes, scene_drawing(scene, by_value("", values, *span)), (COLUMN_INCHES - 0.2, 1.9))
-    set_title(axes, subject(scene))
+    set_title(axes, subject(timeline))
     bar = ScalarMappable(Normalize(*span), colours(scale))
     axes.figure.colorbar(bar, ax=axes, label=label, location="bottom", extend="both", aspect=35)
 
 
-def fusion_map(axes: Axes, scene: Scene) -> None:
-    assert scene.run and scene.seen and scene.seen.fusion is not None
+def fusion_map(axes: Axes, timeline: Timeline) -> None:
+    scene, seen = timeline.selection, timeline.seen[None]
+    assert seen.fusion is not None
     nodes, labels = drawn_nodes(scene), node_labels(scene.graph)
-    edges = np.arange(len(nodes) + 1) - 0.5, np.arange(scene.depth + 1) + 0.5
-    norm = Normalize(*ranges(scene.run)["fusion"])
-    cells = axes.pcolormesh(
-        *edges, scene.seen.fusion[:, nodes], cmap=colours(SEQUENTIAL), norm=norm
-    )
+    edges = np.arange(len(nodes) + 1) - 0.5, np.arange(timeline.depth + 1) + 0.5
+    norm = Normalize(*timeline.ranges["fusion"])
+    cells = axes.pcolormesh(*edges, seen.fusion[:, nodes], cmap=colours(SEQUENTIAL), norm=norm)
     ticks = range(0, len(nodes), len(nodes) // 25 + 1)
     axes.set_xticks(ticks, [labels[nodes[i]] for i in ticks], rotation=90, size=6)
-    axes.set_yticks(range(1, scene.depth + 1, scene.depth // 12 + 1))
-    axes.set(xlabel="Node", ylabel="Layer", ylim=(scene.depth + 0.5, 0.5))
-    set_title(axes, subject(scene))
+    axes.set_yticks(range(1, timeline.depth + 1, timeline.depth // 12 + 1))
+    axes.set(xlabel="Node", ylabel="Layer", ylim=(timeline.depth + 0.5, 0.5))
+    set_title(axes, subject(timeline))
     axes.figure.colorbar(cells, ax=axes, label="Fusion coefficient", extend="both")
 
 
-def motifs(axes: Axes, scene: Scene, layer: int, found: Motifs, contrast: Contrast) -> None:
+def motifs(axes: Axes, highlights: Highlights, layer: int) -> None:
+    timeline, found = highlights.timeline, highlights.motifs[layer]
+    scene, contrast = timeline.selection, towards(timeline.run.target, 0)
     axes.set_axis_off()
     set_title(
         axes,
-        f"Layer {layer} of {scene.settings.spec.label}: the ringed node's mean contribution"
+        f"Layer {layer} of {timeline.run.settings.spec.label}: the ringed node's mean contribution"
         f"{of_target(scene, 'to')}, in {found.searched:,} held-out graphs",
     )
     for top, name, row in ((1.0, contrast.high, found.high), (0.5, contrast.low, found.low)):
         axes.text(0, top - 0.01, f"Towards {shorten(name, 55)}{'' if row else ': none'}", va="top")
         for i, motif in enumerate(row):
-            drawn = motif_drawing(scene.dataset, motif, layer, scene.model.encoding)
+            drawn = motif_drawing(scene.dataset, motif, layer, highlights.encoding)
             sketch(axes.inset_axes((i / SHOWN, top - 0.39, 1 / SHOWN, 0.32)), drawn, (1.05, 0.75))
             agreed = f"\n{motif.agreeing} of {motif.folds} folds agree" if motif.folds > 1 else ""
             words = f"{motif.mean:+.2g}, {len(motif.places):,} times{agreed}"

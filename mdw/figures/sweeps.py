@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mdw.comparison.sweep import title_of
 from mdw.config.models import model_named
+from mdw.config.settings import TITLES
 from mdw.figures.style import figure, literal, score_axis, score_band, score_format
 from mdw.figures.training import trivial_line
 from mdw.store.naming import unlearned_words
@@ -45,11 +45,11 @@ def depth_curve(
             x = places(rows[over], over, values)
             traces += model_curve(str(model), rows, x, metric, "lines+markers")
     axis = score_axis(metric) | ({"range": [0, 1]} if table.empty and metric.percent else {})
-    what = "depth" if over == "layers" else title_of(over).lower()
+    what = "depth" if over == "layers" else TITLES[over].lower()
     return figure(
         [*traces, trivial_line(ends, run)],
         f"{metric.heading} against {what} on {run.record.dataset}",
-        title_of(over),
+        TITLES[over],
         f"{metric.title} on the test part",
         380,
         xaxis=swept_axis(over, values),
@@ -104,6 +104,6 @@ def model_lines(
         )
         for model, rows in table.groupby("model", sort=False)
     ]
-    name = "Layer" if x == "layer" else title_of(x)
+    name = "Layer" if x == "layer" else TITLES[x]
     layout |= {"xaxis": swept_axis(x, values), "showlegend": True}
     return figure(lines, title, name, axis, 280, **layout)

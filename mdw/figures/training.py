@@ -17,10 +17,11 @@ from mdw.figures.style import (
     score_format,
     shade,
 )
+from mdw.store.listing import curve
 from mdw.store.mistakes import answers, item_names, tally
 from mdw.store.naming import short_names
 from mdw.store.run import Run
-from mdw.store.scores import curve, same_folds
+from mdw.store.scores import same_folds
 
 DASHES = ("solid", "dash", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross")

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from mdw.datasets.dataset import Dataset
 from mdw.engines.inspection import Inspection
 from mdw.engines.pytorch.batches import Batch, whole_graph
-from mdw.inspection.traces import Trained
+from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.models.stack import has_shortcut
 
 
@@ -58,16 +58,6 @@ def sum_weights(
         return torch.autograd.grad(gathered[node, 0], probe)[0].numpy()
 
 
-def heads_in(seen: Inspection, layer: int) -> int:
-    """A last layer that gives the outputs has one attention head, whatever the others have."""
-    return seen.attention[layer - 1].shape[1] if seen.attention else 0
-
-
-def attention_of(seen: Inspection, layer: int, head: int) -> np.ndarray:
-    """For each entry of A + I. A layer that lacks this head gives its last."""
-    return seen.attention[layer - 1][:, min(head, heads_in(seen, layer) - 1)]
-
-
 def typed_vectors(conv: Any, states: np.ndarray, types: Tensor) -> np.ndarray:
     """s_type ⊙ W h for each sender."""
     first = next(getattr(conv, name) for name in ("linear1", "lin_l", "lin") if hasattr(conv, name))
@@ -75,7 +65,7 @@ def typed_vectors(conv: Any, states: np.ndarray, types: Tensor) -> np.ndarray:
 
 
 def node_update(
-    model: Trained, graph: Dataset, seen: Inspection, node: int, layer: int, head: int = 0
+    model: FittedNetwork, graph: Dataset, seen: Inspection, node: int, layer: int, head: int = 0
 ) -> Update:
     batch = whole_graph(graph, model.encoding)
     part = model.network.layers[layer - 1]
@@ -89,7 +79,7 @@ def node_update(
 
     weights: np.ndarray | None
     if seen.attention:
-        weights = attention_of(seen, layer, head)[mine]
+        weights = seen.attention_of(layer, head)[mine]
         weights = weights * (1 if edge_weights is None else edge_weights)
         weights = weights * (1 if seen.degree_weights is None else seen.degree_weights[senders])
     else:
@@ -104,7 +94,7 @@ def node_update(
         names = [known[code] for code in types]
         if weights is not None:
             vectors = typed_vectors(convolution(part), vectors, types)
-        if heads := heads_in(seen, layer):
+        if heads := seen.heads_in(layer):
             vectors = np.split(vectors, heads, axis=1)[min(head, heads - 1)]
     output = seen.states[layer - 1, node]
     is_last = layer == len(seen.states) and model.network.heads is None

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mdw.datasets.dataset import PER_NODE, Dataset
+from mdw.engines.fitted import FittedModel
 from mdw.engines.inspection import Inspection
-from mdw.inspection.traces import Trained, look_inside
 
 NUMBERS = {"cut": 2, "join": 2, "bond": 3, "drop": 1, "type": 2}  # that follow each word
 
@@ -113,9 +113,10 @@ def apply_edits(graph: Dataset, edits: list[str]) -> Edited:
     return Edited(graph, kept, loaded, possible)
 
 
-def look_at_edited(model: Trained, edited: Edited) -> Inspection:
+def look_at_edited(model: FittedModel, edited: Edited) -> Inspection:
     """Under the original node numbers. A removed node has no values, so it has NaN."""
-    seen = look_inside(model, edited.loaded)
+    seen = model.trace(edited.loaded)
+    assert seen
 
     def spread(values: np.ndarray, axis: int) -> np.ndarray:
         shape = list(values.shape)

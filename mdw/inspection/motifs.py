@@ -5,9 +5,7 @@ grouping nodes by colour lists every kind of neighbourhood that layer l can see.
 """
 
 from copy import deepcopy
-from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,32 +13,14 @@ import torch
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import colours_of, neighbour_lists, on_entries, refine
-from mdw.inspection.edits import among
-from mdw.inspection.traces import Trained, contributions, traces, trained
+from mdw.engines.pytorch.fitted import FittedNetwork
+from mdw.inspection.results import SHOWN, Motif, Motifs
+from mdw.store.models import fold_network
 from mdw.store.run import Run
 from mdw.tasks.contrast import Contrast
 from mdw.tasks.encoding import Encoding
 
 MAX_GRAPHS = 5000
-SHOWN = 3
-
-
-class Motif(NamedTuple):
-    mean: float  # of its centres' contributions, or of the unit's values
-    places: np.ndarray  # [occurrences, 2] graph and node, the strongest first
-    folds: int  # that held out a graph with it
-    agreeing: int  # those of them in which its mean has the same sign
-
-    @property
-    def graphs(self) -> int:
-        return len(np.unique(self.places[:, 0]))
-
-
-class Motifs(NamedTuple):
-    high: list[Motif]  # those that rank highest with a mean above zero, in order
-    low: list[Motif]  # the same below zero
-    searched: int  # graphs
-    least: int  # graphs that a neighbourhood must be in
 
 
 def wl_colours(dataset: Dataset, encoding: Encoding, rounds: int) -> np.ndarray:
@@ -76,18 +56,18 @@ def pushing(run: Run, layer: int, contrast: Contrast, epoch: int | None = None) 
     """
     data, folds, tables = run.dataset, run.finished(), []
     for fold, scores in folds.items():
-        model = trained(run, fold, epoch if epoch in scores.stored_epochs else None)
+        model = fold_network(run, fold, epoch if epoch in scores.stored_epochs else None)
         if layer > model.settings.layers:
             continue
         read = layer if model.settings.reads_all else -1
         test = at_most(run.split(fold).test, MAX_GRAPHS // len(folds))
-        parts = [contributions(model, trace)[read] for _, trace in traces(model, data, test)]
+        parts = [model.contributions(trace)[read] for _, trace in model.passes(data, test)]
         values = np.concatenate(parts) @ contrast.weights
         tables.append(pd.DataFrame({"node": nodes_of(data, test), "value": values, "fold": fold}))
     return ranked(data, pd.concat(tables), wl_colours(data, model.encoding, layer), SHOWN, 0.5)
 
 
-def switching_on(model: Trained, data: Dataset, layer: int, unit: int, inner: bool) -> Motifs:
+def switching_on(model: FittedNetwork, data: Dataset, layer: int, unit: int, inner: bool) -> Motifs:
     """The motifs with the highest mean in one unit. No target is used, so all graphs count."""
     graphs = at_most(np.arange(len(data)), MAX_GRAPHS)
     values = unit_values(model, data, graphs, layer, unit, inner)
@@ -96,19 +76,17 @@ def switching_on(model: Trained, data: Dataset, layer: int, unit: int, inner: bo
 
 
 def unit_values(
-    model: Trained, data: Dataset, graphs: np.ndarray, layer: int, unit: int, inner: bool
+    model: FittedNetwork, data: Dataset, graphs: np.ndarray, layer: int, unit: int, inner: bool
 ) -> np.ndarray:
     """A unit of the layer's state, or an inner one: what goes into its MLP's second Linear."""
     if not inner:
-        states = [
-            trace.stack.states[layer - 1][:, unit] for _, trace in traces(model, data, graphs)
-        ]
+        states = [trace.stack.states[layer - 1][:, unit] for _, trace in model.passes(data, graphs)]
         return torch.cat(states).numpy()
     heard: list[torch.Tensor] = []
     model = model._replace(network=deepcopy(model.network))  # other threads use the cached one
     second = model.network.layers[layer - 1].linear2
     second.register_forward_pre_hook(lambda _, given: heard.append(given[0][:, unit]))
-    list(traces(model, data, graphs))
+    list(model.passes(data, graphs))
     return torch.cat(heard).numpy()
 
 
@@ -132,26 +110,3 @@ def ranked(
 
     high, low = ranks[ranks > 0].nlargest(shown), ranks[ranks < 0].nsmallest(shown)
     return Motifs(list(map(motif, high.index)), list(map(motif, low.index)), searched, least)
-
-
-def example(data: Dataset, motif: Motif, radius: int, encoding: Encoding) -> tuple[Dataset, int]:
-    """A motif's strongest occurrence and its centre, without features that its colour ignores."""
-    index, centre = motif.places[0]
-    graph = data.graph(index)
-    steps = graph.steps_from(centre, most=radius)
-    nodes = np.flatnonzero(steps <= radius)
-    part = among(graph.with_edges(steps[graph.edges].min(axis=1) < radius), nodes)
-    part = replace(
-        part,
-        smiles=[],
-        positions=None,
-        edge_weights=None,
-        node_labels=part.node_labels if encoding.types else None,
-        edge_labels=part.edge_labels if encoding.edge_types else None,
-        descriptors=part.descriptors if encoding.descriptors else None,
-    )
-    if encoding.degrees:  # the outer nodes have lost edges, so their degrees become their types
-        degrees = graph.degrees[nodes, None]
-        spelled = [str(degree) for degree in range(degrees.max() + 1)]
-        part = replace(part, node_labels=degrees, node_types=spelled, type_names={})
-    return part, int(np.searchsorted(nodes, centre))

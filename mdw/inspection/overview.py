@@ -5,7 +5,8 @@ import pandas as pd
 import torch
 from torch_geometric.nn import global_add_pool
 
-from mdw.inspection.traces import inspect_network, traces, trained
+from mdw.inspection.traces import inspect_network
+from mdw.store.models import fold_network
 from mdw.store.run import Run
 from mdw.tasks.groups import groups_of
 from mdw.tasks.splits import TEST
@@ -29,7 +30,7 @@ def fusion_by_class(run: Run, column: int = 0, depth: int | None = None) -> pd.D
             coefficients.append(np.asarray(inspect_network(run, fold).fusion).T[test])
             classes.append(groups[test])
             continue
-        for _, trace in traces(trained(run, fold), run.dataset, test):
+        for _, trace in fold_network(run, fold).passes(run.dataset, test):
             coefficients.append(np.asarray(trace.stack.fusion).T)
         classes.append(groups[test].repeat(run.dataset.sizes[test]))
     table = pd.DataFrame(np.concatenate(coefficients)).rename(columns=lambda layer: layer + 1)
@@ -46,8 +47,8 @@ def vectors(run: Run, fold: int, layer: int, epoch: int | None, items: np.ndarra
     """A layer's state of each node, or its sum over each graph."""
     if run.settings.task != "graph":
         return inspect_network(run, fold, epoch).states[layer - 1, items]
-    model = trained(run, fold, epoch)
-    batches = traces(model, run.dataset, items)
+    model = fold_network(run, fold, epoch)
+    batches = model.passes(run.dataset, items)
     sums = torch.cat(
         [global_add_pool(trace.stack.fused[layer - 1], batch.batch) for batch, trace in batches]
     ).numpy()

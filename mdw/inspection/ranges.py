@@ -3,31 +3,29 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 import torch
 
-from mdw.inspection.traces import contributions, inspect_network, traces, trained
+from mdw.inspection.results import Ranges
+from mdw.inspection.traces import inspect_network
+from mdw.store.models import fold_network
 from mdw.store.run import Run
 
 SAMPLE = 200  # held-out graphs, shared among the folds
 FOLDS = 10
 TAIL = 0.02  # of the values at each end are left out, or one hub would take the whole scale
 
-Ranges = dict[str, tuple[float, float]]
-
 
 def ranges(run: Run, column: int = 0) -> Ranges:
     """Low and high of each quantity, over held-out nodes at the chosen epochs."""
     folds = tuple(run.finished())[: 1 if run.dataset.is_network else FOLDS]
-    return measured(run.folder, folds, column, run.record.created)
+    return measured(run, folds, column, run.record.created)
 
 
 @lru_cache(maxsize=128)
-def measured(folder: Path, folds: tuple[int, ...], column: int, created: float) -> Ranges:
+def measured(run: Run, folds: tuple[int, ...], column: int, created: float) -> Ranges:
     """`created` only renews the cache when a run is deleted and trained again."""
-    run = Run(folder)
     pooled = defaultdict(list)
     for fold in folds:
         for name, piece in quantities(run, fold, SAMPLE // len(folds), column):
@@ -56,20 +54,11 @@ def quantities(run: Run, fold: int, graphs: int, column: int) -> Iterator[tuple[
         """How far a contribution moves one output, or one class against another."""
         return np.ptp(parts, axis=-1) if run.target.exclusive else np.abs(parts[..., column])
 
-    model = trained(run, fold)
+    model = fold_network(run, fold)
     sample = np.random.RandomState(0).permutation(run.split(fold).test)[:graphs]
-    for _, trace in traces(model, run.dataset, sample):
-        stack, parts = trace.stack, contributions(model, trace)
+    for _, trace in model.passes(run.dataset, sample):
+        stack, parts = trace.stack, model.contributions(trace)
         yield from {"fusion": stack.fusion, "degree": stack.degree_weights}.items()
         yield "state", torch.stack(stack.states).norm(dim=2)
         yield "contribution", reach(parts[-model.network.layers_read :])
         yield "readout", reach(parts.sum(axis=0))
-
-
-def shared(each: list[Ranges]) -> list[Ranges]:
-    """Runs side by side get one scale for their coefficients. Their states differ too widely."""
-    common = {}
-    for name in ("fusion", "degree"):
-        if ends := [end for own in each for end in own.get(name, ())]:
-            common[name] = min(ends), max(ends)
-    return [own | common for own in each]

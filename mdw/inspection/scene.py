@@ -1,79 +1,26 @@
-"""What is being looked at: a run, one of its graphs, a node, a layer and an epoch."""
+"""A selection, and what the run's model computes on it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from mdw.config.settings import Settings
 from mdw.custom.sources import NotInPlace
-from mdw.datasets.dataset import Dataset
 from mdw.engines.inspection import Inspection
-from mdw.inspection.edits import Edited, apply_edits, look_at_edited
-from mdw.inspection.traces import (
-    Trained,
-    degree_weights,
-    fold_of,
-    inspect_network,
-    network_seen_by,
-    trained,
-    weighted_degrees,
-)
+from mdw.engines.pytorch.fitted import FittedNetwork
+from mdw.errors import MDWError
+from mdw.inspection.edits import look_at_edited
+from mdw.inspection.ranges import ranges
+from mdw.inspection.results import Timeline
+from mdw.inspection.selection import Selection
+from mdw.inspection.traces import degree_weights, inspect_network, weighted_degrees
+from mdw.store.models import fold_network
 from mdw.store.run import Run
 from mdw.tasks.contrast import Contrast, explaining
-from mdw.tasks.targets import Target, target_of
 
 
-@dataclass
-class Scene:
-    dataset: Dataset
-    index: int
-    node: int | None
-    run: Run | None = None
-    layer: int = 1
-    head: int = 0
-    epoch: int | None = None  # None is the epoch that validation chose, and 0 the start
-    column: int = 0  # among several targets
-    edits: list[str] = field(default_factory=list)
-
-    @property
-    def item(self) -> tuple[str, int | None]:
-        """What gets a prediction, and which one is selected."""
-        return ("node", self.node) if self.dataset.is_network else ("graph", self.index)
-
-    @property
-    def task(self) -> str:
-        return self.run.settings.task if self.run else self.dataset.usual_task
-
-    @cached_property
-    def target(self) -> Target:
-        return target_of(self.dataset, self.task)
-
-    @cached_property
-    def place(self) -> tuple[int, bool]:
-        """The fold that is shown, and whether it held this graph or node out."""
-        _, item = self.item
-        if not self.run or item is None or self.task == "link":
-            return 0, False
-        return fold_of(self.run, item)
-
-    @property
-    def fold(self) -> int:
-        return self.place[0]
-
-    @cached_property
-    def original(self) -> Dataset:
-        dataset = network_seen_by(self.run, self.fold) if self.run else self.dataset
-        return dataset.graph(self.index)
-
-    @cached_property
-    def edited(self) -> Edited:
-        return apply_edits(self.original, self.edits)
-
-    @property
-    def graph(self) -> Dataset:
-        return self.edited.graph
-
+class Scene(Selection):
     @cached_property
     def finished(self) -> bool:
         return bool(self.run and self.fold in self.run.finished())
@@ -88,7 +35,7 @@ class Scene:
             return f"{spec.label} is not a neural network, so it has no layers. {spec.summary}"
         try:
             if self.finished:
-                trained(self.run, self.fold)
+                fold_network(self.run, self.fold)
         except NotInPlace as error:
             return str(error)
         return ""
@@ -98,9 +45,9 @@ class Scene:
         return self.finished and not self.obstacle
 
     @property
-    def model(self) -> Trained:
+    def model(self) -> FittedNetwork:
         assert self.run
-        return trained(self.run, self.fold, self.epoch)
+        return fold_network(self.run, self.fold, self.epoch)
 
     @cached_property
     def depth(self) -> int:
@@ -112,7 +59,7 @@ class Scene:
     @property
     def settings(self) -> Settings:
         assert self.run
-        return trained(self.run, self.fold).settings
+        return fold_network(self.run, self.fold).settings
 
     @property
     def epochs(self) -> list[int | None]:
@@ -128,11 +75,6 @@ class Scene:
         if self.dataset.is_network:
             return inspect_network(self.run, self.fold, self.epoch)
         return look_at_edited(self.model, self.edited)
-
-    def of_item(self, values: np.ndarray) -> np.ndarray | None:
-        if self.task == "graph":
-            return values
-        return None if self.node is None or self.task == "link" else values[self.node]
 
     @property
     def outputs(self) -> np.ndarray | None:
@@ -174,3 +116,31 @@ class Scene:
             other.layer = max(1, min(self.layer, other.depth))
             other.epoch = self.epoch if self.epoch in other.epochs else None
         return other
+
+    def timeline(self) -> Timeline:
+        """All that the figures draw, or an error that says why there is nothing."""
+        assert self.run
+        (kind, item), count = self.item, len(self.dataset.targets)
+        if item is not None and not 0 <= item < count:
+            raise MDWError(f"{self.dataset.name} has {kind}s 0 to {count - 1}, not {item}.")
+        if self.obstacle:
+            raise MDWError(self.obstacle)
+        if not self.finished:
+            raise MDWError(f"Fold {self.fold}, which holds {kind} {item} out, is not trained yet.")
+        if not self.depth:
+            raise MDWError("This is a whole model from your own code, so MDW can't see its layers.")
+        return Timeline(
+            self,
+            self.run,
+            {epoch: seen for epoch in self.epochs if (seen := self.at(epoch).seen)},
+            ranges(self.run, self.column),
+            self.contrast if self.task == "graph" else None,
+            self.settings.uses("input_head") and self.settings.input_head,
+        )
+
+
+def scenes_of(run: Run, items: list[int], column: int = 0) -> list[Scene]:
+    """The items are graphs, or in a network the nodes whose neighbourhoods are drawn."""
+    data = run.dataset
+    places = [(0, item) if data.is_network else (item, None) for item in items]
+    return [Scene(data, index, node, run, column=column) for index, node in places]

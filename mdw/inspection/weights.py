@@ -1,12 +1,14 @@
 """A layer's learned matrices, with names for their rows and columns."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from mdw.datasets.dataset import Dataset, is_code
-from mdw.inspection.traces import Trained
 from mdw.tasks.encoding import Encoding
+
+if TYPE_CHECKING:  # figures import Matrix, and need no torch
+    from mdw.engines.pytorch.fitted import FittedNetwork
 
 TITLES = {
     "linear1": "First Linear", "linear2": "Second Linear", "lin": "W", "lin_l": "W, for neighbours",
@@ -35,7 +37,7 @@ def feature_names(dataset: Dataset, encoding: Encoding) -> list[str]:
     return (names or ["constant"]) + encoding.descriptors
 
 
-def learned_matrices(model: Trained, dataset: Dataset, layer: int) -> dict[str, Matrix]:
+def learned_matrices(model: "FittedNetwork", dataset: Dataset, layer: int) -> dict[str, Matrix]:
     """Of a layer counted from 1, by their parameters' names."""
     part = model.network.layers[layer - 1]
     has_mlp = hasattr(part, "linear2")

@@ -17,7 +17,15 @@ A layer knows nothing of degree weights, residual connections or fusion. Those a
 it and on what comes out (stack.py), so they combine with any layer.
 """
 
+from mdw.models.gat import GATLayer
+from mdw.models.gcn import GCNLayer
+from mdw.models.gin import GINLayer
 from mdw.models.network import MDWGCN, GraphNetwork, Trace
 from mdw.models.node_network import NodeNetwork
+from mdw.models.sage import SAGELayer, SAGEPoolLayer
+
+LAYERS = {
+    layer.__name__: layer for layer in (GCNLayer, GINLayer, SAGELayer, SAGEPoolLayer, GATLayer)
+}
 
 __all__ = ["MDWGCN", "GraphNetwork", "NodeNetwork", "Trace"]

@@ -28,10 +28,9 @@ class GATLayer(GATConv):
         heads: int = 4,
         attention_dropout: float = 0,
         norm: bool = False,
+        one_head_if_last: bool = True,  # since a model's outputs can't be divided among heads
     ) -> None:
-        # A model's outputs can't be divided among heads, so its last layer has one. GIN's frame
-        # also asks for a `last` layer, but without a bias, and that one keeps its heads.
-        heads = 1 if last and bias else heads
+        heads = 1 if last and one_head_if_last else heads
         width = out_channels // heads
         norm = norm and not last
         bias = bias and not norm

@@ -5,10 +5,10 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from mdw.config.models import MAIN_MODELS, MODELS
-from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
+from mdw.experiments.plan import Plan
+from mdw.experiments.spec import resolve
 from mdw.paper.causes import CAUSES
-from mdw.store.runs import Wanted
 
 # MDW's defaults may be chosen on the development sets only. Each list has its small sets first.
 DEVELOPMENT = (
@@ -132,11 +132,13 @@ def narrowed(
     ]
 
 
-def plan(chosen: Iterable[Trial], datasets: Mapping[str, Dataset]) -> Wanted:
+def plan_paper(
+    chosen: Iterable[Trial], datasets: Mapping[str, Dataset], device: str = "auto"
+) -> Plan:
     """The paper's datasets get its features, and the others their catalogue defaults."""
-    wanted = []
+    specs = []
     for on, key, seed in chosen:
         variant = VARIANTS[key]
         values = SHARED | (AS_THE_PAPER if on in PAPER_SETS else {}) | dict(variant.changes)
-        wanted.append((datasets[on], make_settings(model=variant.model, seed=seed, **values)))
-    return wanted
+        specs.append(resolve(datasets[on], variant.model, device, seed=seed, **values))
+    return Plan(specs, "paper")

@@ -17,9 +17,9 @@ from mdw.datasets.dataset import Dataset
 from mdw.datasets.relatedness import families
 from mdw.errors import MDWError
 from mdw.home import APP_FOLDER
-from mdw.paper.experiments import CHEAP, SUITE, VARIANTS, Trial, plan
+from mdw.paper.experiments import CHEAP, SUITE, VARIANTS, Trial, plan_paper
 from mdw.reports.folders import names_in, write_folder
-from mdw.store.runs import readable, run_for
+from mdw.store.runs import readable
 from mdw.tasks.metrics import METRICS
 
 REFERENCE = APP_FOLDER / "data" / "reference"
@@ -74,8 +74,8 @@ def collect(trials: Iterable[Trial], datasets: Mapping[str, Dataset]) -> Results
     """From those of the trials that are trained to the last fold."""
     at_hand = [trial for trial in trials if trial.dataset in datasets]
     rows, about = [], {}
-    for trial, request in zip(at_hand, plan(at_hand, datasets)):
-        if readable([run := run_for(*request)]) and run.status == "done":
+    for trial, spec in zip(at_hand, plan_paper(at_hand, datasets).specs):
+        if readable([run := spec.run]) and run.status == "done":
             rows += [row | trial._asdict() for row in fold_rows(run, run.metric)]
             about = {"method": str(run.record.method)} | run.record.versions
     scores = pd.DataFrame(rows, columns=[*SCORE_COLUMNS, UNLEARNED]).round(6)

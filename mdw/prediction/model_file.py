@@ -9,24 +9,20 @@ from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
-import torch
 from pydantic import BaseModel, ConfigDict, Field
 from safetensors import SafetensorError
 
 from mdw.config.settings import StoredSettings, make_settings
 from mdw.custom.sources import references
 from mdw.datasets.dataset import Dataset
-from mdw.disk import write_new
-from mdw.engines.pytorch.builder import network_for
+from mdw.engines.fitted import FittedModel
 from mdw.engines.results import Weights
 from mdw.errors import MDWError
-from mdw.inspection.traces import Trained, make_trained
 from mdw.prediction.alignment import MAX_ATTRIBUTES, Vocabulary
 from mdw.prediction.domain import Familiar, novelties
 from mdw.prediction.predictor import Predictor, predictor_of
 from mdw.store.files import under
 from mdw.store.run import Run
-from mdw.store.runs import as_run
 from mdw.tasks.encoding import Encoding
 from mdw.tasks.targets import target_of
 
@@ -99,14 +95,6 @@ def model_bytes(run: Run) -> bytes:
     return data
 
 
-def save_model(run: Run | str, path: str | Path) -> Path:
-    """Write a run's fold models to a new file, which `predict` takes in place of the run."""
-    data = model_bytes(as_run(run))
-    path = Path(path).expanduser()
-    write_new(path, data)
-    return path
-
-
 def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
     if size > limit:
         raise MDWError(f"{name} has {size / 1e6:,.0f} MB, and the limit is {limit / 1e6:,.0f} MB.")
@@ -139,20 +127,23 @@ def assembled(card: Card, arrays: Weights) -> Predictor:
     outputs = target_of(probe).width
     settings = card.folds[0].settings.model_copy(update={"folds": len(card.folds)})
     weights = [under(arrays, f"fold-{fold}/") for fold in range(settings.folds)]
-    about = card.run, settings, card.vocabulary, card.familiar, card.score
-    if settings.model == "forest":
-        model = Predictor(*about, [], forests=[checked_trees(each, outputs) for each in weights])
-    else:
-        model = Predictor(*about, [fold_model(*pair, outputs) for pair in zip(card.folds, weights)])
+    check = checked_forest if settings.model == "forest" else checked_network
+    members = [check(*pair, outputs) for pair in zip(card.folds, weights)]
+    model = Predictor(members, card.run, settings, card.vocabulary, card.familiar, card.score)
     # Parts of the card that contradict each other fail here, and not later on the user's graphs.
     novelties(card.familiar, card.vocabulary, probe)
     with np.errstate(divide="raise", invalid="raise"):
-        if model.by_fold(probe).shape != (len(card.folds), 1, outputs) or not outputs:
+        if model.by_member(probe).shape != (len(card.folds), 1, outputs) or not outputs:
             raise ValueError
     return model
 
 
-def fold_model(fold: Fold, weights: Weights, outputs: int) -> Trained:
+def checked_network(fold: Fold, weights: Weights, outputs: int) -> FittedModel:
+    import torch  # which takes seconds, and a forest doesn't need
+
+    from mdw.engines.pytorch.builder import network_for
+    from mdw.engines.pytorch.fitted import load_network
+
     settings, encoding = make_settings(**fold.settings.model_dump()), fold.encoding
     if settings.task != "graph" or not settings.spec.layer or encoding.nodes:
         raise ValueError
@@ -165,11 +156,12 @@ def fold_model(fold: Fold, weights: Weights, outputs: int) -> Trained:
             raise ValueError
     elif encoding.words > MAX_ATTRIBUTES:
         raise ValueError
-    return make_trained(settings, encoding, weights, outputs)
+    return load_network(settings, encoding, weights, outputs)
 
 
-def checked_trees(trees: Weights, outputs: int) -> Weights:
+def checked_forest(fold: Fold, trees: Weights, outputs: int) -> FittedModel:
     """Every step leads further down and stays within the arrays, so that a walk always ends."""
+    from mdw.engines.classical.fitted import FittedForest  # scikit-learn takes a second to load
     from mdw.engines.classical.forest import TREES, WIDTH
 
     roots, feature, right, values = (trees[k] for k in ("roots", "feature", "right", "values"))
@@ -186,7 +178,7 @@ def checked_trees(trees: Weights, outputs: int) -> Weights:
     )
     if not sound:
         raise ValueError
-    return trees
+    return FittedForest(trees)
 
 
 def smallest_graph(known: Vocabulary) -> Dataset:

@@ -10,9 +10,8 @@ from scipy.sparse.csgraph import connected_components
 from mdw.datasets.dataset import Dataset
 from mdw.engines.classical.networks import adjacency
 from mdw.errors import MDWError
-from mdw.inspection.traces import outputs_of
 from mdw.prediction.answers import Answers, answer
-from mdw.prediction.predictor import fold_models, refitted
+from mdw.store.models import all_fold_models
 from mdw.store.run import Run
 from mdw.tasks.splits import TRAIN
 
@@ -29,11 +28,6 @@ def node_name(network: Dataset, node: int) -> str:
     return network.node_names[node] if network.node_names else str(node)
 
 
-def node_outputs(run: Run) -> np.ndarray:
-    """[folds, nodes, outputs], with every known edge in view."""
-    return np.stack([outputs_of(model, run.dataset, np.array([0])) for model in fold_models(run)])
-
-
 def unlabelled(run: Run) -> np.ndarray:
     """The nodes that lack their class, or any of their values."""
     values = run.target.values.reshape(run.dataset.node_count, -1)
@@ -42,8 +36,8 @@ def unlabelled(run: Run) -> np.ndarray:
 
 def node_answers(run: Run) -> Answers:
     network, target, nodes = run.dataset, run.target, unlabelled(run)
-    neural = run.settings.spec.layer
-    by_fold = target.decode(node_outputs(run)[:, nodes]) if neural else refitted(run, nodes)
+    run.whole_summary()  # an unfinished run says so
+    by_fold = all_fold_models(run).by_member(network)[:, nodes]
     pieces = connected_components(adjacency(network))[1]
     cut_off = ~np.isin(pieces[nodes], pieces[(run.roles == TRAIN).any(axis=0)])
     rows = [
@@ -88,8 +82,9 @@ def embedded_links(run: Run, top: int) -> tuple[np.ndarray, dict[str, np.ndarray
     Its sigmoid is no probability, since training sees as many joined as unjoined pairs. Corrected
     for the network's density, it is still several times too high for the best pairs.
     """
-    z = node_outputs(run)
-    wide = np.hstack(list(z)).astype(np.float32)
+    run.whole_summary()
+    z = [model.outputs(run.dataset) for model in all_fold_models(run).members]  # with every edge
+    wide = np.hstack(z).astype(np.float32)
     pairs, sums = best_pairs(run.dataset, lambda first, end: wide[first:end] @ wide[first:].T, top)
     logits = np.stack([(each[pairs[:, 0]] * each[pairs[:, 1]]).sum(axis=1) for each in z])
     spread = logits.std(axis=0, ddof=1) if len(z) > 1 else np.full(len(pairs), np.nan)

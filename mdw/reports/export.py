@@ -1,22 +1,19 @@
 """Everything a thesis needs from a comparison, as files."""
 
-import io
 import json
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import pandas as pd
 import safetensors.numpy
 
 from mdw.comparison.comparison import Comparison
 from mdw.comparison.score_table import Ground, ground_id
-from mdw.config.settings import SEARCHABLE, Settings
-from mdw.custom.sources import references
+from mdw.config.settings import SWEEPABLE, TITLES
 from mdw.figures import printed
-from mdw.reports.folders import check_empty, write_folder
+from mdw.figures.printed_inside import inside_figures
+from mdw.inspection.results import Highlights
 from mdw.reports.methods import methods_paragraph
 from mdw.reports.rerun import code_file, dataset_argument, file_name, rerun_script
 from mdw.reports.tables import (
@@ -36,27 +33,8 @@ MAX_PAIR_FIGURES = 6  # for each dataset; differences.csv has every pair
 Printable = tuple[str, printed.Plot, float]  # a file name, what to draw, and its height in inches
 
 
-def write_export(comparison: Comparison, folder: Path) -> list[str]:
-    """Write the export into a new or empty folder, and give the files' names."""
-    check_empty(folder)
-    files = export_files(comparison)
-    check_empty(folder)  # drawing takes long enough for another export to arrive
-    write_folder(folder, files)
-    return list(files)
-
-
-def export_zip(comparison: Comparison) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, data in export_files(comparison).items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
-
-
-def export_files(comparison: Comparison) -> dict[str, bytes]:
-    """File names and contents. Unfinished runs are refused."""
-    for run in comparison.runs:
-        run.all_folds()
+def export_files(comparison: Comparison, insides: Sequence[Highlights] = ()) -> dict[str, bytes]:
+    """File names and contents."""
     texts = {
         "table.csv": csv_text(comparison.table().drop(columns="optimistic")),
         "table.md": markdown_table(score_grid(comparison, markdown_text)),
@@ -79,7 +57,7 @@ def export_files(comparison: Comparison) -> dict[str, bytes]:
             files[source] = replace(run.dataset, source="").to_bytes()
     for run in comparison.runs:
         files |= run_files(run)
-    for name, plot, height in plots(comparison):
+    for name, plot, height in plots(comparison, insides):
         for kind, data in printed.render(plot, height).items():
             files[f"figures/{name}.{kind}"] = data
     return files
@@ -118,7 +96,7 @@ def run_files(run: Run) -> dict[str, bytes]:
     return files | {code_file(digest): text.encode() for digest, text in run.code.items()}
 
 
-def plots(comparison: Comparison) -> Iterator[Printable]:
+def plots(comparison: Comparison, insides: Sequence[Highlights]) -> Iterator[Printable]:
     """The forest plots; then for each dataset its scores, and a sweep or the paired gaps."""
     headlines = comparison.headlines()
     for number, overall in enumerate(headlines[:MAX_PAIR_FIGURES], 1):
@@ -134,19 +112,10 @@ def plots(comparison: Comparison) -> Iterator[Printable]:
             yield sweep
         elif not headlines:
             yield from pair_plots(comparison, on, stem)
-        if not headlines:
-            yield from inside_plots([run for run in comparison.runs if ground_id(run) == on], stem)
-
-
-def inside_plots(runs: list[Run], stem: str) -> Iterator[Printable]:
-    """Views inside one run, MDW-GCN's if there is one. Own code is left out: it would be run."""
-    neural = [run for run in runs if run.settings.spec.layer and not references(run.settings)]
-    if neural:
-        from mdw.figures.printed_inside import inside_figures  # it loads torch
-
-        run = min(neural, key=lambda run: run.settings.model != "mdw-gcn")
-        for name, plot, height in inside_figures(run):
-            yield f"{stem}-{name}", plot, height
+        for inside in insides:
+            if ground_id(inside.timeline.run) == on:
+                for name, plot, height in inside_figures(inside):
+                    yield f"{stem}-{name}", plot, height
 
 
 def sweep_plot(comparison: Comparison, ground: Ground, stem: str) -> Printable | None:
@@ -161,14 +130,14 @@ def sweep_plot(comparison: Comparison, ground: Ground, stem: str) -> Printable |
     if values.empty:
         return None
     kinds = values.groupby("model").nunique().max()
-    if len(varying := kinds.index[kinds > 1]) != 1 or (over := varying[0]) not in SEARCHABLE:
+    if len(varying := kinds.index[kinds > 1]) != 1 or (over := varying[0]) not in SWEEPABLE:
         return None
     first = next(iter(runs.values()))
     plot = partial(
         printed.sweep,
         ground=ground,
         folds=folds.assign(x=values[over].to_numpy()),
-        axis=str(Settings.model_fields[over].title),
+        axis=TITLES[over],
         trivial=(first.record.trivial_name, first.target.trivial_score(ground.metric)),
     )
     return f"{stem}-{'depth' if over == 'layers' else over}", plot, 2.7

@@ -6,16 +6,14 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from mdw.comparison.comparison import Comparison, line_up
+from mdw.comparison.comparison import Comparison
 from mdw.comparison.score_table import ground_id
-from mdw.comparison.sweep import sweep
 from mdw.config.models import OWN_FUNCTION
 from mdw.datasets.loading import BUILT_IN, read_path, shipped_mutag
 from mdw.errors import MDWError
+from mdw.experiments.plan import Plan, plan_comparison, plan_sweep
 from mdw.store.naming import unusual
 from mdw.store.run import Run
-from mdw.store.runs import Wanted, run_for
-from mdw.tasks.defaults import starting_values
 
 
 def file_name(text: str) -> str:
@@ -75,18 +73,17 @@ def rerun_commands(comparison: Comparison) -> list[str]:
     shared.pop("seed", None)
     shared |= {"seed": seeds[0]} if seeds[0] else {}
 
-    def gives_these(wanted: Wanted) -> bool:
-        return {run_for(*request).id for request in wanted} == {run.id for run in runs}
+    def gives_these(plan: Plan) -> bool:
+        return {run.id for run in plan.runs} == {run.id for run in runs}
 
     with suppress(MDWError):  # the settings of different runs may not go together
-        if gives_these(line_up(data, chosen, len(seeds), **shared)):
+        if gives_these(plan_comparison(data, chosen, len(seeds), **shared)):
             extra: dict[str, Any] = {"repeats": len(seeds)} if len(seeds) > 1 else {}
             extra |= {"margin": comparison.margin} if comparison.margin else {}
             return [command("compare", *datasets, models=chosen, **shared, **extra)]
     shared.pop("layers", None)
     with suppress(MDWError):
-        points = sweep(models, depths, "layers", **starting_values(data[0]) | shared)
-        if len(depths) > 1 and gives_these([(data[0], point) for point in points]):
+        if len(depths) > 1 and gives_these(plan_sweep(data[0], models, depths, **shared)):
             return [command("depth", *datasets, models=models, layers=depths, **shared)]
     return [
         command("train", dataset_argument(r), model=r.settings.model, **unusual(r)) for r in runs

@@ -1,6 +1,7 @@
 """The bytes of a run's files, read and written. What has been read is kept until it changes."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -14,8 +15,9 @@ from mdw.disk import write_whole
 from mdw.engines.results import FoldResult, Weights
 from mdw.errors import MDWError
 from mdw.store import format1
-from mdw.store.checksums import Checksum, Stamp, check_seal, read_checked, sealed
-from mdw.store.record import FORMAT_VERSION, FoldFile, Record
+from mdw.store.checksums import BROKEN, Checksum, Stamp, check_seal, read_checked, sealed
+from mdw.store.identity import identity
+from mdw.store.record import DATASET, FORMAT_VERSION, FoldFile, Record
 from mdw.tasks.encoding import Encoding
 
 # A quicker fold isn't forced onto the disk. If a power cut tears it, its checksum shows that.
@@ -32,11 +34,15 @@ def read_record(file: Stamp) -> Record:
     fields = json.loads(data)
     if fields["format"] == 1:
         return format1.record(fields, folder)
-    if fields["format"] == FORMAT_VERSION:
+    if fields["format"] <= FORMAT_VERSION:
         check_seal(data)
     if fields["format"] > FORMAT_VERSION or set(fields["settings"]) - set(Settings.model_fields):
         raise NewerFormat(f"Run {folder.name} is from a newer MDW. Upgrade MDW to open it.")
-    return Record.model_validate(fields)
+    record = Record.model_validate(fields)
+    if record.format == 2:  # whose identity held MDW's own sentences too
+        with suppress(*BROKEN):  # the run is listed as damaged
+            record.identity = identity_in(Content(folder / DATASET, record.files[DATASET], None))
+    return record
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,11 @@ class Content:
 def read_dataset(file: Content) -> Dataset:
     """Runs on one dataset share one object, and so all that is cached on it."""
     return Dataset.from_bytes(read_checked(file.path, file.checksum))
+
+
+@lru_cache(maxsize=4096)
+def identity_in(file: Content) -> str:
+    return identity(read_dataset(file))
 
 
 @lru_cache(maxsize=4096)

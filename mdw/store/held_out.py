@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdw.store.run import Run
+from mdw.store.folder import RunFolder
 from mdw.tasks.links import held_out_pairs
 from mdw.tasks.splits import fold_seed
 
 
-def link_table(run: Run, fold: int) -> pd.DataFrame:
+def link_table(run: RunFolder, fold: int) -> pd.DataFrame:
     edges, non_edges = held_out_pairs(
         run.dataset, run.split(fold), fold_seed(run.settings.seed, fold)
     )[1]
@@ -24,7 +24,7 @@ def link_table(run: Run, fold: int) -> pd.DataFrame:
     )
 
 
-def answers(run: Run, fold: int) -> dict[str, Any]:
+def answers(run: RunFolder, fold: int) -> dict[str, Any]:
     """The truth beside the prediction. A blank truth stays blank."""
     target, truth, predictions = run.target, run.truth(fold), run.result(fold).predictions
     if target.exclusive:
@@ -39,7 +39,7 @@ def answers(run: Run, fold: int) -> dict[str, Any]:
     return columns
 
 
-def prediction_table(run: Run) -> pd.DataFrame:
+def prediction_table(run: RunFolder) -> pd.DataFrame:
     folds, item = range(run.settings.folds), run.settings.task
     if item == "link":
         return pd.concat(link_table(run, fold) for fold in folds)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import fields
+from dataclasses import fields, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,17 +14,32 @@ LEFT_OUT = ("source", "roles", "benchmark")
 KNOWN: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
 
+def without_remarks(dataset: Dataset) -> Dataset:
+    """Without what MDW said as it read the files, which may quote cells that were not used."""
+    return replace(dataset, notes=[], rejected=[r._replace(reason="") for r in dataset.rejected])
+
+
 def identity(dataset: Dataset) -> str:
-    """A hash of the content and of every name, line number and note that comes with it."""
+    """A hash of the content and of its names and line numbers. No sentence of MDW's is in it."""
     if dataset not in KNOWN:
-        digest = hashlib.sha256(dataset.fingerprint.encode())
-        for field in sorted(fields(dataset), key=lambda field: field.name):
-            value = getattr(dataset, field.name)
-            if field.name in LEFT_OUT or field.name in TRAINED_ON:
-                continue
-            if isinstance(value, np.ndarray):
-                digest.update(f"{field.name}{value.shape}".encode() + value.tobytes())
-            elif value and value != field.default:  # so that a new field changes no identity
-                digest.update(json.dumps([field.name, value], sort_keys=True).encode())
-        KNOWN[dataset] = digest.hexdigest()
+        bare = replace(without_remarks(dataset), description="", credit="")
+        KNOWN[dataset] = hash_of_fields(bare, dataset.fingerprint)
     return KNOWN[dataset]
+
+
+def format_2_identity(dataset: Dataset) -> str:
+    """As MDW 0.2 took it, with the sentences. Its classrooms stored their shares by this."""
+    return hash_of_fields(dataset, dataset.fingerprint)
+
+
+def hash_of_fields(dataset: Dataset, fingerprint: str) -> str:
+    digest = hashlib.sha256(fingerprint.encode())
+    for field in sorted(fields(dataset), key=lambda field: field.name):
+        value = getattr(dataset, field.name)
+        if field.name in LEFT_OUT or field.name in TRAINED_ON:
+            continue
+        if isinstance(value, np.ndarray):
+            digest.update(f"{field.name}{value.shape}".encode() + value.tobytes())
+        elif value and value != field.default:  # so that a new field changes no identity
+            digest.update(json.dumps([field.name, value], sort_keys=True).encode())
+    return digest.hexdigest()

@@ -6,10 +6,11 @@ from math import isnan
 from typing import Any
 
 from mdw.config.models import OWN_FUNCTION
-from mdw.config.settings import Settings, make_settings
+from mdw.config.settings import TITLES, make_settings
 from mdw.custom.sources import file_of, is_earlier_version
 from mdw.engines.choice import not_compiled
-from mdw.store.run import Run
+from mdw.store.folder import RunFolder
+from mdw.store.summary import summary_of
 from mdw.tasks.metrics import METRICS
 from mdw.words import counted, first_few
 
@@ -20,7 +21,6 @@ SPLITS = {
     "given": "supplied with the data",
 }
 SHORT_SPLITS = {"auto": "random", "duplicates": "duplicate-grouped", "group": "grouped"}
-TITLES = {name: str(field.title).lower() for name, field in Settings.model_fields.items()}
 
 
 @lru_cache(maxsize=1024)
@@ -28,7 +28,7 @@ def usual_for(model: str, task: str) -> dict[str, Any]:
     return make_settings(model=model, task=task).model_dump()
 
 
-def changed_settings(run: Run) -> dict[str, Any]:
+def changed_settings(run: RunFolder) -> dict[str, Any]:
     """The settings that differ from what the model, the task and the data would have chosen."""
     settings = run.settings
     usual = dict(usual_for(settings.model, settings.task))
@@ -38,13 +38,13 @@ def changed_settings(run: Run) -> dict[str, Any]:
     return {name: value for name, value in vars(settings).items() if value != usual[name]}
 
 
-def unusual(run: Run) -> dict[str, Any]:
+def unusual(run: RunFolder) -> dict[str, Any]:
     """The fewest settings that, with its model and data, ask for this run."""
     task = run.settings.task
     return changed_settings(run) | ({} if task == "graph" else {"task": task})
 
 
-def describe(run: Run, without: tuple[str, ...] = ()) -> str:
+def describe(run: RunFolder, without: tuple[str, ...] = ()) -> str:
     """Such as "GIN, 3 layers, seed 2": the model, its depth, and whatever else is unusual."""
     settings = run.settings
     changed = changed_settings(run)
@@ -66,7 +66,7 @@ def describe(run: Run, without: tuple[str, ...] = ()) -> str:
 
 
 def setting_words(name: str, value: Any) -> str:
-    title = TITLES[name]
+    title = TITLES[name].lower()
     if isinstance(value, bool):
         return title if value else f"no {title}"
     if name == "norm":
@@ -82,12 +82,12 @@ def choice_words(choice: dict[str, float]) -> str:
     return ", ".join(f"{name.replace('_', ' ')} {value:g}" for name, value in choice.items())
 
 
-def split_name(run: Run) -> str:
+def split_name(run: RunFolder) -> str:
     """One word, such as "stratified" or "scaffold", where there is no room for `split_words`."""
     return SHORT_SPLITS.get(run.settings.split, run.settings.split)
 
 
-def split_words(run: Run) -> str:
+def split_words(run: RunFolder) -> str:
     """Such as "10 stratified folds" or "5 folds, scaffolds kept together"."""
     settings = run.settings
     count, thing = ("one", "split") if settings.folds == 1 else (settings.folds, "folds")
@@ -102,24 +102,24 @@ def unlearned_words(folds: int) -> str:
     return f"{counted(folds, 'fold')} did not learn"
 
 
-def notes_of(run: Run) -> list[str]:
+def notes_of(run: RunFolder) -> list[str]:
     """What a reader should know beside the run's score."""
     notes = list(run.record.notes)
-    if unscored := sum(map(isnan, run.summary.scores.values())):
+    if unscored := sum(map(isnan, summary_of(run).scores.values())):
         notes.append(
             f"{run.metric.title} can't be computed in {counted(unscored, 'fold')}, where the test "
             "items all have one answer. The mean is over the others."
         )
-    if unlearned := run.summary.unlearned:
+    if unlearned := summary_of(run).unlearned:
         notes.append(
             f"{describe(run)}: {unlearned_words(len(unlearned))} "
             f"({first_few(list(map(str, unlearned)), 10)}). Even on the training data, the score "
             f"there is no better than the trivial one ({run.record.trivial_name})."
         )
-    if unread := [TITLES[name] for name in run.record.unread]:
+    if unread := [TITLES[name].lower() for name in run.record.unread]:
         label = run.settings.spec.label
         notes.append(f"{label} takes no {' or '.join(unread)}, so the model doesn't see them.")
-    if skipped := run.summary.skipped_steps:
+    if skipped := summary_of(run).skipped_steps:
         notes.append(
             f"The gradient was not finite in {counted(skipped, 'training step')}, and counted as "
             "zero there. Fewer layers or a lower learning rate may help."
@@ -134,14 +134,14 @@ def notes_of(run: Run) -> list[str]:
     return notes
 
 
-def code_names(run: Run) -> dict[str, str]:
+def code_names(run: RunFolder) -> dict[str, str]:
     """What the run's model and own functions are called, by their values in its settings."""
     settings = run.settings
     functions = filter(OWN_FUNCTION.fullmatch, (settings.degree_weight, settings.similarity))
     return {settings.model: settings.spec.label} | {f: f.partition("@")[0] for f in functions}
 
 
-def code_origins(runs: list[Run]) -> list[str]:
+def code_origins(runs: list[RunFolder]) -> list[str]:
     """For each run, such as " (a.py)" if other code among the runs has the same name; else ""."""
     names = {code: name for run in runs for code, name in code_names(run).items()}
     uses = Counter(names.values())
@@ -160,7 +160,7 @@ def place_of(code: str) -> str:
     return "PyG" if code.startswith("pyg:") else ""
 
 
-def short_names(runs: list[Run], without: tuple[str, ...] = ()) -> list[str]:
+def short_names(runs: list[RunFolder], without: tuple[str, ...] = ()) -> list[str]:
     """Just the model's name, unless it has to be told from a run that differs in another way.
 
     Runs that differ only in the settings `without` share a name.

@@ -21,7 +21,7 @@ from mdw.tasks.metrics import METRICS
 from mdw.tasks.splits import split_source
 from mdw.tasks.targets import target_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 RECORD = "run.json"
 DATASET = "dataset.safetensors"
 SPLITS = "splits.safetensors"
@@ -109,7 +109,7 @@ def training_key(dataset: Dataset, settings: Settings) -> str:
     if settings.model == "forest":
         request.append(dataset.smiles)  # it reads the molecules themselves, not their graphs
     if settings.metric == "macro_f1":
-        request.append("over predicted classes too")  # MDW 0.2's, without those, chose other epochs
+        request.append(2)  # its version: MDW 0.2's left out some classes, and chose other epochs
     text = json.dumps(request, sort_keys=True).encode()
     return sha256(text + split_source(dataset, settings))[:24]
 

@@ -12,8 +12,10 @@ from mdw.disk import link_whole, write_whole
 from mdw.errors import MDWError
 from mdw.home import runs_folder
 from mdw.store.checksums import Checksum, is_intact, read_checked, stamp
+from mdw.store.folder import RunFolder
+from mdw.store.identity import without_remarks
 from mdw.store.marks import names_in
-from mdw.store.run import Run
+from mdw.store.summary import summary_of
 
 CHECKSUMS: WeakKeyDictionary[Dataset, Checksum] = WeakKeyDictionary()
 
@@ -21,15 +23,15 @@ CHECKSUMS: WeakKeyDictionary[Dataset, Checksum] = WeakKeyDictionary()
 def place_dataset(dataset: Dataset, path: Path) -> Checksum:
     """Store a dataset, if possible as a link to the copy that other runs have."""
     if dataset not in CHECKSUMS:
-        CHECKSUMS[dataset] = Checksum.of(dataset.to_bytes())
+        CHECKSUMS[dataset] = Checksum.of(without_remarks(dataset).to_bytes())
     checksum = CHECKSUMS[dataset]
     shared = runs_folder() / ".datasets" / checksum.sha256
     with suppress(OSError):  # there is none yet, or this disk has no hard links
         if not is_intact(stamp(shared), checksum):
-            restore(shared, dataset.to_bytes())
+            restore(shared, without_remarks(dataset).to_bytes())
         link_whole(path, shared)
         return checksum
-    write_whole(path, dataset.to_bytes())
+    write_whole(path, without_remarks(dataset).to_bytes())
     with suppress(OSError):
         shared.parent.mkdir(exist_ok=True)
         link_whole(shared, path)
@@ -51,7 +53,7 @@ def drop_unused_datasets() -> None:
                 shared.unlink()
 
 
-def register(run: Run, key: str) -> None:
+def register(run: RunFolder, key: str) -> None:
     """Note a run under its training key, so that equal runs are found without listing all."""
     folder = runs_folder() / ".trainings" / key
     with suppress(OSError):
@@ -59,24 +61,24 @@ def register(run: Run, key: str) -> None:
         (folder / run.id).touch()
 
 
-def equal_runs(key: str) -> list[Run]:
+def equal_runs(key: str) -> list[RunFolder]:
     """The runs with this training key, the furthest along first."""
     names = sorted(names_in(runs_folder() / ".trainings" / key))
-    runs = [Run(runs_folder() / name) for name in names if (runs_folder() / name).is_dir()]
-    return sorted(runs, key=lambda run: -len(run.summary.scores))
+    runs = [RunFolder(runs_folder() / name) for name in names if (runs_folder() / name).is_dir()]
+    return sorted(runs, key=lambda run: -len(summary_of(run).scores))
 
 
-def take_over(run: Run, key: str) -> None:
+def take_over(run: RunFolder, key: str) -> None:
     """Give a run the folds that it lacks and that an equal run has. They hold no names."""
     for other in equal_runs(key):
-        own, theirs = run.summary, other.summary
+        own, theirs = summary_of(run), summary_of(other)
         if own.device in ("", theirs.device):
             for fold in theirs.scores.keys() - own.scores.keys():
                 with suppress(MDWError, OSError, ValueError):  # then it is trained instead
                     copy_fold(other, run, fold)
 
 
-def copy_fold(source: Run, target: Run, fold: int) -> None:
+def copy_fold(source: RunFolder, target: RunFolder, fold: int) -> None:
     arrays, scores = f"fold-{fold}.safetensors", f"fold-{fold}.json"
     data = read_checked(source.folder / arrays, source.fold_file(fold).arrays)
     try:

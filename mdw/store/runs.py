@@ -15,56 +15,28 @@ from mdw.config.settings import Settings
 from mdw.custom.sources import vouched
 from mdw.datasets.dataset import Dataset
 from mdw.disk import write_whole
-from mdw.engines.choice import engine_for
-from mdw.engines.classical.refusals import why_not
-from mdw.engines.overflow import check_attributes
 from mdw.errors import MDWError
 from mdw.home import runs_folder
 from mdw.store import reuse
+from mdw.store.aliases import folder_for
 from mdw.store.checksums import BROKEN, Checksum, read_checked, read_sealed, sealed
 from mdw.store.files import NewerFormat
 from mdw.store.locks import lock_for
 from mdw.store.record import CODE, DATASET, RECORD, SPLITS, make_record, run_id, training_key
 from mdw.store.run import Run
-from mdw.tasks.defaults import for_data
+from mdw.store.summary import summary_of
 from mdw.tasks.links import edge_roles
 from mdw.tasks.splits import make_roles, split_notes
-from mdw.tasks.targets import target_of
-
-Wanted = list[tuple[Dataset, Settings]]  # runs that somebody asks for
 
 
-def resolved(dataset: Dataset, settings: Settings) -> Settings:
-    """The settings as the run records them, with every "auto" that depends on the data settled."""
-    return for_data(dataset, settings).but(engine=engine_for(settings))
-
-
-def run_for(dataset: Dataset, settings: Settings) -> Run:
-    """The run that answers this request. Its folder need not exist yet."""
-    return Run(runs_folder() / run_id(dataset, resolved(dataset, settings)))
-
-
-def check_trainable(dataset: Dataset, settings: Settings) -> None:
-    if len(dataset.classes) < 2 and target_of(dataset, settings.task).exclusive:
-        hint = " Try the link task." if dataset.is_network else ""
-        raise MDWError(
-            f"{dataset.name} has fewer than two classes, so there is nothing to learn.{hint}"
-        )
-    if reason := why_not(dataset, settings):
-        raise MDWError(reason)
-    check_attributes(dataset, settings)
-
-
-def create_run(dataset: Dataset, settings: Settings) -> Run:
-    """The run for this request: the stored one, repaired if need be, or a new one."""
-    settings = resolved(dataset, settings)
-    return set_up(runs_folder() / run_id(dataset, settings), dataset, settings)
+def find_run(dataset: Dataset, settings: Settings) -> Run:
+    """The run with these resolved settings. Its folder need not exist yet."""
+    return Run(folder_for(runs_folder() / run_id(dataset, settings)))
 
 
 def set_up(folder: Path, dataset: Dataset, settings: Settings) -> Run:
     """Leave nothing missing from the folder but the folds that have to be trained."""
     if not is_set_up(Run(folder)):
-        check_trainable(dataset, settings)
         files = first_files(dataset, settings)
         try:
             with lock_for(folder, "creating"):
@@ -135,8 +107,8 @@ def check_folds(run: Run) -> None:
 
 def folds_at_hand(dataset: Dataset, settings: Settings) -> int:
     """How many of this request's folds need no training, under this name or another."""
-    runs = reuse.equal_runs(training_key(dataset, resolved(dataset, settings)))
-    return max(len(run.summary.scores) for run in [run_for(dataset, settings), *runs])
+    runs = reuse.equal_runs(training_key(dataset, settings))
+    return max(len(summary_of(run).scores) for run in [find_run(dataset, settings), *runs])
 
 
 def run_folders() -> list[Path]:
@@ -193,9 +165,3 @@ def delete_run(run: Run) -> None:
 def readable(runs: list[Run]) -> list[Run]:
     """Those that exist and can be opened."""
     return [run for run in runs if created(run)]
-
-
-def stored_runs(wanted: Wanted) -> list[Run]:
-    """Those of the wanted runs that exist, finished or not, each once."""
-    runs = (run_for(dataset, settings) for dataset, settings in wanted)
-    return readable(list({run.id: run for run in runs}.values()))

@@ -1,19 +1,17 @@
 """A run's scores and progress, as numbers and as the words that the pages and commands share."""
 
 import math
-from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mdw.engines.results import History
-from mdw.errors import MDWError
-from mdw.store.naming import choice_words, describe, split_name, unlearned_words
-from mdw.store.run import Run
+from mdw.store.folder import RunFolder
+from mdw.store.naming import choice_words, split_name, unlearned_words
+from mdw.store.summary import summary_of
 from mdw.tasks.averaging import average, is_uneven
-from mdw.tasks.metrics import METRICS, Metric
+from mdw.tasks.metrics import Metric
 from mdw.tasks.splits import TEST
 
 RESAMPLES = 200
@@ -72,15 +70,15 @@ def bootstrap_error(metric: Metric, truth: np.ndarray, predictions: np.ndarray) 
 
 
 @lru_cache(maxsize=1024)
-def standard_error(run: Run, fold: int, stamp: str) -> float:
+def standard_error(run: RunFolder, fold: int, stamp: str) -> float:
     """Of one fold's test score. `stamp` only renews the cache when the run's files change."""
     if run.settings.metric == "accuracy" and run.target.exclusive:
         return run.metric.rough_error(run.fold_scores(fold).score, len(run.split(fold).test))
     return bootstrap_error(run.metric, run.truth(fold), run.result(fold).predictions)
 
 
-def score_so_far(run: Run) -> Score | None:
-    summary = run.summary
+def score_so_far(run: RunFolder) -> Score | None:
+    summary = summary_of(run)
     if not (folds := summary.scores):
         return None
     mean, spread = average(run.metric, list(folds.values()), summary.tested)
@@ -95,32 +93,18 @@ def score_so_far(run: Run) -> Score | None:
     )
 
 
-def chance(run: Run) -> str:
+def chance(run: RunFolder) -> str:
     return f"{run.record.trivial_name} {run.metric.format(run.record.trivial_score)}"
 
 
-def score_sentence(run: Run) -> str:
+def score_sentence(run: RunFolder) -> str:
     if not (score := score_so_far(run)):
         return ""
     tested = f"{run.metric.heading} on the test part {score} ({score.basis})"
     return f"{tested}. To beat: {chance(run)}."
 
 
-def all_metrics(run: Run) -> str:
-    """A finished run's mean in every metric that applies."""
-    means = ((METRICS[name], mean) for name, mean in run.metrics.items())
-    return ", ".join(f"{metric.title} {metric.format(mean)}" for metric, mean in means) + "."
-
-
-def optimistic_sentence(run: Run) -> str:
-    """A finished run's best-epoch score, or "" if it has no epochs to choose from."""
-    if not run.settings.spec.layer or run.settings.epochs == 1:
-        return ""
-    best = run.metric.format(run.best_epoch_score)
-    return f"Optimistic, with the epoch chosen on the test folds as in the GIN paper: {best}."
-
-
-def same_folds(runs: list[Run]) -> bool:
+def same_folds(runs: list[RunFolder]) -> bool:
     """Was each fold of all these runs tested on the same items?"""
     first = runs[0]
     return all(
@@ -130,11 +114,11 @@ def same_folds(runs: list[Run]) -> bool:
     )
 
 
-def has_several_targets(run: Run) -> bool:
+def has_several_targets(run: RunFolder) -> bool:
     return run.target.width > 1 and not run.target.exclusive
 
 
-def target_table(run: Run) -> pd.DataFrame:
+def target_table(run: RunFolder) -> pd.DataFrame:
     """For each of several targets: its mean test score, the spread, and the trivial score."""
     target, metric = run.target, run.metric
     folds = [(run.truth(fold), run.result(fold).predictions) for fold in run.finished()]
@@ -154,7 +138,7 @@ def target_table(run: Run) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["target", "score", "score_sd", "trivial_score", "values"])
 
 
-def target_lines(run: Run) -> pd.DataFrame:
+def target_lines(run: RunFolder) -> pd.DataFrame:
     """`target_table`, formatted for reading."""
     metric, table = run.metric, target_table(run)
     scores = [metric.format(*pair) for pair in zip(table.score, table.score_sd)]
@@ -165,21 +149,9 @@ def target_lines(run: Run) -> pd.DataFrame:
     )
 
 
-def histories(run: Run) -> dict[int, History]:
-    """The curves of the finished folds and of those now in training."""
-    live = run.live() if run.active else {}
-    return live | {fold: scores.history for fold, scores in run.finished().items()}
-
-
-def curve(run: Run, name: str) -> pd.DataFrame:
-    """One of History's series: a row for each epoch, from 1, and a column for each fold."""
-    series = {fold: pd.Series(getattr(h, name), dtype=float) for fold, h in histories(run).items()}
-    return pd.DataFrame(series).rename(index=lambda epoch: epoch + 1)
-
-
-def fold_table(run: Run) -> pd.DataFrame:
+def fold_table(run: RunFolder) -> pd.DataFrame:
     """Each finished fold as people read it, with what validation chose there."""
-    rows, unlearned = [], run.summary.unlearned
+    rows, unlearned = [], summary_of(run).unlearned
     for fold, scores in run.finished().items():
         chosen = ({"epoch": scores.epoch} if run.settings.spec.layer else {}) | scores.choice
         parts = [run.metric.format(s) for s in (scores.score, scores.validation_score)]
@@ -190,29 +162,3 @@ def fold_table(run: Run) -> pd.DataFrame:
     titles = ["Fold", "Test", "Validation", "Training", "Chosen", "Device", "Skipped steps"]
     table = pd.DataFrame(rows, columns=titles)
     return table if table["Skipped steps"].any() else table.drop(columns="Skipped steps")
-
-
-def run_line(run: Run) -> dict[str, str]:
-    """A row of `run_table`. A run that can't be read has only an id, a status and a problem."""
-    line = {"Run": run.id, "Status": run.status, "Problem": run.problem}
-    try:
-        score = score_so_far(run)
-        return line | {
-            "Dataset": run.record.dataset,
-            "Model": describe(run),
-            "Folds": f"{score.finished if score else 0}/{run.settings.folds} {split_name(run)}",
-            "Test score": f"{run.metric.title} {score.in_full}"
-            if score and run.summary.done
-            else "",
-            "To beat": chance(run),
-            "Made": f"{datetime.fromtimestamp(run.record.created):%d %b %H:%M}",
-        }
-    except MDWError:
-        return line
-
-
-def run_table(runs: list[Run]) -> pd.DataFrame:
-    """The list of runs as people read it."""
-    titles = ["Run", "Dataset", "Model", "Status", "Folds", "Test score", "To beat", "Made"]
-    lines = list(map(run_line, runs))
-    return pd.DataFrame(lines, columns=[*titles, "Problem"], dtype=object).fillna("")

@@ -1,22 +1,21 @@
 """Where a run stands, from its files, its marks and its lock."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from mdw.store import marks
+from mdw.store.folder import RunFolder
 from mdw.store.locks import is_held, lock_for
-
-if TYPE_CHECKING:
-    from mdw.store.run import Run
+from mdw.store.summary import summary_of
 
 Status = Literal["done", "training", "queued", "cancelled", "failed", "interrupted", "damaged"]
 
 
-def status_of(run: "Run") -> Status:
-    if run.summary.done:
+def status_of(run: RunFolder) -> Status:
+    if summary_of(run).done:
         return "done"
     if is_held(lock_for(run.folder)) and not run.stopped and not marks.failure(run.folder):
         return "training" if marks.any_live(run.folder) else "queued"
-    summary = run.summary  # again, since the lock is released after the last fold
+    summary = summary_of(run)  # again, since the lock is released after the last fold
     if summary.done or summary.damage:
         return "done" if summary.done else "damaged"
     if run.stopped:
@@ -24,8 +23,8 @@ def status_of(run: "Run") -> Status:
     return "failed" if marks.failure(run.folder) else "interrupted"
 
 
-def problem_of(run: "Run") -> str:
-    summary = run.summary
+def problem_of(run: RunFolder) -> str:
+    summary = summary_of(run)
     if summary.done:
         return ""
     if not summary.damage and run.is_earlier:

@@ -4,7 +4,6 @@ import math
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -12,11 +11,9 @@ from mdw.disk import write_whole
 from mdw.engines.results import FoldScores, Score
 from mdw.errors import MDWError
 from mdw.store.checksums import BROKEN, check_seal, sealed, sha256
+from mdw.store.folder import RunFolder
 from mdw.store.record import CODE, DATASET, RECORD, SPLITS
 from mdw.tasks.splits import TEST
-
-if TYPE_CHECKING:
-    from mdw.store.run import Run
 
 SUMMARY = "summary.json"
 VERSION = 2  # of what a summary holds; one of another version is made anew
@@ -50,7 +47,7 @@ def folder_stamp(folder: Path) -> str:
 KNOWN: dict[Path, Summary] = {}
 
 
-def summary_of(run: "Run") -> Summary:
+def summary_of(run: RunFolder) -> Summary:
     """From memory or from the folder if no file has changed since; otherwise all are checked."""
     stamp = folder_stamp(run.folder)
     summary = KNOWN.get(run.folder)
@@ -61,15 +58,15 @@ def summary_of(run: "Run") -> Summary:
     return summary
 
 
-def stored(run: "Run", stamp: str) -> Summary | None:
+def stored(run: RunFolder, stamp: str) -> Summary | None:
     with suppress(*BROKEN):
         summary = Summary.model_validate_json(check_seal((run.folder / SUMMARY).read_bytes()))
         return summary if summary.stamp == stamp else None
     return None
 
 
-def summarise(run: "Run", stamp: str) -> Summary:
-    run = type(run)(run.folder)  # without what the caller has read already
+def summarise(run: RunFolder, stamp: str) -> Summary:
+    run = RunFolder(run.folder)  # without what the caller has read already
     summary = Summary(stamp=stamp, damage=damage_to(run))
     try:
         add_folds(summary, run)
@@ -81,7 +78,7 @@ def summarise(run: "Run", stamp: str) -> Summary:
     return summary
 
 
-def damage_to(run: "Run") -> str:
+def damage_to(run: RunFolder) -> str:
     try:
         for name, checksum in run.record.files.items():
             run.check(name, checksum)
@@ -92,7 +89,7 @@ def damage_to(run: "Run") -> str:
     return ""
 
 
-def add_folds(summary: Summary, run: "Run") -> None:
+def add_folds(summary: Summary, run: RunFolder) -> None:
     if not (folds := run.finished()):
         return
     summary.tested = (run.roles[list(folds)] == TEST).sum(axis=1).tolist()
@@ -107,7 +104,7 @@ def add_folds(summary: Summary, run: "Run") -> None:
     summary.done = whole
 
 
-def has_not_learned(run: "Run", fold: int, scores: FoldScores) -> bool:
+def has_not_learned(run: RunFolder, fold: int, scores: FoldScores) -> bool:
     """Is a network's training score within one standard error of the trivial one, or worse?"""
     if not run.settings.spec.layer or math.isnan(scores.train_score):
         return False

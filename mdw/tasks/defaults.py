@@ -24,11 +24,6 @@ def usual_epochs(dataset: Dataset) -> dict[str, int]:
     return {} if dataset.is_network else {"epochs": target_of(dataset).epochs}
 
 
-def starting_values(dataset: Dataset) -> dict[str, Any]:
-    """What a request on this data starts from, before the user's own values."""
-    return {"task": dataset.usual_task, **usual_epochs(dataset)}
-
-
 def data_defaults(dataset: Dataset, task: str) -> dict[str, Any]:
     """What is used unless the user says otherwise: all the data has, or what its benchmark uses."""
     target = target_of(dataset, task)
@@ -75,11 +70,11 @@ def check_metric(dataset: Dataset, task: str, metric: str) -> None:
         )
 
 
-def baselines_for(dataset: Dataset, task: str) -> list[str]:
+def baselines_for(dataset: Dataset, task: str | None = None) -> list[str]:
     """What a practitioner would try before a neural model."""
     trivial = target_of(dataset, task).trivial_model
     return {
         "graph": [trivial, "size", "counts", *(["forest"] if dataset.smiles else [])],
         "node": [trivial, "label-propagation"],
         "link": ["adamic-adar"],
-    }[task]
+    }[task or dataset.usual_task]

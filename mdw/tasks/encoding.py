@@ -61,7 +61,7 @@ def fit_encoding(dataset: Dataset, settings: Settings, train: np.ndarray) -> Enc
     """`train` is the training graphs, nodes or edges. A switch that is still None is off."""
     kind = feature_kind(dataset, settings.features)
     encoding = Encoding(kind=kind, scaling=target_of(dataset, settings.task).scaling(train))
-    if settings.uses("readout") and settings.pooling == "sum":
+    if settings.sums_nodes:
         encoding.scaling.gain = SUM_GAIN
     # In a network all nodes pass messages, so all their features are seen.
     seen = np.isin(dataset.graph_of_node, 0 if dataset.is_network else train)

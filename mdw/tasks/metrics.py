@@ -18,6 +18,7 @@ class Metric(NamedTuple):
     compute: Compute  # NaN where there is no such score, as for ROC-AUC on a single class
     higher_is_better: bool = True
     percent: bool = True  # a share, shown in %; otherwise a plain number
+    in_target_units: bool = False  # such as mol/l, so that it is compared in the target's SD
     is_root: bool = False  # of a mean over the items, so folds are pooled by their squares
 
     @property
@@ -161,19 +162,18 @@ def r2(truth: np.ndarray, values: np.ndarray) -> float:
     return float(1 - np.square(values - truth).mean() / truth.var()) if np.ptp(truth) else np.nan
 
 
-METRICS = {
-    metric.name: metric
-    for metric in (
-        Metric("accuracy", "Accuracy", of_classes(accuracy)),
-        Metric("balanced_accuracy", "Balanced accuracy", of_classes(balanced_accuracy)),
-        Metric("macro_f1", "Macro-F1", of_classes(macro_f1)),
-        Metric("roc_auc", "ROC-AUC", of_classes(ranking(roc_auc))),
-        Metric("average_precision", "Average precision", of_classes(ranking(average_precision))),
-        Metric("log_loss", "Log loss", of_classes(log_loss), higher_is_better=False, percent=False),
-        Metric(
-            "rmse", "RMSE", by_column(rmse), higher_is_better=False, percent=False, is_root=True
-        ),
-        Metric("mae", "MAE", by_column(mae), higher_is_better=False, percent=False),
-        Metric("r2", "R²", by_column(r2), percent=False),
-    )
-}
+ERROR = {"higher_is_better": False, "percent": False}
+CLASS_METRICS = (
+    Metric("accuracy", "Accuracy", of_classes(accuracy)),
+    Metric("balanced_accuracy", "Balanced accuracy", of_classes(balanced_accuracy)),
+    Metric("macro_f1", "Macro-F1", of_classes(macro_f1)),
+    Metric("roc_auc", "ROC-AUC", of_classes(ranking(roc_auc))),
+    Metric("average_precision", "Average precision", of_classes(ranking(average_precision))),
+    Metric("log_loss", "Log loss", of_classes(log_loss), **ERROR),
+)
+NUMBER_METRICS = (
+    Metric("rmse", "RMSE", by_column(rmse), **ERROR, in_target_units=True, is_root=True),
+    Metric("mae", "MAE", by_column(mae), **ERROR, in_target_units=True),
+    Metric("r2", "R²", by_column(r2), percent=False),
+)
+METRICS = {metric.name: metric for metric in (*CLASS_METRICS, *NUMBER_METRICS)}

@@ -12,15 +12,11 @@ import numpy as np
 from pydantic import BaseModel
 
 from mdw.datasets.dataset import Dataset
-from mdw.tasks.metrics import METRICS, Metric, plain_number
+from mdw.tasks.metrics import CLASS_METRICS, NUMBER_METRICS, Metric, plain_number
 
 Loss = Literal["cross_entropy", "squared_error", "binary_cross_entropy"]
 
 UNEVEN = 2  # the commonest class this many times the rarest
-CLASS_METRICS: tuple[str, ...] = (
-    *("accuracy", "balanced_accuracy", "macro_f1"),
-    *("roc_auc", "average_precision", "log_loss"),
-)
 
 
 class Scaling(BaseModel):
@@ -28,7 +24,7 @@ class Scaling(BaseModel):
 
     mean: list[float] = [0.0]
     sd: list[float] = [1.0]
-    gain: float = 1.0  # below 1, the heads also start at zero
+    gain: float = 1.0
 
     @property
     def unit(self) -> np.ndarray:
@@ -63,10 +59,6 @@ class Target(ABC):
     @property
     def width(self) -> int:
         return len(self.names)
-
-    @property
-    def metrics(self) -> list[Metric]:
-        return [METRICS[name] for name in self.metric_names]
 
     @property
     def usual_metric(self) -> str:
@@ -129,7 +121,7 @@ class Classes(Target):
     """One class for each item."""
 
     loss = "cross_entropy"
-    metric_names: tuple[str, ...] = CLASS_METRICS
+    metric_names: tuple[str, ...] = tuple(metric.name for metric in CLASS_METRICS)
     trivial_model, trivial_name = "majority", "majority class"
     exclusive = True
     epochs = 50
@@ -186,7 +178,7 @@ class Numbers(Target):
     """One or more quantities for each item. They are standardised for training."""
 
     loss = "squared_error"
-    metric_names = ("rmse", "mae", "r2")
+    metric_names = tuple(metric.name for metric in NUMBER_METRICS)
     trivial_model, trivial_name = "mean", "the mean"
     output_name = "value"
     numeric = True
@@ -220,7 +212,7 @@ class YesNo(Target):
     """Several questions about each item, each answered 1, 0 or not at all."""
 
     loss = "binary_cross_entropy"
-    metric_names: tuple[str, ...] = CLASS_METRICS
+    metric_names: tuple[str, ...] = tuple(metric.name for metric in CLASS_METRICS)
     trivial_model, trivial_name = "majority", "majority class"
 
     @property

@@ -17,6 +17,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import neighbour_lists, refine
 from mdw.engines.pytorch.batches import Batch, whole_graph
 from mdw.engines.pytorch.builder import build_network
+from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.inspection.arithmetic import sum_weights
 from mdw.models.edges import degrees
 from mdw.models.gat import GATLayer
@@ -150,15 +151,15 @@ def wl_colours(name: str, rounds: int) -> list[np.ndarray]:
 def tells_apart(name: str, aggregator: str, layers: int) -> bool:
     """Does an untrained model with this many layers give the two graphs different outputs?"""
     model, readout = AGGREGATORS[aggregator]
-    graphs = [whole_graph(g, Encoding(kind="labels", types=list("ABC"))) for g in pair(name)]
+    encoding = Encoding(kind="labels", types=list("ABC"))
     if layers:
         settings = make_settings(model=model, layers=layers, readout=readout)
-        network = untrained(build_network(settings, 3, 4)).eval()
-        a, b = (graph.through(network).logits for graph in graphs)
+        fitted = FittedNetwork(untrained(build_network(settings, 3, 4)).eval(), encoding, settings)
+        a, b = map(fitted.outputs, pair(name))
     else:  # only the read-out is left
-        inputs = (graph.x.to_dense() for graph in graphs)
-        a, b = (READOUTS[readout](x, torch.zeros(len(x)).long(), 1).sum(dim=0) for x in inputs)
-    return not torch.allclose(a, b, rtol=1e-4, atol=1e-5)
+        inputs = (whole_graph(graph, encoding).x for graph in pair(name))
+        a, b = (READOUTS[readout](x, torch.zeros(len(x)).long(), 1).sum(0).numpy() for x in inputs)
+    return not np.allclose(a, b, rtol=1e-4, atol=1e-5)
 
 
 def listening(graph: Dataset, node: int, heads: int) -> pd.DataFrame:

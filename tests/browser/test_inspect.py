@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 import mdw
 from mdw.inspection.edits import apply_edits, look_at_edited
-from mdw.inspection.traces import fold_of, look_inside, trained
+from mdw.inspection.selection import fold_of
 from mdw.store.mistakes import predictions
+from mdw.store.models import fold_network
 from tests.support import wait_until
 
 NAME = "<img src=x onerror=alert(1)></script>"
@@ -30,7 +31,7 @@ def test_layers_epochs_edits_mistakes_and_the_saved_file(tab, browser, train, mu
     run, other = (train(data, model=model, epochs=6) for model in ("mdw-gcn", "gat"))
     page, fold = tab.page, fold_of(run, 0)[0]
     fusion = mdw.inspect_graph(run, 0).fusion
-    untrained = look_inside(trained(run, fold, 0), mutag.graph(0)).fusion
+    untrained = fold_network(run, fold, 0).trace(mutag.graph(0)).fusion
 
     def glowing():
         return {v for v, node in tab.nodes().items() if node["shadow"]["enabled"]}
@@ -65,7 +66,7 @@ def test_layers_epochs_edits_mistakes_and_the_saved_file(tab, browser, train, mu
     tab.open_tab("What if")
     tab.press("Remove edge")
     page.get_by_test_id("stPopoverBody").get_by_text("C9").click()
-    edited = look_at_edited(trained(run, fold), apply_edits(mutag.graph(0), ["cut-3-9"]))
+    edited = look_at_edited(fold_network(run, fold), apply_edits(mutag.graph(0), ["cut-3-9"]))
     tab.sees(f"({edited.probabilities.max():.0%}); the truth is unknown")
     wait_until(lambda: tab.drawing().evaluate("el => el.view.edges.length") == 18)
     tab.press("Undo")
@@ -112,7 +113,7 @@ def check_saved(browser, path, run, graph):
     page.locator('.cell[data-node="4"][data-layer="1"]').click()
     for key, epoch in (("End", None), ("Home", 0)):
         page.get_by_role("slider").press(key)
-        seen = look_inside(trained(run, fold_of(run, graph)[0], epoch), run.dataset.graph(graph))
+        seen = fold_network(run, fold_of(run, graph)[0], epoch).trace(run.dataset.graph(graph))
         shows(page, "Layer 2", seen.fusion[1, 4])
     assert page.locator("option").first.inner_text() == f"Graph {graph}: {NAME} {graph}"
     page.get_by_role("combobox").select_option(index=3)

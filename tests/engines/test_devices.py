@@ -14,9 +14,10 @@ from mdw.config.settings import make_settings
 from mdw.engines.learner import pose
 from mdw.engines.pytorch import devices
 from mdw.engines.pytorch.learners import learner_for
-from mdw.experiments.placement import Hardware, for_device
+from mdw.experiments.placement import for_device
 from mdw.experiments.pool import LocalPool
 from mdw.experiments.scheduler import Scheduler
+from mdw.experiments.worker import Hardware
 from mdw.store.runs import resolved, run_for
 from mdw.tasks.links import edge_roles
 from mdw.tasks.splits import Split, make_roles

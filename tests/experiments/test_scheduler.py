@@ -6,8 +6,8 @@ from mdw import MDWError
 from mdw.comparison.sweep import sweep
 from mdw.config.settings import make_settings
 from mdw.engines.fold import train_fold
-from mdw.experiments.placement import Hardware
 from mdw.experiments.scheduler import Scheduler
+from mdw.experiments.worker import Hardware
 from mdw.store.runs import delete_run, list_runs
 from mdw.tasks.splits import Split, stratified_roles
 from tests.support import wait_until

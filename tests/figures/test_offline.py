@@ -14,8 +14,9 @@ from mdw.figures import printed
 from mdw.figures.computation import computation
 from mdw.figures.offline import scenes_of
 from mdw.figures.printed_inside import inside_figures
-from mdw.inspection.traces import fold_of, look_inside, trained
+from mdw.inspection.selection import fold_of
 from mdw.reports.export import export_files
+from mdw.store.models import fold_network
 from tests.samples import with_edges, with_numbers
 
 
@@ -35,7 +36,7 @@ def test_the_saved_page_has_every_layer_and_epoch(cli, train, mutag, tmp_path):
     frames = graphs[0]["whole"]["runs"][0]["frames"]
     assert [frame["epoch"] for frame in frames] == [0, 1, 2, 3, None]
     for frame in frames:
-        seen = look_inside(trained(run, fold_of(run, 7)[0], frame["epoch"]), mutag.graph(7))
+        seen = fold_network(run, fold_of(run, 7)[0], frame["epoch"]).trace(mutag.graph(7))
         lead = seen.contributions[..., 1] - seen.contributions[..., 0]
         layers = frame["layers"]
         np.testing.assert_allclose(layers["fusion"][1:], seen.fusion, rtol=1e-4)

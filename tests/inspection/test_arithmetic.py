@@ -8,9 +8,9 @@ import torch
 
 from mdw.config.settings import make_settings
 from mdw.engines.pytorch.builder import network_for, weights_of
+from mdw.engines.pytorch.fitted import load_network
 from mdw.inspection.arithmetic import node_update
 from mdw.inspection.formulas import fusion_tex, update_tex
-from mdw.inspection.traces import look_inside, make_trained
 from mdw.tasks.defaults import for_data
 from mdw.tasks.encoding import fit_encoding
 from tests.samples import with_edges
@@ -26,7 +26,7 @@ def random_model(data, **values):
         name: array if "running" in name else array + 0.3 * torch.randn(array.shape).numpy()
         for name, array in weights_of(network).items()
     }
-    return make_trained(settings, encoding, weights, 2)
+    return load_network(settings, encoding, weights, 2)
 
 
 @pytest.mark.parametrize("model", ["gcn", "gin-eps", "mdw-gcn", "sage", "gat", "gcn-framed"])
@@ -47,7 +47,7 @@ def test_the_displayed_sum_leads_to_the_state(mutag, model, layer, typed, weight
         random_model(data, model=model, norm=norm, residual=residual, **more),
         data.graph(0),
     )
-    seen, part = look_inside(fitted, graph), fitted.network.layers[layer - 1]
+    seen, part = fitted.trace(graph), fitted.network.layers[layer - 1]
     update = node_update(fitted, graph, seen, 3, layer, head=1)
     conv = getattr(part, "conv", part)
     first = next(getattr(conv, n) for n in ("linear1", "lin_l", "lin") if hasattr(conv, n))
@@ -82,14 +82,14 @@ def test_the_displayed_sum_leads_to_the_state(mutag, model, layer, typed, weight
 
 def test_degree_weights_are_written_into_the_sum(mutag):
     fitted, graph = random_model(mutag), mutag.graph(0)
-    update = node_update(fitted, graph, look_inside(fitted, graph), 3, 2)
+    update = node_update(fitted, graph, fitted.trace(graph), 3, 2)
     assert r"4\,h^{1}_{3} + 3\,h^{1}_{2}" in update_tex(update, fitted.network.layers[1], 2)
 
 
 @pytest.mark.parametrize("similarity", ["cosine", "projection", "tanimoto"])
 def test_each_similaritys_fraction_gives_its_coefficient(mutag, similarity):
     fitted = random_model(mutag, similarity=similarity)
-    seen = look_inside(fitted, mutag.graph(0))
+    seen = fitted.trace(mutag.graph(0))
     written = fusion_tex(seen, 3, 1, fitted.settings).split("= \\frac")[-1]
     above, *below, result = map(float, re.findall(r"[\d.]+(?:e[-+]\d+)?", written))
     assert above / np.prod(below) == pytest.approx(seen.fusion[0, 3], abs=2e-3)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import mdw
 from mdw.inspection.edits import apply_edits, look_at_edited
-from mdw.inspection.traces import look_inside, trained
+from mdw.store.models import fold_network
 from tests.samples import with_edges
 from tests.support import write_tu
 
@@ -25,7 +25,7 @@ from tests.support import write_tu
 def test_an_edited_graph_predicts_as_that_graph_loaded_afresh(
     train, mutag, tmp_path_factory, edits
 ):
-    fitted, original = trained(train(mutag), 0), mutag.graph(0)
+    fitted, original = fold_network(train(mutag), 0), mutag.graph(0)
     graph, types = nx.Graph(original.edges.tolist()), original.node_labels[:, 0].tolist()
     for kind, a, b in edits:
         if kind == "drop":
@@ -46,15 +46,15 @@ def test_an_edited_graph_predicts_as_that_graph_loaded_afresh(
     words = [f"drop-{a}" if kind == "drop" else f"{kind}-{a}-{b}" for kind, a, b in edits]
     edited, afresh = (
         look_at_edited(fitted, apply_edits(original, words)),
-        look_inside(fitted, mdw.load_dataset(folder)),
+        fitted.trace(mdw.load_dataset(folder)),
     )
     np.testing.assert_array_equal(edited.logits, afresh.logits)
     np.testing.assert_array_equal(edited.fusion[:, kept], afresh.fusion)
 
 
 def test_exactly_the_receptive_field_can_move_a_state(train, mutag):
-    fitted, graph = trained(train(mutag, model="gin"), 0), mutag.graph(0)
-    before = look_inside(fitted, graph).states[1, 3]
+    fitted, graph = fold_network(train(mutag, model="gin"), 0), mutag.graph(0)
+    before = fitted.trace(graph).states[1, 3]
     after = [
         look_at_edited(fitted, apply_edits(graph, [f"type-{v}-3"])).states[1, 3] for v in range(17)
     ]
@@ -64,7 +64,7 @@ def test_exactly_the_receptive_field_can_move_a_state(train, mutag):
 
 
 def test_a_removed_node_has_no_values(train, mutag):
-    seen = look_at_edited(trained(train(mutag), 0), apply_edits(mutag.graph(0), ["drop-5"]))
+    seen = look_at_edited(fold_network(train(mutag), 0), apply_edits(mutag.graph(0), ["drop-5"]))
     assert np.isnan(seen.fusion).all(axis=0).nonzero()[0].tolist() == [5]
     whole = np.nansum(seen.contributions, axis=(0, 1)) + seen.bias
     np.testing.assert_allclose(whole, seen.logits, atol=1e-3)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from mdw.inspection.traces import look_inside, trained
 from mdw.store.mistakes import only_first, predictions
+from mdw.store.models import fold_network
 
 
 def test_a_stored_epoch_is_the_network_as_it_was_then(train, hubs):
@@ -12,9 +12,7 @@ def test_a_stored_epoch_is_the_network_as_it_was_then(train, hubs):
     scores, test = run.all_folds()[0], run.split(0).test
     assert scores.stored_epochs == [0, 1, 2, 5, 10]
     for epoch in scores.stored_epochs[1:]:
-        predicted = [
-            look_inside(trained(run, 0, epoch), hubs.graph(g)).logits.argmax() for g in test
-        ]
+        predicted = [fold_network(run, 0, epoch).trace(hubs.graph(g)).logits.argmax() for g in test]
         assert np.mean(predicted == hubs.targets[test]) == pytest.approx(
             scores.history.test_score[epoch - 1]
         )

@@ -4,7 +4,7 @@ from sklearn.metrics import confusion_matrix
 
 import mdw
 from mdw.inspection.overview import fusion_by_class, fusion_by_epoch
-from mdw.inspection.traces import fold_of
+from mdw.inspection.selection import fold_of
 from mdw.store.mistakes import predictions, tally
 from mdw.store.naming import short_names
 from mdw.store.scores import score_so_far

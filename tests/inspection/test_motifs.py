@@ -6,8 +6,9 @@ import pytest
 
 import mdw
 from mdw.datasets.assembly import assemble
-from mdw.inspection.motifs import example, pushing, switching_on, unit_values
-from mdw.inspection.traces import look_inside, trained
+from mdw.inspection.motifs import pushing, switching_on, unit_values
+from mdw.inspection.results import example
+from mdw.store.models import fold_network
 from mdw.tasks.contrast import towards
 
 
@@ -35,7 +36,7 @@ def test_the_planted_motif_is_found_first(train, planted, model):
     run = train(planted, model=model, layers=1, epochs=25)
     contrast = towards(run.target, 0)
     first = pushing(run, 1, contrast).high[0]
-    graph, centre = example(planted, first, 1, trained(run, 0).encoding)
+    graph, centre = example(planted, first, 1, fold_network(run, 0).encoding)
     assert contrast.high == "with"
     assert (graph.shown_types()[centre], sorted(graph.shown_types())) == ("N", list("CNOO"))
     assert sorted(first.places[:, 0]) == list(range(1, 180, 2))
@@ -60,13 +61,13 @@ def test_a_motifs_places_are_those_with_one_wl_hash(train, mutag):
 
 
 def test_a_unit_is_switched_on_by_what_gives_it_the_largest_state(train, planted):
-    model = trained(train(planted, model="gin"), 0)
-    states = look_inside(model, planted.graph(1)).states[0]
+    model = fold_network(train(planted, model="gin"), 0)
+    states = model.trace(planted.graph(1)).states[0]
     unit = int(states.max(axis=0).argmax())
     found = switching_on(model, planted, 1, unit, inner=False).high
     for motif in found:  # in GIN, nodes of one colour have one state
         graph, node = motif.places[-1]
-        state = look_inside(model, planted.graph(graph)).states[0, node, unit]
+        state = model.trace(planted.graph(graph)).states[0, node, unit]
         assert motif.mean == pytest.approx(state, rel=1e-4)
     assert len(found) > 1 and found[0].mean >= found[1].mean
 

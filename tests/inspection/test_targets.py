@@ -4,14 +4,9 @@ import numpy as np
 import pytest
 
 import mdw
-from mdw.inspection.traces import (
-    degree_weights,
-    fold_of,
-    look_inside,
-    make_trained,
-    predictions_at,
-    weighted_degrees,
-)
+from mdw.engines.pytorch.fitted import load_network
+from mdw.inspection.selection import fold_of
+from mdw.inspection.traces import degree_weights, predictions_at, weighted_degrees
 from tests.samples import with_edges, with_numbers, with_yes_no
 
 KINDS = {
@@ -46,8 +41,8 @@ def test_a_model_is_made_without_its_run_and_at_its_folds_own_depth(train, hubs)
     run = train(hubs, grid="layers=1,3", folds=2)
     fold = fold_of(run, 5)[0]
     result = run.result(fold)
-    model = make_trained(run.fold_settings(fold), result.encoding, result.weights, 2)
-    seen = look_inside(model, hubs.graph(5))
+    model = load_network(run.fold_settings(fold), result.encoding, result.weights, 2)
+    seen = model.trace(hubs.graph(5))
     assert len(seen.states) == result.scores.choice["layers"]
     np.testing.assert_array_equal(seen.logits, mdw.inspect_graph(run, 5).logits)
 

@@ -7,7 +7,8 @@ import pytest
 
 import mdw
 from mdw.inspection.links import likeliest_links
-from mdw.inspection.traces import inspect_network, look_inside, trained
+from mdw.inspection.traces import inspect_network
+from mdw.store.models import fold_network
 
 
 @pytest.fixture
@@ -38,7 +39,7 @@ def test_links_ranked_in_blocks_are_those_of_the_dense_matrix(train, club, monke
     monkeypatch.setattr("mdw.prediction.network_answers.PAIRS_AT_ONCE", 100)
     graph = nx.Graph(club.edges.tolist())
     run = train(club, task="link", model="gcn", folds=2)
-    zs = [look_inside(trained(run, fold), club).outputs for fold in range(2)]
+    zs = [fold_network(run, fold).trace(club).outputs for fold in range(2)]
     dense = np.mean([z @ z.T for z in zs], axis=0)
     expected = {
         run: {pair: dense[pair] for pair in nx.non_edges(graph)},
@@ -62,6 +63,6 @@ def test_a_link_has_a_score_and_nowhere_a_probability(train, club):
     for table in (ranked, run.predictions(), likeliest_links(run, 0, 5)):
         assert {"score", "probability"} & set(table) == {"score"}
     assert mdw.inspect_graph(run, 0).probabilities is None
-    zs = [look_inside(trained(run, fold), club).outputs for fold in range(2)]
+    zs = [fold_network(run, fold).trace(club).outputs for fold in range(2)]
     scores = [(z @ z.T)[ranked.from_node, ranked.to_node] for z in zs]
     np.testing.assert_allclose(ranked.spread, np.std(scores, axis=0, ddof=1), atol=1e-5)

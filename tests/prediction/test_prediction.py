@@ -8,9 +8,9 @@ import pytest
 
 import mdw
 from mdw.datasets.duplicates import find_copies
-from mdw.inspection.traces import look_inside, trained
 from mdw.prediction.alignment import UnknownCodes, aligned
 from mdw.prediction.predictor import predictor_of
+from mdw.store.models import fold_network
 from tests.samples import with_edges, with_numbers, with_yes_no
 
 
@@ -49,7 +49,7 @@ def test_predict_gives_one_row_for_each_row(cli, train, molecules, tmp_path):
     ]
     known = molecules.graph(molecules.graph_names.index("C1CC1CO"))
     expected = np.mean(
-        [look_inside(trained(run, fold), known).probabilities for fold in range(3)], axis=0
+        [fold_network(run, fold).trace(known).probabilities for fold in range(3)], axis=0
     )
     np.testing.assert_allclose(list(rows[0]["probabilities"].values()), expected, atol=1e-5)
     assert "2,'=a,wet" in (tmp_path / "out.csv").read_text()
@@ -138,7 +138,7 @@ def test_the_table_says_what_is_predicted(cli, train, tmp_path, values):
 )
 def test_any_target_gets_the_mean_and_spread_of_the_folds(train, hubs, variant, columns):
     run = train(data := variant(hubs), grid="layers=1,2")
-    by_fold = [look_inside(trained(run, fold), data.graph(5)).predictions for fold in range(3)]
+    by_fold = [fold_network(run, fold).trace(data.graph(5)).predictions for fold in range(3)]
     row = mdw.predict(run, data).iloc[5]
     np.testing.assert_allclose(list(row[columns]), np.mean(by_fold, axis=0), rtol=1e-4)
     spreads = list(row.filter(like="spread"))

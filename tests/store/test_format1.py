@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import mdw
-from mdw.inspection.traces import inspect_network, look_inside, trained
+from mdw.inspection.traces import inspect_network
 from mdw.store.identity import identity
+from mdw.store.models import fold_network
 from mdw.store.naming import describe, notes_of, short_names, split_words
 from mdw.store.runs import list_runs
 from tests.support import ROOT
@@ -57,7 +58,7 @@ def test_the_weights_give_the_same_logits_in_todays_models(name):
     if run.dataset.is_network:
         first = inspect_network(run, 0, 1)
     else:
-        first = look_inside(trained(run, 0, 1), run.dataset.graph(0))
+        first = fold_network(run, 0, 1).trace(run.dataset.graph(0))
     np.testing.assert_allclose(first.logits, said["first_epoch_logits"], atol=2e-5)
 
 

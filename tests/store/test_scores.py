@@ -8,15 +8,10 @@ from mdw import MDWError, list_runs, load_dataset
 from mdw.comparison.sweep import plan_sweep
 from mdw.figures.training import folds_caption, learning_curves, looks
 from mdw.inspection.traces import predictions_at
+from mdw.store.listing import run_table
 from mdw.store.mistakes import predictions, tally
 from mdw.store.runs import create_run
-from mdw.store.scores import (
-    bootstrap_error,
-    run_table,
-    score_sentence,
-    score_so_far,
-    target_table,
-)
+from mdw.store.scores import bootstrap_error, score_sentence, score_so_far, target_table
 from mdw.tasks.metrics import METRICS
 from tests.samples import with_numbers, with_yes_no
 

@@ -12,12 +12,12 @@ from torch_geometric.nn import global_add_pool
 
 from mdw.engines.fold import train_fold
 from mdw.engines.loop import Judge
+from mdw.engines.pytorch.fitted import load_network
 from mdw.engines.results import History
 from mdw.errors import MDWError
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_type
 from mdw.figures.playground import Losses, film, loss_chart
-from mdw.inspection.traces import make_trained, outputs_of, traces
 from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, make_roles
 from mdw.tasks.targets import target_of
@@ -38,14 +38,14 @@ def models_by_epoch(sample, settings):
     learner = learner_on(sample, settings)
     problem = learner.problem
     for _ in epochs(learner, Judge(problem), History()):
-        yield make_trained(settings, problem.encoding, learner.weights(), problem.outputs)
+        yield load_network(settings, problem.encoding, learner.weights(), problem.outputs)
 
 
 def pooled(model, dataset):
     sums = torch.cat(
         [
             global_add_pool(torch.cat(trace.terms, dim=1), batch.batch)
-            for batch, trace in traces(model, dataset, np.arange(len(dataset)))
+            for batch, trace in model.passes(dataset, np.arange(len(dataset)))
         ]
     )
     return normalize(sums.double().numpy())
@@ -66,11 +66,11 @@ def test_every_frame_is_the_torch_model_with_that_epochs_weights(hubs, kind, fus
     assert len(models) == len(frames["labels"]) == 5 and sample.example in sample.split.test
     axes = PCA(2, svd_solver="full").fit(pooled(models[-1], data))
     for epoch, model in enumerate(models):
-        stack = next(traces(model, data, example))[1].stack
+        stack = next(model.passes(data, example))[1].stack
         nodes = stack.fusion if fusion else torch.stack(stack.states).norm(dim=2)
         np.testing.assert_allclose(frames["nodes"]["values"][epoch], nodes, rtol=6e-3, atol=1e-5)
 
-        outputs = outputs_of(model, data, example)
+        outputs = model.outputs(data, example)
         np.testing.assert_allclose(recording.outputs[epoch], outputs[0], rtol=1e-3, atol=1e-4)
         predicted = target.decode(outputs)[0]
         for bar in frames["bars"]:

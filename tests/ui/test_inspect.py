@@ -4,7 +4,8 @@ import pytest
 import mdw
 from mdw import load_dataset
 from mdw.config.settings import make_settings
-from mdw.inspection.traces import fold_of, look_inside, trained
+from mdw.inspection.selection import fold_of
+from mdw.store.models import fold_network
 from mdw.store.runs import create_run
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.ui.reading import words
@@ -110,10 +111,8 @@ def test_mistakes_follow_the_epoch_and_agree_with_the_verdict(show, train, hubs)
     run = train(hubs, model="gin", epochs=25, folds=1)
     test, counts = run.split(0).test, set()
     for epoch in (0, None):
-        model = trained(run, 0, epoch)
-        wrong = [
-            g for g in test if look_inside(model, hubs.graph(g)).logits.argmax() != hubs.targets[g]
-        ]
+        model = fold_network(run, 0, epoch)
+        wrong = [g for g in test if model.trace(hubs.graph(g)).logits.argmax() != hubs.targets[g]]
         app = show("inspect", run=run.id, tab="mistakes", epoch=epoch, graph=[*wrong, test[0]][0])
         assert app.selectbox("widget-among").options[0] == f"All mistakes ({len(wrong)})"
         assert ("[wrong]" in words(app)) == ("Showing" in words(app)) == bool(wrong)

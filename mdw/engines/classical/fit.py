@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from pkgutil import resolve_name
 
 import numpy as np
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
+from mdw.engines.classical import baselines, forest, networks, wl
 from mdw.engines.classical.fitting import Candidate, Job
 from mdw.engines.results import FoldResult, FoldScores, History, Watch
 from mdw.tasks.encoding import fit_encoding
@@ -15,9 +15,20 @@ from mdw.tasks.links import held_out_pairs
 from mdw.tasks.metrics import METRICS
 from mdw.tasks.splits import Split, fold_seed
 
+FITTERS = {
+    "wl": wl.svm,
+    "majority": baselines.trivial,
+    "mean": baselines.trivial,
+    "size": baselines.size,
+    "counts": baselines.counts,
+    "forest": forest.forest,
+    "label-propagation": networks.label_propagation,
+    "adamic-adar": networks.adamic_adar,
+}
+
 
 def candidates(job: Job) -> Iterator[Candidate]:
-    return resolve_name(f"mdw.engines.classical.{job.settings.spec.fitter}")(job)
+    return FITTERS[job.settings.model](job)
 
 
 def held_out(job: Job) -> list[np.ndarray]:

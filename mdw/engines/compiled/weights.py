@@ -69,7 +69,7 @@ def activation_entries(
 
 def head_entries(model: Model, problem: Problem) -> Iterator[Entry]:
     readout, width = model.readout, problem.settings.hidden
-    drawn = problem.encoding.scaling.gain >= 1  # else the heads start at zero
+    drawn = not problem.zero_heads
     spread = drawn * (readout.layers_read * width) ** -0.5
     by_layer = readout.weight.value.reshape(problem.outputs, readout.layers_read, -1)
     yield Entry("heads.weight", by_layer[:, :, :width], spread)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pkgutil import resolve_name
 from typing import Any
 
 import torch
@@ -12,6 +11,7 @@ from mdw.config.settings import Settings
 from mdw.custom.adapters import OwnConv, WholeModel, own_degree_weight, own_similarity
 from mdw.custom.loading import load
 from mdw.engines.results import Weights
+from mdw.models import LAYERS
 from mdw.models.frame import FramedLayer
 from mdw.models.network import GraphNetwork
 from mdw.models.node_network import NodeNetwork
@@ -27,7 +27,7 @@ def layer_of(settings: Settings) -> Callable[..., nn.Module]:
         own = partial(OwnConv, piece=load(spec.layer), weighted=bool(settings.edge_weights))
         return partial(FramedLayer, conv=own, norm=norm)
     options = dict(spec.variant) | {name: getattr(settings, name) for name in spec.options}
-    layer = partial(resolve_name(f"mdw.models.{spec.layer}"), **options)
+    layer = partial(LAYERS[spec.layer], **options)
     if spec.framed:  # the frame brings the BatchNorm or the bias, and the ReLU
         return partial(FramedLayer, conv=partial(layer, last=True, bias=False), norm=norm)
     return partial(layer, norm=norm)

@@ -54,12 +54,11 @@ class Trainer:
 
 
 def fresh_network(problem: Problem) -> nn.Module:
-    """After a sum read-out (a gain below 1) the heads start at zero, to keep outputs small."""
     network = network_for(problem.settings, problem.encoding, problem.outputs)
     for name, module in network.named_modules():
         if isinstance(module, NodeNorm):
             module.momentum = problem.momentum
-        if name in ("heads", "input_head") and problem.encoding.scaling.gain < 1:
+        if name in ("heads", "input_head") and problem.zero_heads:
             for parameter in module.parameters():
                 nn.init.zeros_(parameter)
     return network

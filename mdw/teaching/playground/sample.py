@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mdw.config.settings import Settings, make_settings
+from mdw.config.settings import Settings
 from mdw.datasets.dataset import PER_NODE, Dataset
 from mdw.engines.cost import fold_seconds
+from mdw.experiments.spec import resolve
 from mdw.store.identity import identity
-from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, make_roles
 from mdw.tasks.targets import target_of
 
 LAYERS = (1, 2, 3, 4, 5, 6)
+EPOCHS = 50  # for every kind of target, so that a knob answers within a second
 POWERS = (-1.0, 0.0, 0.5, 1.0, 2.0)
 SECONDS = 0.3  # of training at the greatest depth, as estimated for the reference machine
 FEWEST_GRAPHS, MOST_GRAPHS = 40, 300  # in a sample
@@ -33,7 +34,7 @@ class Sample(NamedTuple):
 def settings_for(dataset: Dataset, layers: int, power: float, fusion: bool) -> Settings:
     """The seed is the same for everybody, so that a class shares each recording."""
     knobs = {"layers": layers, "degree_power": power, "similarity": "auto" if fusion else "none"}
-    return for_data(dataset, make_settings(folds=1, engine="compiled", **knobs))
+    return resolve(dataset, folds=1, epochs=EPOCHS, engine="compiled", **knobs).settings
 
 
 def subset(dataset: Dataset, graphs: np.ndarray) -> Dataset:

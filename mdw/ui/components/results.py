@@ -10,14 +10,13 @@ from mdw.figures.training import (
     folds_caption,
     learning_curves,
 )
+from mdw.store.listing import all_metrics, optimistic_sentence
 from mdw.store.mistakes import item_names, predictions
 from mdw.store.naming import describe, notes_of, short_names
 from mdw.store.run import Run
 from mdw.store.scores import (
-    all_metrics,
     fold_table,
     has_several_targets,
-    optimistic_sentence,
     same_folds,
     score_sentence,
     score_so_far,

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from mdw.store.listing import run_table
 from mdw.store.run import Run
 from mdw.store.runs import delete_run, list_runs, readable
-from mdw.store.scores import run_table
 from mdw.ui import access, view
 from mdw.ui.components.progress import refresh_seconds, resume
 from mdw.ui.components.run_picker import (

@@ -8,7 +8,6 @@ import streamlit as st
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.search import find_graphs, find_nodes
 from mdw.figures.offline import MAX_SAVED, inspection_page, scenes_of, usual_items
-from mdw.inspection.arithmetic import heads_in
 from mdw.inspection.scene import Scene
 from mdw.store.mistakes import item_names
 from mdw.store.run import Run
@@ -109,7 +108,7 @@ def choose_scene(dataset: Dataset, run: Run | None) -> Scene:
 
 
 def head_picker(scene: Scene) -> int:
-    if not scene.seen or (heads := heads_in(scene.seen, scene.layer)) < 2:
+    if not scene.seen or (heads := scene.seen.heads_in(scene.layer)) < 2:
         return 0
     about = "The attention head whose weights the edges and the Node tab show."
     return view.choose("Head", "head", range(1, heads + 1), width=75, help=about) - 1

@@ -5,7 +5,8 @@ from typing import Any
 import streamlit as st
 
 from mdw.figures.motifs import motif_drawing
-from mdw.inspection.motifs import SHOWN, Motif, Motifs, pushing, switching_on
+from mdw.inspection.motifs import pushing, switching_on
+from mdw.inspection.results import SHOWN, Motif, Motifs
 from mdw.inspection.scene import Scene
 from mdw.store.mistakes import item_names
 from mdw.tasks.contrast import Contrast, towards

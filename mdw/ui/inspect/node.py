@@ -8,7 +8,7 @@ from mdw.figures.drawing import node_labels
 from mdw.inspection.arithmetic import Update, node_update
 from mdw.inspection.formulas import fusion_tex, update_tex
 from mdw.inspection.scene import Scene
-from mdw.inspection.traces import look_inside, weighted_degrees
+from mdw.inspection.traces import weighted_degrees
 
 
 def arithmetic(scene: Scene) -> None:
@@ -17,7 +17,7 @@ def arithmetic(scene: Scene) -> None:
         st.info("Click a node in the drawing to see how its new state is made.")
         return
     graph, kept, model = scene.edited.loaded, scene.edited.kept, scene.model
-    seen = look_inside(model, graph) if scene.edits else scene.seen
+    seen = model.trace(graph) if scene.edits else scene.seen
     place = int(np.searchsorted(kept, node))
     update = node_update(model, graph, seen, place, scene.layer, scene.head)
     update = update._replace(senders=kept[update.senders])

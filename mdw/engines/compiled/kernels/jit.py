@@ -11,7 +11,7 @@ from filelock import FileLock
 from numba import types
 from numba.core import caching
 
-from mdw.engines.compiled.cache import cache_folder
+from mdw.engines.compiled.location import cache_folder
 
 Function = TypeVar("Function", bound=Callable)
 njit: Any = numba.njit

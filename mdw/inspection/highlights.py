@@ -1,0 +1,19 @@
+"""Choosing what an export shows of the inside of a run."""
+
+from mdw.inspection.motifs import pushing
+from mdw.inspection.results import Highlights
+from mdw.inspection.scene import scenes_of
+from mdw.inspection.selection import usual_items
+from mdw.store.run import Run
+from mdw.tasks.contrast import towards
+
+MOTIF_LAYERS = (1, 2)  # larger neighbourhoods can't be read in print
+
+
+def highlights_of(run: Run) -> Highlights:
+    """The graph is the first that a fold held out, so it is not picked for its looks."""
+    first = min(int(run.split(fold).test[0]) for fold in run.finished())
+    [scene] = scenes_of(run, usual_items(run) if run.dataset.is_network else [first])
+    layers = MOTIF_LAYERS[: scene.depth] if scene.task == "graph" else ()
+    motifs = {layer: pushing(run, layer, towards(scene.target, 0)) for layer in layers}
+    return Highlights(scene.timeline(), motifs, scene.model.encoding)

@@ -1,0 +1,58 @@
+"""A run's trained models. torch and scikit-learn are loaded only for a model that needs them."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from mdw.engines.fitted import Ensemble, FittedModel
+from mdw.engines.results import FoldResult
+from mdw.errors import MDWError
+from mdw.store.folder import RunFolder
+from mdw.tasks.splits import fold_seed
+
+if TYPE_CHECKING:
+    from mdw.engines.pytorch.fitted import FittedNetwork
+
+
+def fold_network(run: RunFolder, fold: int, epoch: int | None = None) -> "FittedNetwork":
+    """A fold's network at the chosen epoch, or at one of the stored ones."""
+    if not (spec := run.settings.spec).layer:
+        raise MDWError(f"{spec.label} is not a neural network, so it has no layers to look into.")
+    return cached_network(run, fold, epoch, run.record.created)
+
+
+# In these caches' keys, `created` tells a run from one that was deleted and trained again.
+@lru_cache(maxsize=2)  # a fold's epochs are asked for one after another, and share a file
+def cached_result(run: RunFolder, fold: int, created: float) -> FoldResult:
+    return run.result(fold)
+
+
+@lru_cache(maxsize=128)
+def cached_network(run: RunFolder, fold: int, epoch: int | None, created: float) -> "FittedNetwork":
+    from mdw.engines.pytorch.fitted import load_network
+
+    result = cached_result(run, fold, created)
+    if epoch is not None and epoch not in result.snapshots:
+        raise MDWError(f"Fold {fold} of run {run.id} has no weights of epoch {epoch}.")
+    weights = result.weights if epoch is None else result.snapshots[epoch]
+    settings, outputs = run.fold_settings(fold), run.target.width
+    with run.reading(f"fold-{fold}.safetensors"):
+        return load_network(settings, result.encoding, weights, outputs)
+
+
+def fold_model(run: RunFolder, fold: int) -> FittedModel:
+    settings = run.settings
+    if settings.spec.layer:
+        return fold_network(run, fold)
+    from mdw.engines.classical.fitted import FittedForest, Refitted
+    from mdw.engines.classical.fitting import Job
+
+    result = run.result(fold)
+    if settings.model == "forest":
+        return FittedForest(result.weights)
+    seed = fold_seed(settings.seed, fold)
+    job = Job(run.dataset, settings, run.split(fold), result.encoding, seed)
+    return Refitted(job, result.scores.epoch - 1)
+
+
+def all_fold_models(run: RunFolder) -> Ensemble:
+    return Ensemble([fold_model(run, fold) for fold in range(run.settings.folds)])

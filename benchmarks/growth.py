@@ -108,8 +108,8 @@ def measure_reading(folder: str) -> None:
 
     import psutil
 
-    import mdw.datasets.readers.molecules
-    import mdw.datasets.readers.networkx_graphs  # noqa: F401
+    import mdw.datasets.readers.building.molecules
+    import mdw.datasets.readers.graph_files  # noqa: F401
 
     before = psutil.Process().memory_info().rss
     started = time.process_time()

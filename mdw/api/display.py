@@ -7,6 +7,7 @@ import pandas as pd
 
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
+from mdw.evaluation.facts import folds_sentence
 from mdw.evaluation.summary import fold_table, score_sentence
 from mdw.runs.naming import describe, notes_of
 from mdw.runs.run import Run
@@ -35,7 +36,18 @@ def dataset_html(dataset: Dataset) -> str:
     return (
         f"<p><b>{escape(dataset.name)}</b>: {escape(about)}</p>{table.head(SHOWN_ROWS).to_html()}"
         f"<p>The first of {len(table):,} rows. {escape(' '.join(dataset.notes))}</p>"
+        + recipe_html(dataset)
     )
+
+
+def recipe_html(dataset: Dataset) -> str:
+    if dataset.credit or not (rows := dataset.recipe.rows()):
+        return ""
+    said = "<br>".join(
+        escape(str(each)) for each in [*dataset.recipe.tables, folds_sentence(dataset)]
+    )
+    table = pd.DataFrame(rows, columns=["File", "Column", "Role", ""])
+    return f"<p>{said}</p>{table.to_html(index=False)}"
 
 
 def run_frame(run: Run) -> pd.DataFrame:

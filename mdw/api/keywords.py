@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, TypedDict
 
+from pandas import DataFrame
+
 from mdw.config.settings import MetricName
 
 
@@ -50,11 +52,18 @@ class Keywords(TypedDict, total=False):
     node_id: str
     node_type: str
     group: str
+    split_column: str | Sequence[str]
+    relation_column: str
+    unit: str
+    bipartite: bool
     ignore: str | Sequence[str]
     keep: str | Sequence[str]
+    header: bool
+    separator: str
+    decimal: Literal[".", ","]
     encoding: str
-    nodes: str | Path
-    graphs: str | Path
+    nodes: str | Path | DataFrame
+    graphs: str | Path | DataFrame
     splits: str | Path
 
     # Where to train.

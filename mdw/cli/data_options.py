@@ -5,13 +5,16 @@ from typing import Any
 import click
 
 from mdw.cli.options import FILE, Decorator, together
-from mdw.datasets.options import Columns
+from mdw.datasets.options import SEVERAL, Columns, flag
 
+SWITCHES = ("header", "bipartite")
 KINDS: dict[str, dict[str, Any]] = {  # of the flags that don't take one column
     "target_kind": {"type": click.Choice(["class", "number"], case_sensitive=False)},
     "threshold": {"type": float, "metavar": "NUMBER"},
-    "encoding": {"metavar": "NAME"},
-    **{name: {"metavar": "COLUMN[,COLUMN…]"} for name in ("target", "ignore", "keep")},
+    **{name: {"metavar": "NAME"} for name in ("encoding", "unit")},
+    **{name: {"metavar": "CHAR"} for name in ("separator", "decimal")},
+    **{name: {"metavar": "COLUMN[,COLUMN…]"} for name in SEVERAL},
+    **{name: {"default": None} for name in SWITCHES},
 }
 
 
@@ -20,7 +23,7 @@ def column_flags(*without: str) -> Decorator:
     return together(
         *(
             click.option(
-                "--" + name.replace("_", "-"),
+                f"--{name}/--no-{name}" if name in SWITCHES else flag(name),
                 help=field.description,
                 **KINDS.get(name, {"metavar": "COLUMN"}),
             )

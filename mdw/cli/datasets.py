@@ -1,6 +1,6 @@
 """The commands about datasets: info, import and datasets."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -8,6 +8,20 @@ from mdw.cli.data_options import column_flags, table_flags
 from mdw.cli.options import json_flag
 from mdw.cli.output import print_json, print_notes, print_table
 from mdw.words import counted
+
+if TYPE_CHECKING:
+    from mdw.datasets.dataset import Dataset
+
+
+def print_recipe(dataset: "Dataset") -> None:
+    from mdw.evaluation.facts import folds_sentence
+
+    if not dataset.credit and (rows := dataset.recipe.rows()):
+        click.echo("\n".join(map(str, dataset.recipe.tables)) + "\n")
+        print_table(["File", "Column", "Role", ""], rows)
+        click.echo()
+    if folds := folds_sentence(dataset):
+        click.echo(folds + "\n")
 
 
 @click.command()
@@ -29,6 +43,7 @@ def info(dataset: str, as_json: bool, **flags: Any) -> None:
     sizes = ("graph", "node", "edge", "feature")
     click.echo(", ".join(counted(found[f"{thing}s"], thing) for thing in sizes))
     click.echo("\n".join(filter(None, [inputs_sentence(found), edges_sentence(found)])) + "\n")
+    print_recipe(data)
     if data.has_targets:
         print_table(*target_table(data))
         click.echo()
@@ -58,7 +73,8 @@ def import_(file: str, name: str | None, as_json: bool, **flags: Any) -> None:
     if as_json:
         return print_json(facts(saved))
     sizes = counted(len(saved), "graph"), counted(saved.node_count, "node")
-    click.echo(f"Imported {saved.name}: {', '.join(sizes)}.")
+    click.echo(f"Imported {saved.name}: {', '.join(sizes)}.\n")
+    print_recipe(saved)
     print_notes(saved.notes)
 
 

@@ -43,6 +43,7 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
     """Cross-validate one model on DATASET, a name or a path."""
     from mdw.cli.progress import load, train_all
     from mdw.cli.results import train_json
+    from mdw.evaluation.facts import reading_notes
     from mdw.evaluation.imbalance import accuracy_warning
     from mdw.runs.naming import describe, notes_of
     from mdw.tasks.defaults import starting_values
@@ -50,7 +51,7 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
     data = load(dataset, flags)
     settings = make_settings(**starting_values(data) | given(flags))
     (run,) = train_all([(data, settings)], flags)
-    notes = data.notes + notes_of(run)
+    notes = reading_notes(data, run.settings) + data.notes + notes_of(run)
     notes += filter(None, [accuracy_warning(run.target, run.metric)])
     if as_json:
         about = {"notes": notes, "rejected": [r[:3] for r in data.rejected]}

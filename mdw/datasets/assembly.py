@@ -1,6 +1,6 @@
 """From what a reader found to a tidy Dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -75,9 +75,17 @@ def code_labels(labels: Labels) -> tuple[np.ndarray, list[str]]:
     return np.fromiter(map(position.__getitem__, labels), np.int32), list(map(str, distinct))
 
 
-def code_groups(labels: Sequence[str]) -> np.ndarray:
+def integer_labels(values: np.ndarray) -> Coded:
+    """Whole numbers as labels. Several in a row make one label together."""
+    distinct, codes = np.unique(
+        values.reshape(len(values), -1).astype(int), axis=0, return_inverse=True
+    )
+    return Coded(codes.ravel(), [" ".join(map(str, row)) for row in distinct.tolist()])
+
+
+def code_groups(labels: Sequence[str], items: Iterable[object]) -> np.ndarray:
     """A number for each item's group. An item whose label is blank is a group of its own."""
-    return code_labels([label or f"\0{item}" for item, label in enumerate(labels)])[0]
+    return code_labels([label or f"\0{item}" for item, label in zip(items, labels)])[0]
 
 
 def assemble(

@@ -3,22 +3,21 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import safetensors.numpy
+from pydantic import TypeAdapter
 
+from mdw.datasets.recipe import Recipe, TargetKind
 from mdw.errors import MDWError
 
 if TYPE_CHECKING:
     import pandas as pd
     from torch_geometric.data import Data
-
-
-TargetKind = Literal["class", "number", "yes/no"]  # the last two may have several columns
 
 
 class Rejected(NamedTuple):
@@ -72,6 +71,7 @@ class Dataset:
     target_names: list[str] = field(default_factory=list)  # the columns that were read as targets
     attribute_names: list[str] = field(default_factory=list)
     columns: dict[str, str | None] = field(default_factory=dict)  # role → the column read for it
+    recipe: Recipe = field(default_factory=Recipe)  # how its files were read
     one_hot_width: int = 0  # if the node labels came as positions in a one-hot matrix
     lines: list[int] = field(default_factory=list)  # where each graph stands in its file
     rejected: list[Rejected] = field(default_factory=list)
@@ -191,25 +191,28 @@ class Dataset:
             raise MDWError(f"{self.name} has graphs 0 to {len(self) - 1}, so no graph {index}.")
         if self.is_network:
             return self
-        first, end = self.node_starts[index : index + 2]
-        per_node: dict[str, Any] = {
-            name: array[first:end] for name, array in self.arrays().items() if name in PER_NODE
+        return replace(self.subset(np.array([index])), roles=None)
+
+    def subset(self, graphs: np.ndarray) -> "Dataset":
+        """These graphs, which are in order, with all that belongs to them."""
+        nodes = ranges(self.node_starts, graphs)
+        starts = np.append(0, self.sizes[graphs].cumsum()).astype(np.int32)
+        per_graph: dict[str, Any] = {
+            name: picked(getattr(self, name), graphs) for name in PER_GRAPH
         }
-        edges = slice(*self.edge_starts[index : index + 2])
         return replace(
-            self.with_edges(edges),
-            node_starts=np.array([0, end - first], dtype=np.int32),
-            edges=self.edges[edges] - first,
-            targets=self.targets[index : index + 1],
-            smiles=self.smiles[index : index + 1],
-            graph_names=self.graph_names[index : index + 1],
-            lines=self.lines[index : index + 1],
-            groups=None if self.groups is None else self.groups[index : index + 1],
-            scaffolds=None if self.scaffolds is None else self.scaffolds[index : index + 1],
-            roles=None,
+            self.with_edges(ranges(self.edge_starts, graphs)).with_nodes(nodes),
+            node_starts=starts,
+            roles=None if self.roles is None else self.roles[:, graphs],
             inputs=[],
-            **per_node,
+            **per_graph,
         )
+
+    def with_nodes(self, nodes: np.ndarray) -> "Dataset":
+        """One graph of these sorted nodes, which must include both ends of every edge."""
+        per_node: dict[str, Any] = {name: picked(getattr(self, name), nodes) for name in PER_NODE}
+        starts, edges = np.array([0, len(nodes)], np.int32), np.searchsorted(nodes, self.edges)
+        return replace(self, node_starts=starts, edges=edges.astype(np.int32), **per_node)
 
     def with_edges(self, kept: np.ndarray | slice) -> "Dataset":
         """The same nodes with only some of the edges, which keep their types and weights."""
@@ -262,7 +265,7 @@ class Dataset:
         """A safetensors file: the arrays, and the rest as JSON text in one more array."""
         arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays().items()}
         rest = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in arrays}
-        text = np.frombuffer(json.dumps(rest).encode(), dtype=np.uint8)
+        text = np.frombuffer(json.dumps(rest, default=asdict).encode(), dtype=np.uint8)
         return safetensors.numpy.save(arrays | {"json": text})
 
     @staticmethod
@@ -271,17 +274,32 @@ class Dataset:
         rest = json.loads(arrays.pop("json").tobytes())
         rest["rejected"] = [Rejected(*row) for row in rest.get("rejected", [])]
         rest["inputs"] = [InputRow(*row) for row in rest.get("inputs", [])]
+        rest["recipe"] = RECIPE.validate_python(rest.get("recipe", {}))
         return Dataset(**rest, **arrays)
 
 
+RECIPE = TypeAdapter(Recipe)
 ELEMENT = re.compile(r"[BCFHIKNOPSUVWY*]|[A-Z][a-z]")
 PLAIN_TARGETS = ("class", "label", "graph_labels", "target", "y", "column 1", "column 2")
 PER_NODE = ("node_labels", "attributes", "descriptors", "positions")
+PER_GRAPH = ("targets", "groups", "scaffolds", "smiles", "graph_names", "lines")
 PER_EDGE = ("edges", "edge_labels", "edge_weights")
 TRAINED_ON = (
     *("node_starts", "edges", "targets", "node_labels", "attributes"),
     *("descriptors", "edge_labels", "edge_weights"),
 )
+
+
+def ranges(starts: np.ndarray, graphs: np.ndarray) -> np.ndarray:
+    """The numbers of these graphs' nodes or edges, given where each graph's start."""
+    return np.concatenate([np.arange(starts[g], starts[g + 1]) for g in graphs.tolist()])
+
+
+def picked(values: Any, items: np.ndarray) -> Any:
+    """Of an array or a list; what is missing stays so."""
+    if isinstance(values, np.ndarray):
+        return values[items]
+    return values and [values[item] for item in items.tolist()]
 
 
 def varies(values: np.ndarray) -> np.ndarray:

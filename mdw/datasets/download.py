@@ -11,9 +11,11 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from mdw.config.limits import MAX_UNPACKED_BYTES
+from mdw.datasets.options import Reading
 from mdw.datasets.published import GRAPH_SETS
 from mdw.datasets.readers.files import list_files
 from mdw.datasets.readers.planetoid import PLANETOID, file_names, read_planetoid
+from mdw.datasets.readers.report import Report
 from mdw.datasets.readers.tu import read_tu
 from mdw.errors import MDWError
 from mdw.home import datasets_folder
@@ -122,7 +124,11 @@ def remote(name: str) -> Remote:
     there = [f"{archive}.zip", file] if archive else [file]
     by_hand = f"Fetch {base}/{there[0]} on a machine that is online and put it in {folder}."
     return Remote(
-        base, {file: there}, "", by_hand, lambda paths: read_tu(list_files(paths[0]), file)
+        base,
+        {file: there},
+        "",
+        by_hand,
+        lambda paths: read_tu(list_files(paths[0]), file, Reading(), Report()),
     )
 
 

@@ -1,5 +1,6 @@
 """From a name, a path or Python objects to a Dataset, and from there into the datasets folder."""
 
+import glob
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -17,8 +18,12 @@ from mdw.datasets.generated import GENERATED
 from mdw.datasets.karate import karate
 from mdw.datasets.options import Columns, Reading, make_columns
 from mdw.datasets.readers.files import File, is_clutter, list_files, single_file
-from mdw.datasets.readers.formats import SUFFIXES, finish, read_files
+from mdw.datasets.readers.formats import SUFFIXES, look_at_files, tables_in, unpacked
+from mdw.datasets.readers.frames import frame_table
+from mdw.datasets.readers.ogb import MARKER
 from mdw.datasets.readers.planetoid import planetoid_files, read_planetoid
+from mdw.datasets.readers.report import finish
+from mdw.datasets.readers.table import Table
 from mdw.datasets.readers.tu import PART
 from mdw.disk import write_whole
 from mdw.errors import MDWError
@@ -26,6 +31,7 @@ from mdw.home import datasets_folder
 
 BUILT_IN = GENERATED | {"karate": karate}
 MAX_NAME = 60
+Tables = dict[str, Any]  # an edge list's "nodes" and "graphs": paths or DataFrames
 
 
 def on_disk() -> dict[str, Path]:
@@ -82,6 +88,12 @@ def is_listed(name: str) -> bool:
 def files_at(path: Path) -> list[File]:
     if not path.exists():
         raise MDWError(f"There is no file or folder at {path}.")
+    if path.is_dir():  # an OGB set's split stands beside its raw folder
+        raw = [
+            *path.parent.glob(f"{glob.escape(path.name)}/{MARKER}*"),
+            *path.glob(f"*/raw/{MARKER}*"),
+        ]
+        path = raw[0].parent.parent if len(raw) == 1 and raw[0].parent.name == "raw" else path
     if path.is_dir() or path.suffix.lower() == ".zip":
         return list_files(path)
     if name := tu_name(path):  # one file of a TU set stands for all of that set's files
@@ -94,15 +106,35 @@ def tu_name(path: Path) -> str | None:
     return part[1].lower() if (part := PART.fullmatch(path.name)) else None
 
 
-def read_path(path: Path, reading: Reading | None = None, more: tuple[Path, ...] = ()) -> Dataset:
-    """`more` are an edge list's node and graph tables."""
+def other_tables(more: Tables) -> tuple[list[File], list[Table]]:
+    """Those that are files, and those that are DataFrames."""
+    files, tables = [], []
+    for kind, given in more.items():
+        if isinstance(given, str | Path):
+            files += [file._replace(kind=kind) for file in files_at(Path(given).expanduser())]
+        elif hasattr(given, "columns"):
+            tables.append(frame_table(given, f"the {kind}", kind))
+        else:
+            raise MDWError(f"Give {kind} as a path or a DataFrame.")
+    return files, tables
+
+
+def tables_given(nodes: Any, graphs: Any) -> Tables:
+    given = {"nodes": nodes, "graphs": graphs}
+    return {kind: each for kind, each in given.items() if each is not None and str(each)}
+
+
+def read_path(path: Path, reading: Reading | None = None, more: Tables | None = None) -> Dataset:
+    reading = reading or Reading()
     if published := planetoid_files(path):
-        dataset = finish(describe(read_planetoid(published)), reading or Reading())
+        dataset = finish(describe(read_planetoid(published)), reading)
     else:
-        files = [file for each in (path, *more) for file in files_at(each)]
-        dataset = read_files(files, path.resolve().name, reading)
+        files, tables = other_tables(more or {})
+        dataset = look_at_files(
+            files_at(path) + files, path.resolve().name, reading, tables
+        ).build()
     # A path alone loads it again only if no choices went into it.
-    chosen = more or (reading and reading.columns != Columns())
+    chosen = more or reading.columns != Columns()
     return replace(dataset, source="" if chosen else str(path.resolve()))
 
 
@@ -120,35 +152,32 @@ def load_named(name: str, reading: Reading | None = None) -> Dataset:
 def load_dataset(
     source: Any,
     *,
-    nodes: str | Path | None = None,
-    graphs: str | Path | None = None,
+    nodes: Any = None,
+    graphs: Any = None,
     download: bool = True,
     progress: Progress | None = None,
     **columns: Any,
 ) -> Dataset:
-    """Load a name, a path, networkx graphs, PyG Data objects or a PyG dataset.
-
-    A TU name that is not at hand is downloaded. `nodes` and `graphs` are an edge list's other
-    tables, and `columns` the flags for reading, such as `target="p_np"` or `encoding="gbk"`.
-    """
+    """What `mdw.load_dataset` does, without its warning."""
     reading = Reading(make_columns(**columns))
-    more = tuple(Path(path).expanduser() for path in (nodes, graphs) if path)
-    return read_source(source, reading, more, download, progress)
+    return read_source(source, reading, tables_given(nodes, graphs), download, progress)
 
 
 def read_source(
     source: Any,
     reading: Reading,
-    more: tuple[Path, ...] = (),
+    more: Tables | None = None,
     download: bool = False,
     progress: Progress | None = None,
 ) -> Dataset:
     if isinstance(source, Dataset):
         return finish(source, reading)  # which refuses choices that come too late
     if not isinstance(source, str | Path):
-        from mdw.datasets.readers.objects import read_objects
+        from mdw.datasets.readers.objects import read_objects  # pandas and networkx are slow
 
-        return finish(read_objects(source, reading), reading)
+        files, tables = other_tables(more or {})
+        tables += tables_in(unpacked(files, reading.columns.encoding or "utf-8"), "", reading)
+        return read_objects(source, reading, tables)
     if not str(source).strip():
         raise MDWError("Give a dataset's name or path.")
     path = Path(source).expanduser()
@@ -195,7 +224,7 @@ def is_same(a: Dataset, b: Dataset) -> bool:
     """Are they equal, down to names and notes? For a published set, equal content is enough."""
     if a.credit and a.credit == b.credit:
         return a.fingerprint == b.fingerprint
-    return a.to_bytes() == replace(b, name=a.name, source=a.source).to_bytes()
+    return a.to_bytes() == replace(b, name=a.name, source=a.source, recipe=a.recipe).to_bytes()
 
 
 def save_dataset(dataset: Dataset, name: str) -> Dataset:

@@ -1,6 +1,5 @@
 """From a molecule's text to a graph, by RDKit. Atoms are nodes, and bonds are edges."""
 
-import re
 from array import array
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,9 +12,9 @@ from mdw.config.limits import MAX_ATOMS, MAX_NODES
 from mdw.datasets import chemistry
 from mdw.datasets.assembly import CODED, Coded, Targets, assemble
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.readers.molecule_files import SMILES
 from mdw.errors import MDWError
 
-SMILES = re.compile(r"\S+(?:\s+\|[^|]*\|)?")  # with the extension of a CXSMILES
 BOND_CODES = {kind: code for code, kind in enumerate(chemistry.BONDS.values())}
 Parser = Callable[[str], Any]
 

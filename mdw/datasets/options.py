@@ -1,17 +1,36 @@
-"""What a user can say about their files, where the column names don't make it plain."""
+"""What a user can say about their files, to amend the recipe that looking at them gives."""
 
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from mdw.config.settings import setting
-from mdw.datasets.dataset import Rejected
 from mdw.errors import MDWError
 
 NONE = "-"  # as a column: there is none, whatever the names suggest
 Names = str | list[str]  # one column or several; in one text, commas separate them
-TRAINING_ONLY = ("target", "target_kind", "threshold", "group", "keep")
-NOT_COLUMNS = ("target_kind", "threshold", "encoding")
+TRAINING_ONLY = (
+    *("target", "target_kind", "threshold", "relation_column", "unit"),
+    *("group", "split_column", "keep", "bipartite"),
+)
+ROLES = {  # the options that name a column, and the role that they give it
+    "target": "target",
+    "smiles_column": "smiles",
+    "edge_from": "edge from",
+    "edge_to": "edge to",
+    "edge_weight": "edge weight",
+    "edge_type": "edge type",
+    "graph_id": "graph id",
+    "node_id": "node id",
+    "node_type": "node type",
+    "group": "group",
+    "split_column": "split",
+    "relation_column": "relation",
+}
+SEVERAL = ("target", "split_column", "ignore", "keep")  # the options that take several columns
 
 
 class Columns(BaseModel):
@@ -39,10 +58,28 @@ class Columns(BaseModel):
         None, "Node type", "The column of node labels, used as features."
     )
     group: str | None = setting(None, "Group", "A column whose groups a split keeps on one side.")
+    split_column: Names | None = setting(
+        None, "Split", "The column of train, valid and test or of fold numbers; or the masks."
+    )
+    relation_column: str | None = setting(
+        None, "Relation", "The column of <, = and > that says which targets are only bounds."
+    )
+    unit: str | None = setting(None, "Unit", "Of targets in mixed units, use those in this one.")
+    bipartite: bool | None = setting(
+        None,
+        "Two sets of ids",
+        "Whether an edge's ends are numbered apart, as users and films are.",
+    )
     ignore: Names | None = setting(None, "Leave out", "Columns that are not to be used at all.")
     keep: Names | None = setting(
-        None, "Keep", "Node attributes to use though they look like ids, a drawing or the target."
+        None,
+        "Keep",
+        "Columns to take as they are: attributes that look like ids, a drawing or the target, and "
+        "ids or classes in which NA is a name.",
     )
+    header: bool | None = setting(None, "Header", "Whether the first row names the columns.")
+    separator: str | None = setting(None, "Separator", "The character between cells, or tab.")
+    decimal: Literal[".", ","] | None = setting(None, "Decimal mark", "A point or a comma.")
     encoding: str | None = setting(
         None, "Encoding", "How the text was saved, such as gbk or cp1252. Left out, it is UTF-8."
     )
@@ -56,9 +93,17 @@ class Columns(BaseModel):
             raise ValueError(f"{name} is no encoding. Try utf-8, gbk, cp1252 or utf-16") from None
         return name
 
+    @field_validator("separator")
+    @classmethod
+    def is_one_character(cls, given: str | None) -> str | None:
+        found = given and {"tab": "\t", r"\t": "\t", "space": " "}.get(given.lower(), given)
+        if found is not None and (len(found) != 1 or found in '"\r\n'):
+            raise ValueError("give one character, or tab or space")
+        return found
+
     def named(self) -> dict[str, Names]:
-        """The columns that the user chose, by role."""
-        return {r: v for r, v in self if v and v != NONE and r not in NOT_COLUMNS}
+        """The columns that the user chose, by option."""
+        return {r: v for r, v in self if v and v != NONE and (r in ROLES or r in SEVERAL)}
 
 
 def make_columns(**values: Any) -> Columns:
@@ -71,43 +116,44 @@ def make_columns(**values: Any) -> Columns:
         ) from None
 
 
+@dataclass(frozen=True)
 class Reading:
-    """One reading of some files: the user's choices going in, and what was found coming out."""
+    """What is asked of a reader."""
 
-    def __init__(self, columns: Columns | None = None, labelled: bool = True) -> None:
-        self.columns = columns or Columns()
-        self.labelled = labelled  # graphs to predict need no target
-        self.trained_with: dict[str, str | None] = {}  # for graphs to predict: the run's `found`
-        self.found: dict[str, str | None] = {}  # the column taken for each role that applies
-        self.targets: list[str] = []  # the columns read as targets
-        self.numeric_targets = False  # whether those hold numbers, be they classes or not
-        self.set_aside: list[str] = []  # columns of numbers that don't look like features
-        self.headers: list[str] = []
-        self.notes: list[str] = []
-        self.rejected: list[Rejected] = []
+    columns: Columns = field(default_factory=Columns)
+    labelled: bool = True  # graphs to predict need no target
+    # For graphs to predict: the column that had each role in training.
+    trained_with: Mapping[str, str | None] = field(default_factory=dict)
 
-    def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
 
-    def saw(self, header: list[str]) -> None:
-        self.headers = list(dict.fromkeys([*self.headers, *filter(None, header)]))
+def flag(option: str, value: Any = None) -> str:
+    """As it is typed in a command."""
+    name = option.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    if value is None:
+        return f"--{name}"
+    text = ",".join(value) if isinstance(value, list) else str(value)
+    return f"--{name} {text}" if re.fullmatch(r"[\w.+-]+|,", text) else f'--{name} "{text}"'
 
 
 class ChoiceNeeded(MDWError):
-    """Reading can go on once the user sets `choice`, a field of Columns, perhaps to `suggestion`.
+    """Reading can go on once the user sets `choice`, a field of Columns.
 
-    The last {} in the text is where a command names the flag. A page shows `sentence` instead.
+    The last {} in the text is where a command names the flag. A page shows `sentence` instead,
+    and a button for each of the `answers`: its words, a field of Columns, and that field's value.
     """
 
-    def __init__(self, text: str, choice: str = "", suggestion: Any = None, more: str = "") -> None:
-        flag = "--" + choice.replace("_", "-")
-        if isinstance(suggestion, list):
-            flag += f' "{",".join(suggestion)}"'
-        elif suggestion is not None:
-            flag += f" {suggestion}"
+    def __init__(
+        self,
+        text: str,
+        choice: str = "",
+        answers: Sequence[tuple[str, str, Any]] = (),
+        more: str = "",
+    ) -> None:
+        flags = ", or ".join(flag(*answer[1:]) for answer in answers) or flag(choice)
         before, _, after = text.rpartition("{}")
-        super().__init__(f"{before} ({flag}{more}){after}" if before else text)
+        super().__init__(f"{before} ({flags}{more}){after}" if before else text)
         self.sentence = before + after
         self.choice = choice
-        self.suggestion = suggestion
+        self.answers = answers

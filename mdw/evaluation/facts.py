@@ -4,14 +4,23 @@ from typing import Any
 
 import numpy as np
 
-from mdw.config.settings import make_settings
+from mdw.config.settings import Settings, make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.tasks.defaults import for_data, optional_inputs
 from mdw.tasks.encoding import fit_encoding
 from mdw.tasks.metrics import METRICS, plain_number
+from mdw.tasks.splits import Split
 from mdw.tasks.targets import Target, target_of
-from mdw.words import first_few, in_a_row
+from mdw.words import counted, first_few, in_a_row
 
+TITLES_OF_SPLITS = {
+    "auto": "random",
+    "stratified": "random and stratified",
+    "duplicates": "random, with repeats and groups kept together",
+    "group": "random, with groups kept together",
+    "scaffold": "split by scaffold",
+    "given": "the given split",
+}
 INPUT_NAMES = {
     "labels": "node labels",
     "attributes": "node attributes",
@@ -45,9 +54,33 @@ def facts(dataset: Dataset) -> dict[str, Any]:
         "trivial_score": target.trivial_score(METRICS[settings.metric]),
         "majority_rate": dataset.majority_rate if dataset.classes else None,
         "fingerprint": dataset.fingerprint,
+        "columns": dataset.recipe.columns(),
+        "folds": fold_sizes(dataset),
         "notes": dataset.notes,
         "rejected": [dict(zip(("file", "line", "reason"), row)) for row in dataset.rejected],
     }
+
+
+def fold_sizes(dataset: Dataset) -> list[list[int]]:
+    """Of the data's own folds: training, validation and test."""
+    folds = [] if dataset.roles is None else dataset.roles
+    return [list(map(len, Split.from_roles(fold))) for fold in folds]
+
+
+def folds_sentence(dataset: Dataset) -> str:
+    if not (sizes := fold_sizes(dataset)):
+        return ""
+    parts = "{:,} to train, {:,} to validate and {:,} to test".format(*sizes[0])
+    first = ", the first" * (len(sizes) > 1)
+    return f"It has {counted(len(sizes), 'fold')} of its own{first} with {parts}."
+
+
+def reading_notes(dataset: Dataset, settings: Settings) -> list[str]:
+    """The target, the split and what was left out, for a run on the user's own data."""
+    if dataset.credit or not dataset.recipe.tables:
+        return []
+    split = TITLES_OF_SPLITS.get(settings.split, settings.split)
+    return [" ".join([*dataset.recipe.summary(), f"The folds are {split}."])]
 
 
 def edge_type_counts(dataset: Dataset) -> dict[str, int]:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.loading import is_listed, read_source
+from mdw.datasets.loading import is_listed, read_source, tables_given
 from mdw.datasets.options import Reading, make_columns
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
@@ -58,7 +58,7 @@ def answers_for(model: Predictor, new: Dataset) -> Answers:
     return Answers(target, rows, ("line", "name"), new.input_columns, cells)
 
 
-def read_new(source: Any, reading: Reading, *tables: str | Path | None) -> Dataset:
+def read_new(source: Any, reading: Reading, nodes: Any = None, graphs: Any = None) -> Dataset:
     listed = list(source) if isinstance(source, list | tuple | pd.Series) else []
     if listed and all(isinstance(each, str) for each in listed):
         return read_smiles(listed, reading, named=False)
@@ -66,7 +66,7 @@ def read_new(source: Any, reading: Reading, *tables: str | Path | None) -> Datas
         raise MDWError(
             f"There is no file or dataset called {source}. Give SMILES as a list, or with --smiles."
         )
-    return read_source(source, reading, tuple(Path(path).expanduser() for path in tables if path))
+    return read_source(source, reading, tables_given(nodes, graphs))
 
 
 def predict(

@@ -37,9 +37,7 @@ class Predictor:
 
     def reading(self, columns: Columns | None = None) -> Reading:
         """New graphs take their features from the same columns as the old ones did."""
-        reading = Reading(columns, labelled=False)
-        reading.trained_with = dict(self.vocabulary.columns)
-        return reading
+        return Reading(columns or Columns(), labelled=False, trained_with=self.vocabulary.columns)
 
     def by_fold(self, new: Dataset) -> np.ndarray:
         """Predictions [folds, graphs, outputs] for graphs that have been aligned."""

@@ -9,8 +9,8 @@ import numpy as np
 
 from mdw.datasets.dataset import TRAINED_ON, Dataset
 
-# Where it was loaded from, and what is part of a request: supplied folds and a set's defaults.
-LEFT_OUT = ("source", "roles", "benchmark")
+# Where and how it was read, and what is part of a request: supplied folds and a set's defaults.
+LEFT_OUT = ("source", "roles", "benchmark", "recipe")
 KNOWN: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
 

@@ -4,10 +4,12 @@ Both are shared by hard links, so every run's folder is still complete in itself
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.recipe import Recipe
 from mdw.disk import link_whole, write_whole
 from mdw.errors import MDWError
 from mdw.home import runs_folder
@@ -18,18 +20,23 @@ from mdw.runs.run import Run
 CHECKSUMS: WeakKeyDictionary[Dataset, Checksum] = WeakKeyDictionary()
 
 
+def stored_bytes(dataset: Dataset) -> bytes:
+    """Without the recipe: it is no part of the identity, so a run may be another person's too."""
+    return replace(dataset, recipe=Recipe()).to_bytes()
+
+
 def place_dataset(dataset: Dataset, path: Path) -> Checksum:
     """Store a dataset, if possible as a link to the copy that other runs have."""
     if dataset not in CHECKSUMS:
-        CHECKSUMS[dataset] = Checksum.of(dataset.to_bytes())
+        CHECKSUMS[dataset] = Checksum.of(stored_bytes(dataset))
     checksum = CHECKSUMS[dataset]
     shared = runs_folder() / ".datasets" / checksum.sha256
     with suppress(OSError):  # there is none yet, or this disk has no hard links
         if not is_intact(stamp(shared), checksum):
-            restore(shared, dataset.to_bytes())
+            restore(shared, stored_bytes(dataset))
         link_whole(path, shared)
         return checksum
-    write_whole(path, dataset.to_bytes())
+    write_whole(path, stored_bytes(dataset))
     with suppress(OSError):
         shared.parent.mkdir(exist_ok=True)
         link_whole(shared, path)

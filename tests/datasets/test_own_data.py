@@ -175,7 +175,7 @@ def test_no_row_is_dropped_silently():
         ({"m.csv": "smiles,a,b\nC,1,0\n"}, {}, "Which column"),
         ({"m.csv": "smiles,class,Class \nC,1,0\n"}, {}, None),
         ({"m.csv": 'smiles,y\nC,"1,234"\nCC,"2,500"\n'}, {}, "decimal or thousands"),
-        ({"t.csv": "left,right\nann,bo\n"}, {}, "--edge-from"),
+        ({"t.csv": "left,right,km\nann,bo,3\n"}, {}, "--edge-from"),
         ({"e.csv": "graph,from,to,class\na,1,2,x\na,2,3,y\n"}, {}, "line 3: graph a has both"),
         ({"g.graphml": '<!DOCTYPE g [<!ENTITY a "b">]><graphml/>'}, {}, "entities"),
     ],

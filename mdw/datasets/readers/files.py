@@ -24,10 +24,15 @@ class File(NamedTuple):
     size: int
     read: Callable[[], bytes]
     encoding: str = "utf-8"
+    kind: str = ""  # "nodes" or "graphs", if the user said which table it is
 
     @property
     def name(self) -> str:
         return self.path.name
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
 
     def text(self) -> str:
         try:
@@ -77,7 +82,7 @@ def gunzipped(file: File, room: int) -> File:
         raise MDWError(f"{file.name} is not a gzip file, or it is damaged.") from None
     if data.tell() > room:
         raise MDWError(f"{file.name} unpacks past the limit of {MAX_UNPACKED_BYTES / 1e6:,.0f} MB.")
-    return in_memory(str(file.path.with_suffix("")), data.getvalue())
+    return in_memory(str(file.path.with_suffix("")), data.getvalue())._replace(kind=file.kind)
 
 
 def list_files(path: Path) -> list[File]:
@@ -163,3 +168,14 @@ def within_memory(name: str) -> Iterator[None]:
         raise MDWError(
             f"There is not enough memory to read {name}. Close other programs, or use a part of it."
         ) from None
+
+
+@contextmanager
+def parsed_as(name: str, form: str) -> Iterator[None]:
+    """A library's reader passes on whatever its parsers raise. This makes a sentence of it."""
+    try:
+        yield
+    except (MDWError, MemoryError):
+        raise
+    except Exception as error:
+        raise MDWError(f"{name} can't be read as {form}: {str(error).rstrip('.')}.") from None

@@ -15,9 +15,10 @@ from mdw.datasets.catalogue import describe
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.options import Reading
 from mdw.datasets.readers.files import File, check_size
-from mdw.datasets.readers.rows import Rows, plain_label, spellings, unquoted
+from mdw.datasets.readers.report import Report
+from mdw.datasets.readers.rows import Rows, is_number, plain_label, spellings, unquoted
 from mdw.datasets.readers.table import Table
-from mdw.datasets.readers.targets import listed_targets
+from mdw.datasets.readers.tables import listed_targets
 from mdw.errors import MDWError
 
 
@@ -35,11 +36,18 @@ class Lines:
         return [unquoted(word) for word in line.split()]
 
 
-def read_gin_text(file: File, reading: Reading) -> Dataset:
+def is_gin_text(file: File) -> bool:
+    """It starts with a lone count, where a table would have two columns."""
+    if file.suffix != ".txt":
+        return False
+    return is_number(unquoted(next(Lines(file).lines, (0, ""))[1]))
+
+
+def read_gin_text(file: File, reading: Reading, report: Report) -> Dataset:
     check_size(file.name, [file], MAX_TABLE_BYTES)
     lines = Lines(file)
     try:
-        dataset = parse(lines, file, reading)
+        dataset = parse(lines, file, reading, report)
     except StopIteration:
         raise MDWError(f"{file.name} ends at line {lines.number}, before its last graph.") from None
     except ValueError as error:
@@ -63,7 +71,7 @@ def next_words(lines: Lines, expected: str) -> list[str]:
     return found
 
 
-def parse(lines: Lines, file: File, reading: Reading) -> Dataset:
+def parse(lines: Lines, file: File, reading: Reading, report: Report) -> Dataset:
     owners, edges, attributes = array("i"), array("i"), array("d")
     classes, labels = [], []
     width = None
@@ -91,7 +99,7 @@ def parse(lines: Lines, file: File, reading: Reading) -> Dataset:
         file.path.stem,
         np.array(owners),
         np.array(edges).reshape(-1, 2),
-        listed_targets(Table.of(file.name, ["class"], classes), reading),
+        listed_targets(Table.of(file.name, ["class"], classes), reading, report),
         # One label for all is this format's "none"; but a graph to predict may be all carbon.
         [labels] if len(set(labels)) > 1 or not reading.labelled else [],
         np.array(attributes).reshape(-1, width) if width else None,

@@ -14,7 +14,7 @@ MAX_HEADING_LINES = 5
 MARGIN = " \t,;\u00a0"
 # An exponent needs a point or a sign, as programs write it: 1E1 may be a well of a plate.
 PLAIN_DECIMAL = re.compile(r"[-+]?(\d+(e[-+]\d+)?|(\d+\.\d*|\.\d+)(e[-+]?\d+)?)", re.IGNORECASE)
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"}
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "<na>", "n.a.", "n.d.", "nd"}
 
 
 def is_number(text: str) -> bool:

@@ -9,10 +9,11 @@ from mdw.datasets.dataset import PER_NODE, Dataset, InputRow, Rejected
 from mdw.datasets.edges import edge_keys
 from mdw.datasets.options import Reading
 from mdw.datasets.readers.files import File
+from mdw.datasets.readers.report import Report
 from mdw.errors import MDWError
 
 
-def read_stored(file: File, reading: Reading) -> Dataset:
+def read_stored(file: File, reading: Reading, report: Report) -> Dataset:
     try:
         dataset = Dataset.from_bytes(file.read())
         check(dataset)

@@ -9,12 +9,14 @@ import numpy as np
 
 from mdw.config.limits import MAX_NODES
 from mdw.datasets.assembly import Coded, Targets, assemble
+from mdw.datasets.catalogue import describe
 from mdw.datasets.dataset import Dataset, Rejected
 from mdw.datasets.options import NONE, Reading
 from mdw.datasets.readers.files import File, check_size
+from mdw.datasets.readers.report import Report
 from mdw.datasets.readers.rows import Rows, is_number, spellings, unquoted
 from mdw.datasets.readers.table import Table, key, split_names
-from mdw.datasets.readers.targets import listed_targets
+from mdw.datasets.readers.tables import listed_targets
 from mdw.errors import MDWError
 from mdw.words import counted
 
@@ -23,8 +25,7 @@ PART = re.compile(
 )
 
 
-def read_tu(files: list[File], source: str, reading: Reading | None = None) -> Dataset:
-    reading = reading or Reading()
+def read_tu(files: list[File], source: str, reading: Reading, report: Report) -> Dataset:
     name, parts = find_parts(files, source, reading.labelled)
     check_size(source, list(parts.values()))
     notes: list[str] = []
@@ -48,7 +49,7 @@ def read_tu(files: list[File], source: str, reading: Reading | None = None) -> D
     targets = Targets.of_classes(["?"] * graphs)
     if reading.labelled:
         with opened(part := target_part(parts, reading)) as rows:
-            targets = read_targets(rows, graphs, part, reading)
+            targets = read_targets(rows, graphs, part, reading, report)
     labels, attributes, edge_labels = [], None, None
     if "node_labels" in parts:
         with opened("node_labels") as rows:
@@ -66,12 +67,12 @@ def read_tu(files: list[File], source: str, reading: Reading | None = None) -> D
     )
     present = np.bincount(graph_of_node, minlength=len(targets.values)) > 0
     if present.all():
-        return dataset
+        return describe(dataset)
     empty = [
         Rejected(f"{name}_graph_labels.txt", g, f"graph {g} has no nodes", str(g), whole=True)
         for g in (np.flatnonzero(~present) + 1).tolist()
     ]
-    return replace(dataset, rejected=empty, lines=(np.flatnonzero(present) + 1).tolist())
+    return describe(replace(dataset, rejected=empty, lines=(np.flatnonzero(present) + 1).tolist()))
 
 
 def target_part(parts: dict[str, File], reading: Reading) -> str:
@@ -113,7 +114,7 @@ def read_edges(rows: Rows, graph_of_node: np.ndarray) -> np.ndarray:
     return edges
 
 
-def read_targets(rows: Rows, graphs: int, part: str, reading: Reading) -> Targets:
+def read_targets(rows: Rows, graphs: int, part: str, reading: Reading, report: Report) -> Targets:
     codes, lines = rows.labels(graphs)
     if len(codes) < graphs:
         listed = counted(len(codes), "class" if part == "graph_labels" else "target")
@@ -132,7 +133,7 @@ def read_targets(rows: Rows, graphs: int, part: str, reading: Reading) -> Target
     header = [part] if len(cells[0]) == 1 else [f"{part} {i + 1}" for i in range(len(cells[0]))]
     numbered = ((number, cells[code]) for (number, _), code in zip(rows.numbered(), codes))
     table = Table.of(rows.name, header, numbered)
-    return listed_targets(table, reading, "class" if part == "graph_labels" else "number")
+    return listed_targets(table, reading, report, "class" if part == "graph_labels" else "number")
 
 
 def read_labels(rows: Rows, count: int, item: str) -> list[Coded]:

@@ -2,13 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
-from mdw.datasets.options import Reading
 from mdw.datasets.readers.rows import MISSING, is_number, spellings
-from mdw.datasets.readers.table import Table
-from mdw.errors import MDWError
 
 COMMA_NUMBER = re.compile(r"[-+]?[0-9]*,[0-9]+([eE][-+]?[0-9]+)?")
 GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")  # 1,234: a thousand, or about one
@@ -16,9 +14,18 @@ THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,.' \u00a0\u202f])\d{3}(?:\1\d{3})*(
 NEGATIVE = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")  # as accountants write it
 ERRORS = {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}  # of a spreadsheet
 NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {ord("−"): ord("-")}
+# Blank even among words. Letter case counts, since Na is sodium and Nan a name.
+NO_VALUE = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null"}
+NO_VALUE |= {"n.a.", "N.A.", "n.d.", "N.D.", "n.d"}
+RELATIONS = {"=": "", "==": "", "~": "", "≈": "", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">="}
+RELATIONS |= {"<<": "<", ">>": ">", "=<": "<=", "=>": ">="} | {s: s for s in ("<", "<=", ">", ">=")}
+BOUND = re.compile(r"(<<|>>|[<>]=?|=[<>]|[≤≥⩽⩾]) ?([-+−]?\.?[0-9][0-9.,eE+ -]*)")  # an assay's >100
+YES = ("1", "yes", "y", "true", "t", "active", "positive")
+NO = ("0", "no", "n", "false", "f", "inactive", "negative")
 
 
 def is_blank(cell: str) -> bool:
+    """Among numbers."""
     return cell.casefold() in MISSING or cell.casefold() in ERRORS
 
 
@@ -39,62 +46,51 @@ def as_number(text: str) -> float:
     return float(text) if is_number(text) and abs(float(text)) < 1e38 else np.nan
 
 
-def is_numeric(table: Table, column: int) -> bool:
-    """The odd word among numbers is a fault in its row. Among fractions, even several are."""
-    filled = numeric = 0
-    fractions = False
-    for cell, count in Counter(table.cells(column)).items():
-        if not is_blank(cell):
-            value = as_number(text := number_text(cell))
-            filled += count
-            numeric += count * (value == value or is_number(text))
-            fractions |= value % 1 > 0
-    return numeric > filled / 2 and (fractions or numeric >= 0.8 * filled)
+def numbers(cells: Sequence[str], decimal: str) -> np.ndarray:
+    """NaN where a cell is no finite number."""
+    thousands = "." if decimal == "," else ","
+    texts = ((cell, number_text(cell)) for cell in set(cells))
+    values = {
+        cell: as_number(text.replace(thousands, "") if GROUPED.fullmatch(text) else text)
+        for cell, text in texts
+    }
+    return np.fromiter(map(values.__getitem__, cells), float, len(cells))
 
 
-def numbers(table: Table, column: int) -> np.ndarray:
-    """NaN where a cell is no finite number. A comma is a decimal mark, unless that is unsure."""
-    cells = table.cells(column)
-    texts = {cell: number_text(cell) for cell in dict.fromkeys(cells)}
-    if unsure := unsure_number(texts, table.separator):
-        raise MDWError(
-            f"{table.name}, line {table.lines[cells.index(unsure)]}: {unsure} could be a decimal "
-            f"or thousands. Save {table.header[column]} with one kind of decimal mark and no "
-            "thousands mark."
-        )
-    values = {cell: as_number(text) for cell, text in texts.items()}
-    return np.fromiter(map(values.__getitem__, cells), float, table.count)
+def relation(cell: str) -> str | None:
+    """One of <, <=, > and >=; "" for an exact value; None if it is no relation."""
+    return "" if is_blank(cell) else RELATIONS.get(cell.translate(NARROW).strip("'\" "))
 
 
-def unsure_number(texts: dict[str, str], separator: str) -> str | None:
-    commas = [cell for cell, text in texts.items() if COMMA_NUMBER.fullmatch(text)]
-    points = [cell for cell, text in texts.items() if "." in text and is_number(text)]
-
-    def all_grouped(cells: list[str]) -> bool:
-        return all(GROUPED.fullmatch(texts[cell]) for cell in cells)
-
-    if separator == ";" and points and all_grouped(points):
-        return points[0]
-    if commas and (points or (separator != ";" and all_grouped(commas))):
-        return commas[0]
-    return None
+def split_bounds(cells: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Each cell's relation, if it starts with one, and the rest of it."""
+    bounds = {cell: m for cell in set(cells) if (m := BOUND.fullmatch(cell.translate(NARROW)))}
+    signs = [RELATIONS[bounds[cell][1]] if cell in bounds else "" for cell in cells]
+    return signs, [bounds[cell][2] if cell in bounds else cell for cell in cells]
 
 
-def note_odd_cells(table: Table, column: int, values: np.ndarray, reading: Reading) -> None:
-    cells = (table.cells(column)[row] for row in np.flatnonzero(np.isnan(values)))
-    if odd := next((cell for cell in cells if not is_blank(cell)), None):
-        reading.note(f"In {table.header[column]}, cells such as {odd[:30]!r} count as blank.")
+def unit_key(cell: str) -> str:
+    return "" if is_blank(cell) else cell.casefold().replace("μ", "u").replace(" ", "")
 
 
-def categories(table: Table, column: int) -> list[str]:
+def categories(cells: Sequence[str]) -> list[str]:
     """Labels. In a column of nothing but numbers, a whole number has one spelling."""
-    cells = table.cells(column)
     bare = {cell: re.sub(r"^(-?[0-9]+),0{1,2}$", r"\1", cell) for cell in set(cells)}
     spelled = spellings(bare.values())
     return [spelled[bare[cell]] for cell in cells]
 
 
-def one_spelling(labels: list[str], what: str, reading: Reading) -> list[str]:
+def yes_or_no(cells: Sequence[str]) -> np.ndarray | None:
+    """1, 0, and NaN where blank; or None if the column holds anything else, or nothing."""
+    answers = dict.fromkeys(YES, 1.0) | dict.fromkeys(NO, 0.0)
+    labels = [label.casefold() for label in categories(cells)]
+    given = {label for label in set(labels) if not is_blank(label)}
+    if not given or not given <= answers.keys():
+        return None
+    return np.array([answers.get(label, np.nan) for label in labels])
+
+
+def commonest_spellings(labels: Sequence[str]) -> dict[str, str]:
     """Words that differ only in case, width or a last full stop take the commonest spelling."""
     counts = Counter(labels)
     commonest: dict[str, str] = {}
@@ -104,15 +100,4 @@ def one_spelling(labels: list[str], what: str, reading: Reading) -> list[str]:
     ):
         word = re.sub(r"(?<=[a-z])\.$", "", label.translate(NARROW).casefold())
         spelling[label] = commonest.setdefault(word, label)
-        if spelling[label] != label:
-            reading.note(f"The {what} {label} was read as {spelling[label]}.")
-    return [spelling[label] for label in labels]
-
-
-def is_total(table: Table) -> bool:
-    """Is the last row called a total, and does it hold the sum of a column?"""
-    last = [cells[-1].casefold().rstrip(":") for cells in table.columns if cells]
-    if table.count < 3 or not {"total", "totals", "grand total", "sum", "合计", "总计"} & set(last):
-        return False
-    columns = (np.array([as_number(number_text(c)) for c in cells]) for cells in table.columns)
-    return any(np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-3) for values in columns)
+    return spelling

@@ -1,4 +1,4 @@
-"""Controls that show how uploaded files were read, and let the user correct it."""
+"""Controls that amend the recipe of uploaded files."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from mdw.datasets.options import NONE, NOT_COLUMNS, Columns, Reading
+from mdw.datasets.options import NONE, ROLES, SEVERAL, TRAINING_ONLY, Columns
+from mdw.datasets.readers.table import split_names
+from mdw.datasets.recipe import NOT_USED, SEPARATOR_NAMES, Recipe
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -21,11 +23,19 @@ ENCODINGS = {
     "mac-roman": "Mac Roman",
 }
 KINDS = {"class": "Classes", "number": "Number"}
-SINGLE = [r for r in Columns.model_fields if r not in (*NOT_COLUMNS, "target", "ignore", "keep")]
+FORMS: dict[str, dict[Any, str]] = {  # the options that are a choice among a few
+    "encoding": ENCODINGS,
+    "separator": {mark: name.capitalize() for mark, name in SEPARATOR_NAMES.items()},
+    "header": {True: "Yes", False: "No"},
+    "decimal": {".": "Point", ",": "Comma"},
+    "bipartite": {True: "Yes", False: "No"},
+}
+OF_TARGET = ("target_kind", "threshold", "relation_column", "unit")
+OF_COLUMNS = (*ROLES, *OF_TARGET, "ignore", "keep")
 # Changing the first makes the others meaningless.
 DEPENDENTS = {
-    "encoding": ("target", "target_kind", "threshold", "ignore", "keep", *SINGLE),
-    "target": ("target_kind", "threshold"),
+    **dict.fromkeys(("encoding", "separator", "header"), OF_COLUMNS),
+    "target": OF_TARGET,
     "target_kind": ("threshold",),
     "threshold": ("target_kind",),
 }
@@ -52,43 +62,71 @@ def control(
     widget(str(field.title), key=key, on_change=lambda: changed(st.session_state[key]), **more)
 
 
-def column_pickers(reading: Reading, chosen: Chosen, kind: str | None, asked: str) -> None:
-    """`kind` is the target's as it was read, and `asked` the choice that reading waits for."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if reading.labelled:
-            target_pickers(reading, chosen, kind)
-        if reading.labelled and reading.headers:
-            leave_out(reading, chosen)
+def column_pickers(recipe: Recipe, chosen: Chosen, labelled: bool, asked: str) -> None:
+    """`asked` is the option that reading waits for."""
+    titles = list(dict.fromkeys(row["column"] for row in recipe.columns() if row["column"]))
+    applying = {"encoding", asked, *recipe.options, *chosen}
+    if labelled:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if "target" in applying and titles:
+                targets = chosen.get("target", recipe.names("target"))
+                several(
+                    "target", targets, titles, partial(choose, chosen, "target"), "One or several"
+                )
+            if {"threshold", "target_kind"} & {asked, *chosen} or "threshold" in applying:
+                kind_pickers(recipe, chosen, asked)
+            if "ignore" in applying:
+                leave_out(recipe, titles, chosen)
+    others = [
+        option for option in (*ROLES, "unit", "keep", *FORMS) if option in applying - {"target"}
+    ]
+    with (
+        st.expander("Other columns and the file's form", asked in others, icon=":material/table:"),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        for option in others:
+            if labelled or option not in TRAINING_ONLY:
+                other_picker(option, recipe, titles, chosen)
+
+
+def other_picker(option: str, recipe: Recipe, titles: list[str], chosen: Chosen) -> None:
+    changed, said = partial(choose, chosen, option), chosen.get(option)
+    found = recipe.names(ROLES.get(option, ""))
+    if option in FORMS:
+        names = FORMS[option]
+        usual = "utf-8" if option == "encoding" else None
+        shown = {"format_func": names.get, "placeholder": "As found", "index": None}
         control(
             st.selectbox,
-            "encoding",
-            chosen.get("encoding", "utf-8"),
-            partial(choose, chosen, "encoding"),
-            options=list(ENCODINGS),
-            format_func=ENCODINGS.get,
-            help="How the text was saved. Change it if a file is refused or looks garbled.",
+            option,
+            usual if said is None else said,
+            changed,
+            options=list(names),
+            **shown,
         )
-    if roles := [role for role in SINGLE if role in reading.found or role in chosen]:
-        columns = {role: reading.found.get(role) or chosen.get(role, NONE) for role in roles}
-        with (
-            st.expander("Other columns", expanded=asked in SINGLE, icon=":material/table:"),
-            st.container(horizontal=True, vertical_alignment="bottom"),
-        ):
-            for role, column in columns.items():
-                one(role, column, reading, partial(choose, chosen, role))
+    elif option == "unit":
+        control(st.text_input, option, said or "", lambda unit: changed(unit or None))
+    elif option in SEVERAL:
+        listed = found if said is None else split_names(said, titles)
+        several(option, listed, titles, changed, "None", 190)
+    else:
+        column = said or next(iter(found), NONE)
+        control(
+            st.selectbox,
+            option,
+            column,
+            changed,
+            options=list(dict.fromkeys([NONE, *titles, column])),
+            format_func=lambda title: "(none)" if title == NONE else title,
+        )
 
 
-def target_pickers(reading: Reading, chosen: Chosen, kind: str | None) -> None:
-    if reading.headers and ("target" in reading.found or "target" in chosen):
-        targets = chosen.get("target", reading.targets)
-        several("target", targets, reading, partial(choose, chosen, "target"), "One or several")
-    cut, said = chosen.get("threshold"), chosen.get("target_kind")
-    if not (reading.numeric_targets or said or cut is not None):
-        return
+def kind_pickers(recipe: Recipe, chosen: Chosen, asked: str) -> None:
+    found = "number" if recipe.target_kind == "number" else "class"
     control(
         st.selectbox,
         "target_kind",
-        said or ("class" if kind == "yes/no" else kind),
+        chosen.get("target_kind") or (None if asked else found),
         partial(choose, chosen, "target_kind"),
         options=list(KINDS),
         format_func=KINDS.get,
@@ -98,7 +136,7 @@ def target_pickers(reading: Reading, chosen: Chosen, kind: str | None) -> None:
     control(
         st.number_input,
         "threshold",
-        cut,
+        chosen.get("threshold"),
         partial(choose, chosen, "threshold"),
         value=None,
         format="%g",
@@ -107,34 +145,32 @@ def target_pickers(reading: Reading, chosen: Chosen, kind: str | None) -> None:
     )
 
 
-def one(role: str, value: str, reading: Reading, changed: Callable[[Any], None]) -> None:
-    options = list(dict.fromkeys([NONE, *reading.headers, value]))
-    control(
-        st.selectbox,
-        role,
-        value,
-        changed,
-        options=options,
-        format_func=lambda column: "(none)" if column == NONE else column,
-    )
-
-
 def several(
-    role: str, value: list[str], reading: Reading, changed: Callable[[Any], None], hint: str
+    option: str,
+    value: list[str],
+    titles: list[str],
+    changed: Callable[[Any], None],
+    hint: str,
+    width: int | str = "stretch",
 ) -> None:
-    options = list(dict.fromkeys([*reading.headers, *value]))
-    control(
-        st.multiselect, role, value, changed, options=options, placeholder=hint, width="stretch"
-    )
+    options = list(dict.fromkeys([*titles, *value]))
+    control(st.multiselect, option, value, changed, options=options, placeholder=hint, width=width)
 
 
-def leave_out(reading: Reading, chosen: Chosen) -> None:
-    """It also shows what was left out unasked. Taking such a column off the list keeps it."""
+def leave_out(recipe: Recipe, titles: list[str], chosen: Chosen) -> None:
+    """It also shows the numbers that were left out unasked. Taking one off the list keeps it."""
+    set_aside = [column.name for column in recipe.all(NOT_USED) if column.decimal]
 
     def changed(columns: list[str]) -> None:
-        wanted = [*chosen.get("keep", []), *reading.set_aside]
-        chosen["keep"] = [column for column in wanted if column not in columns]
+        chosen["keep"] = [
+            each for each in [*chosen.get("keep", []), *set_aside] if each not in columns
+        ]
         chosen["ignore"] = columns
 
-    left_out = list(dict.fromkeys([*chosen.get("ignore", []), *reading.set_aside]))
-    several("ignore", left_out, reading, changed, "Nothing")
+    several(
+        "ignore",
+        list(dict.fromkeys([*chosen.get("ignore", []), *set_aside])),
+        titles,
+        changed,
+        "Nothing",
+    )

@@ -1,4 +1,8 @@
-"""From uploaded files to a dataset: guess the columns, let the user correct them, preview, keep."""
+"""From uploaded files to a dataset: show their recipe, let the user amend it, preview, keep."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -7,10 +11,12 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import MAX_NAME, save_dataset
-from mdw.datasets.options import NONE, ChoiceNeeded, Columns, Reading
+from mdw.datasets.options import ChoiceNeeded, Columns, Reading
 from mdw.datasets.readers.files import in_memory
-from mdw.datasets.readers.formats import SUFFIXES, read_files
+from mdw.datasets.readers.formats import SUFFIXES, look_at_files
+from mdw.datasets.recipe import NOT_USED, Recipe, TableRecipe
 from mdw.errors import MDWError
+from mdw.evaluation.facts import folds_sentence
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
 from mdw.ui.components.column_pickers import Chosen, choose, column_pickers
@@ -19,16 +25,17 @@ from mdw.ui.components.graph import show_thumbnail
 from mdw.ui.components.widgets import mistakes_as_sentences, notes, plain
 from mdw.words import counted, first_few
 
+SHOWN_ROWS, SHOWN_COLUMNS = 3, 40
 FORMATS = """
 | You have | Upload | For example, with the columns |
 |---|---|---|
-| Molecules | A CSV, TSV or xlsx with SMILES and targets, or an SDF | `smiles`, `activity` |
+| Molecules | A CSV, xlsx or Parquet table with SMILES, or an SDF | `smiles`, `activity` |
 | Many graphs | An edge list with a graph id | `graph`, `from`, `to`, `class` |
-| One network | An edge list and any node table, or GraphML or GML | `from`, `to`, `weight` |
-| A TU dataset | Its zip, or all its `.txt` files | |
+| One network | An edge list and any node table, a matrix, or a graph file | `from`, `to`, `weight` |
+| A TU or OGB dataset | Its zip | |
 
-A target is a class, a number, or several columns of numbers or of yes/no. You see a preview,
-and can correct the columns, before anything is kept.
+A target is a class, a number, or several columns of numbers or of yes/no. You see how each
+column is read, and can correct it, before anything is kept.
 """
 
 
@@ -42,43 +49,73 @@ def uploader(label: str) -> list[UploadedFile]:
     )
 
 
+class Upload(NamedTuple):
+    result: Dataset | MDWError  # a mistake is shown beside the recipe that would correct it
+    recipe: Recipe
+    first_rows: list[list[list[str]]]  # of each table, by column
+
+
 @st.cache_resource(max_entries=4, ttl=1800, show_spinner="Reading…")
-def read_uploads(
-    _files: list[UploadedFile], _reading: Reading, key: str
-) -> tuple[Dataset | MDWError, Reading]:
-    """A mistake is given back, not raised: its reading has the columns that would correct it."""
+def read_uploads(_files: list[UploadedFile], _reading: Reading, key: str) -> Upload:
     files = [in_memory(file.name, file.getvalue()) for file in _files]
+    recipe, rows = Recipe(), []
     try:
-        return read_files(files, files[0].name, _reading), _reading
+        tables, recipe, build = look_at_files(files, files[0].name, _reading)
+        rows = [[cells[:SHOWN_ROWS] for cells in table.columns] for table in tables]
+        dataset = build()
     except MDWError as error:
-        return error.with_traceback(None), _reading
+        return Upload(error.with_traceback(None), recipe, rows)
+    return Upload(dataset, dataset.recipe, rows)
 
 
 def read_with_corrections(files: list[UploadedFile], how: Reading) -> Dataset | None:
-    """Show the guessed columns for correction. Gives the dataset once the files can be read."""
+    """Show the recipe for correction. Gives the dataset once the files can be read."""
     ids = ",".join(file.file_id for file in files)
     chosen: Chosen = st.session_state.setdefault(f"columns-{ids}", {})
-    how.columns = Columns(**chosen)
-    found, reading = read_uploads(files, how, f"{ids} {vars(how)}")
-    if isinstance(found, Dataset):
-        column_pickers(reading, chosen, found.target_kind, "")
-        return found
+    how = replace(how, columns=Columns(**chosen))
+    found, recipe, first_rows = read_uploads(files, how, f"{ids} {how}")
     asked = found if isinstance(found, ChoiceNeeded) else None
-    column_pickers(reading, chosen, None, asked.choice if asked else "")
-    st.warning(plain(asked.sentence if asked else found), icon=":material/help:")
-    if asked and asked.suggestion is not None:
-        arguments = (chosen, asked.choice, asked.suggestion)
-        st.button(offer(asked), type="primary", on_click=choose, args=arguments)
-    return None
+    column_pickers(
+        recipe, chosen, how.labelled, asked.choice if asked and not asked.answers else ""
+    )
+    if isinstance(found, MDWError):
+        st.warning(plain(asked.sentence if asked else found), icon=":material/help:")
+        with st.container(horizontal=True):
+            for i, (words, *choice) in enumerate(asked.answers if asked else []):
+                kind: Any = "secondary" if i else "primary"
+                st.button(
+                    plain(words), f"answer-{i}", on_click=choose, args=(chosen, *choice), type=kind
+                )
+    with st.expander("How it is read", expanded=how.labelled) if first_rows else nullcontext():
+        for table, columns in zip(recipe.tables, first_rows):
+            show_recipe(recipe, table, columns)
+    return found if isinstance(found, Dataset) else None
 
 
-def offer(asked: ChoiceNeeded) -> str:
-    """What the button that takes a suggestion says."""
-    if isinstance(asked.suggestion, list):
-        return f"Predict all {len(asked.suggestion)}"
-    if asked.choice == "threshold":
-        return f"Cut it at {asked.suggestion:g}"
-    return "Go on without them" if asked.suggestion == NONE else "Read them as numbers"
+def show_recipe(recipe: Recipe, table: TableRecipe, cells: list[list[str]]) -> None:
+    """Each column's role, over its first rows. The columns that are used come first."""
+    columns = sorted(table.in_file_order, key=lambda column: column.role == NOT_USED)
+    shown, more = columns[:SHOWN_COLUMNS], len(columns) - SHOWN_COLUMNS
+    hints = dict.fromkeys(f"{column.title}: {column.hint}." for column in columns if column.hint)
+    hidden = [f"{counted(more, 'more column')} not shown."] * (more > 0)
+    st.caption(plain(" ".join([f"{table}.", *hints, *hidden])))
+    frame = pd.DataFrame(
+        {
+            str(column.place): [
+                ": ".join(filter(None, [column.role, recipe.remark(column)])),
+                *(cell[:60] for cell in cells[column.place]),
+            ]
+            for column in shown
+        }
+    )
+    unused = [str(column.place) for column in shown if column.role == NOT_USED]
+    styled = frame.style.set_properties(pd.IndexSlice[:0, :], **{"background-color": "#80808030"})
+    st.dataframe(
+        styled.set_properties(unused, color="#888"),
+        hide_index=True,
+        row_height=28,
+        column_config={str(column.place): column.title for column in shown},
+    )
 
 
 def rejected_rows(dataset: Dataset) -> None:
@@ -128,7 +165,7 @@ def preview(dataset: Dataset) -> None:
         f"**{shape}**, {dataset.node_count:,} nodes, {len(dataset.edges):,} edges. "
         + plain(target_sentence(dataset))
     )
-    notes(dataset.notes)
+    notes([*filter(None, [folds_sentence(dataset)]), *dataset.notes])
     if len(dataset.target_names) > 1:
         table = target_table(dataset)
         st.dataframe(table, hide_index=True, height=min(215, 38 + 35 * len(table)))
@@ -142,7 +179,9 @@ def preview(dataset: Dataset) -> None:
 
 
 def import_panel() -> None:
-    if not (files := uploader("Molecules (SMILES or SDF), edge lists, GraphML, GML, or a TU zip")):
+    if not (
+        files := uploader("Molecules (SMILES or SDF), edge lists, graph files, or a TU or OGB zip")
+    ):
         st.markdown(FORMATS)
         return
     if (dataset := read_with_corrections(files, Reading())) is None:

@@ -1,0 +1,1 @@
+"""From tables to a Dataset, by following their recipe. Nothing here guesses."""

@@ -1,0 +1,1 @@
+"""Every guess about a file is made here, and is written down in its recipe."""

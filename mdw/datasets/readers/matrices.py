@@ -1,0 +1,107 @@
+"""Adjacency matrices, in Matrix Market files or in a table, as a node and an edge table."""
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mdw.config.limits import MAX_NODES, MAX_TABLE_BYTES
+from mdw.datasets.options import Reading
+from mdw.datasets.readers.files import File, check_size, parsed_as
+from mdw.datasets.readers.looking.draft import Draft
+from mdw.datasets.readers.looking.names import USUAL_NAMES, is_numbered
+from mdw.datasets.readers.rows import is_number
+from mdw.datasets.readers.table import Table, check_cells, key
+from mdw.datasets.readers.values import is_blank, numbers
+from mdw.errors import MDWError
+
+
+def matrix_tables(
+    name: str,
+    ids: list[str],
+    rows: np.ndarray,
+    columns: np.ndarray,
+    weights: np.ndarray,
+    lines: Sequence[int],
+) -> list[Table]:
+    ends = [[ids[node] for node in each.tolist()] for each in (rows, columns)]
+    spelled = {weight: repr(weight) for weight in np.unique(weights).tolist()}
+    cells = [*ends, [spelled.get(weight, "") for weight in weights.tolist()]]
+    return [
+        Table(name, ["node"], range(1, len(ids) + 1), [ids], kind="nodes", roles=("node id",)),
+        Table(
+            name,
+            ["row", "column", "weight"],
+            lines,
+            cells,
+            kind="edges",
+            roles=("edge from", "edge to"),
+        ),
+    ]
+
+
+def read_matrix_market(file: File, reading: Reading) -> list[Table]:
+    """Nodes count from 1. A matrix that is not square has two sets of them."""
+    from scipy.io import mminfo, mmread  # slow to import
+    from scipy.sparse import coo_array
+
+    check_size(file.name, [file], MAX_TABLE_BYTES)
+    # The Network Repository writes one % in the banner.
+    data = re.sub(r"\A\s*%+", "%%", file.text()).encode() + b"\n"
+    with parsed_as(file.name, "Matrix Market"):
+        height, width, entries, _, field, _ = mminfo(io.BytesIO(data))
+        if not 0 < max(height, width) <= MAX_NODES:
+            raise MDWError(
+                f"{file.name} has {max(height, width):,} nodes; the limit is {MAX_NODES:,}."
+            )
+        check_cells(file.name, entries)
+        if field == "complex" or entries > len(data):
+            raise ValueError("its entries are complex, or fewer than it says")
+        matrix = coo_array(mmread(io.BytesIO(data)))
+    if height == width and not reading.columns.bipartite:
+        ids, first = [str(i + 1) for i in range(height)], 0
+    else:
+        sides = (("row", height), ("column", width))
+        ids, first = [f"{side} {i + 1}" for side, size in sides for i in range(size)], height
+    lines = range(1, matrix.nnz + 1)
+    return matrix_tables(file.name, ids, matrix.row, matrix.col + first, matrix.data, lines)
+
+
+def as_matrix(table: Table, reading: Reading) -> list[Table] | None:
+    """If its rows are named as its columns are; or, without names, if it is square and is
+    symmetric or all 0 and 1."""
+    if table.kind or table.count < 2 or reading.columns.edge_from or reading.columns.smiles_column:
+        return None
+    header, ids = table.header, table.cells(0)
+    labelled = len(header) == table.count + 1 and sorted(header[1:]) == sorted(set(ids))
+    places = [header.index(own, 1) for own in ids] if labelled else list(range(len(header)))
+    if not labelled:
+        is_list = table.name.endswith((".edges", ".edgelist")) or USUAL_NAMES & set(
+            map(key, header)
+        )
+        if (
+            len(set(header)) != table.count
+            or len(header) != table.count
+            or table.count < 3
+            or is_list
+        ):
+            return None
+        ids = list(map(str, places)) if is_numbered(header) else header
+    cells = {cell for place in places for cell in table.cells(place)}
+    if not all(is_blank(cell) or is_number(cell.replace(",", ".")) for cell in cells):
+        return None
+    (draft,) = Draft([table], reading).tables
+    values = np.nan_to_num([numbers(table.cells(i), draft.decimal(i)) for i in places]).T
+    if not (labelled or (values == values.T).all() or np.isin(values, (0, 1)).all()):
+        return None
+    rows, columns = values.nonzero()
+    first = len(ids) if reading.columns.bipartite else 0
+    ids = [f"{side} {own}" for side in ("row", "column") for own in ids] if first else ids
+    lines = [table.lines[row] for row in rows.tolist()]
+    nodes, edges = matrix_tables(
+        table.name, ids, rows, columns + first, values[rows, columns], lines
+    )
+    notes = [f"{table.name} is read as an adjacency matrix."]
+    return [nodes, replace(edges, dialect=table.dialect, notes=notes, rejected=table.rejected)]

@@ -4,13 +4,13 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.delta_generator import DeltaGenerator
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
 from mdw.evaluation.alignment import UnknownCodes, aligned
-from mdw.evaluation.answers import Answers, score_columns, spread_columns
+from mdw.evaluation.answers import Answers, predicted_column, score_columns, spread_columns
 from mdw.evaluation.model_file import model_bytes, read_model, why_no_file
 from mdw.evaluation.prediction import answers_for
 from mdw.evaluation.predictor import Predictor
@@ -41,20 +41,34 @@ def remembered(name: str, key: object, make: Any) -> Any:
     return held[1]
 
 
-def model_upload() -> UploadedFile | None:
+def model_upload() -> None:
+    """The session keeps the model and the URL names it, since an uploader forgets with its page."""
     if not access.may("upload files"):
-        return None
+        return
+    key = f"model-file-{st.session_state.get('models-opened', 0)}"
     with st.popover("Open a model file", icon=":material/upload_file:", key="model-popover"):
-        return st.file_uploader(
+        file = st.file_uploader(
             "A model that somebody saved from MDW",
             type="safetensors",
-            key="model-file",
-            help="It is used in place of a run until you remove it here. It can't hold code.",
+            key=key,
+            help="It is used in place of a run until you close it. It can't hold code.",
         )
+    if file:
+        model = read_model(file.name, file.getvalue())
+        name = f"{file.name} ({model.run_id[:6]})"
+        st.session_state["opened-model"] = {name: model}
+        # A new key empties the uploader.
+        st.session_state["models-opened"] = st.session_state.get("models-opened", 0) + 1
+        view.put(**{"model-file": name})
+        st.rerun()
 
 
-def uploaded_model(file: UploadedFile) -> Predictor:
-    return remembered("opened-model", file.file_id, lambda: read_model(file.name, file.getvalue()))
+def opened_model(name: str, row: DeltaGenerator) -> Predictor:
+    row.markdown(f"Model file **{plain(name[:100])}**")
+    row.button("Close", icon=":material/close:", on_click=lambda: view.put(**{"model-file": None}))
+    if (model := st.session_state.get("opened-model", {}).get(name)) is None:
+        raise MDWError("A link or a reload can't bring a model file. Open it again, or close it.")
+    return model
 
 
 def save_button(run: Run) -> None:
@@ -127,13 +141,15 @@ def prediction_table(answers: Answers, column: int) -> None:
     table, target = answers.table(), answers.target
     scores, spreads = score_columns(target), spread_columns(target)
     if target.exclusive:
-        first = ["class", *(scores if len(scores) <= 3 else []), *spreads]
+        first = [predicted_column(target), *(scores if len(scores) <= 3 else []), *spreads]
     else:
         first = [scores[column], spreads[column]]
     order = dict.fromkeys(["name", *first, "note", *scores, *spreads, *table])
     number = st.column_config.NumberColumn(format="%.4g" if target.numeric else "percent")
     hidden = ["label", "unfamiliar", *(["note"] if not table.note.any() else [])]
     config: dict[str, Any] = dict.fromkeys(scores + spreads, number) | dict.fromkeys(hidden)
+    if scores == ["value"]:
+        config["value"] = st.column_config.NumberColumn(predicted_column(target), format="%.4g")
     config["name"] = st.column_config.TextColumn(width=150, pinned=True)
     st.dataframe(
         table[list(order)],

@@ -43,36 +43,32 @@ def task_picker(row: DeltaGenerator, datasets: list[Dataset]) -> str:
             f"{networks[0]} is one network, and the others are sets of graphs. Compare one kind "
             "at a time."
         )
-    tasks = list(TASKS) if all(data.has_targets for data in datasets) else ["link"]
+    tasks = list(TASKS) if any(data.has_targets for data in datasets) else ["link"]
     with row:
-        return view.switch(
+        task = view.switch(
             "Predict", "task", tasks, format_func=TASKS.get, help="Nodes' values, or missing edges."
         )
+    if task == "node" and (bare := [data.name for data in datasets if not data.has_targets]):
+        raise MDWError(f"{bare[0]} has no values on its nodes. Predict links, or take it out.")
+    return task
 
 
 def own_folds(
     row: DeltaGenerator, datasets: list[Dataset], task: str
 ) -> tuple[list[Dataset], bool]:
     """With the folds of an uploaded file or of a linked run; and whether there are such folds."""
+    # The session keeps the file, since an uploader forgets it with the page.
+    owner, file = st.session_state.get("folds-in-use", ("", None))
+    having = [data.name for data in datasets if data.fingerprint == owner]
+    if having and len(datasets) > 1:
+        row.button("Go back to the usual folds", on_click=forget_folds)
+        raise MDWError(f"Your own folds are for {having[0]} alone, so no other dataset can join.")
     if len(datasets) != 1 or task == "link":
         return datasets, False
     (data,), linked = datasets, view.get("folds-of")
-    # A new key for other data drops the file, whose numbers would mean other graphs there.
-    key = f"folds-file-{data.fingerprint[:12]}-{st.session_state.get('folds-forgotten', 0)}"
-    on = bool(linked or st.session_state.get(key))
-    label = "Own folds: on" if on else "Own folds"
-    with row.popover(label, icon=":material/upload_file:", key="own-folds"):
-        file = st.file_uploader(
-            "Folds from a file, in place of Folds and Split",
-            type="json",
-            key=key,
-            max_upload_size=50,
-            disabled=not access.may("upload files"),
-            on_change=lambda: view.put(**{"folds-of": None}),
-            help=f"JSON: {SHAPE}, or the format of Errica et al.",
-        )
-        if on:
-            st.button("Go back to the usual folds", on_click=forget_folds)
+    file = file if having else None  # its numbers would mean other graphs in other data
+    st.session_state["folds-in-use"] = data.fingerprint if file or linked else "", file
+    folds_popover(row, data, bool(file or linked))
     if file:
         access.require("upload files")
         return [with_splits(data, file.getvalue(), file.name)], True
@@ -84,6 +80,29 @@ def own_folds(
     return [replace(data, roles=run.roles)], True
 
 
+def folds_popover(row: DeltaGenerator, data: Dataset, on: bool) -> None:
+    key = f"folds-file-{data.fingerprint[:12]}-{st.session_state.get('folds-forgotten', 0)}"
+
+    def changed() -> None:
+        view.put(**{"folds-of": None})
+        st.session_state["folds-in-use"] = data.fingerprint, st.session_state[key]
+
+    label = "Own folds: on" if on else "Own folds"
+    with row.popover(label, icon=":material/upload_file:", key="own-folds"):
+        st.file_uploader(
+            "Folds from a file, in place of Folds and Split",
+            type="json",
+            key=key,
+            max_upload_size=50,
+            disabled=not access.may("upload files"),
+            on_change=changed,
+            help=f"JSON: {SHAPE}, or the format of Errica et al.",
+        )
+        if on:
+            st.button("Go back to the usual folds", on_click=forget_folds)
+
+
 def forget_folds() -> None:
     view.put(**{"folds-of": None})
+    st.session_state.pop("folds-in-use", None)
     st.session_state["folds-forgotten"] = st.session_state.get("folds-forgotten", 0) + 1

@@ -5,17 +5,19 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mdw.classroom.rules import code_of
 from mdw.config.models import MAIN_MODELS
 from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.runs.estimates import fold_times
 from mdw.runs.run import Run
-from mdw.runs.store import Wanted, all_stored, run_for
+from mdw.runs.store import Wanted
 from mdw.tasks.defaults import starting_values
 from mdw.ui import access, view
+from mdw.ui.components.run_picker import has_all, runs_for
 from mdw.ui.components.settings import chosen_device
-from mdw.ui.components.widgets import mistakes_as_sentences, plain
-from mdw.ui.models import load_pyg
+from mdw.ui.components.widgets import mistakes_as_sentences, plain, refreshed
+from mdw.ui.models import load_pyg, refuse_missing
 from mdw.ui.workers import scheduler
 from mdw.words import spoken
 
@@ -28,6 +30,7 @@ def check_request(wanted: Wanted) -> None:
 
 def start(wanted: Wanted, device: str = "auto") -> list[str]:
     check_request(wanted)
+    refuse_missing([code for _, settings in wanted for code in code_of(settings)])
     context = {"page": view.state().page, "query": view.query()}
     request = scheduler().start(wanted, device, access.person().owner, context)
     return [job.run.id for job in request.jobs]
@@ -57,9 +60,9 @@ def start_button(
 def outlook(wanted: Wanted) -> str:
     if seconds := scheduler().estimate(wanted, access.person().owner):
         return f"About {spoken(seconds)}"
-    if any(scheduler().has(run_for(*request)) for request in wanted):
+    if any(map(scheduler().has, runs_for(wanted))):
         return "Under way"
-    return "Already stored" if all_stored(wanted) else "Ready at once" if wanted else ""
+    return "Already stored" if has_all(wanted) else "Ready at once" if wanted else ""
 
 
 def submit(runs: list[Run]) -> None:
@@ -92,7 +95,6 @@ def watch(
     pause = refresh_seconds()
     folds = finished_folds(runs) if each_fold else 0
 
-    @st.fragment(run_every=pause if live else None)
     def panel() -> None:
         with mistakes_as_sentences():
             active = [run for run in runs if run.active]
@@ -107,7 +109,7 @@ def watch(
                     offer_resume(runs)
             show()
 
-    panel()
+    refreshed(panel, pause if live else None)
 
 
 def finished_folds(runs: list[Run]) -> int:

@@ -191,7 +191,7 @@ class Dataset:
             raise MDWError(f"{self.name} has graphs 0 to {len(self) - 1}, so no graph {index}.")
         if self.is_network:
             return self
-        return replace(self.subset(np.array([index])), roles=None)
+        return self.subset(np.array([index]))
 
     def subset(self, graphs: np.ndarray) -> "Dataset":
         """These graphs, which are in order, with all that belongs to them."""
@@ -254,7 +254,7 @@ class Dataset:
         """The graphs as PyG `Data`. x is the node labels one-hot, else attributes, else degrees.
 
         What else there is goes into `attributes`, `descriptors` (one-hot), `edge_type`,
-        `edge_attr` (the type, one-hot), `edge_weight`, `smiles`, and a network's masks.
+        `edge_attr` (the type, one-hot), `edge_weight`, `smiles`, and the masks of its own folds.
         """
         from mdw.datasets.pyg import as_pyg  # which imports torch
 

@@ -130,9 +130,9 @@ def read_path(path: Path, reading: Reading | None = None, more: Tables | None = 
         dataset = finish(describe(read_planetoid(published)), reading)
     else:
         files, tables = other_tables(more or {})
-        dataset = look_at_files(
-            files_at(path) + files, path.resolve().name, reading, tables
-        ).build()
+        again = {(file.name, file.size) for file in files}  # a folder may hold those as well
+        own = [f for f in files_at(path) if path.is_file() or (f.name, f.size) not in again]
+        dataset = look_at_files(own + files, path.resolve().name, reading, tables).build()
     # A path alone loads it again only if no choices went into it.
     chosen = more or reading.columns != Columns()
     return replace(dataset, source="" if chosen else str(path.resolve()))

@@ -122,6 +122,7 @@ class Reading:
 
     columns: Columns = field(default_factory=Columns)
     labelled: bool = True  # graphs to predict need no target
+    nodes: str = ""  # the name of the node table among the files, where a page must ask for it
     # For graphs to predict: the column that had each role in training.
     trained_with: Mapping[str, str | None] = field(default_factory=dict)
 
@@ -141,7 +142,7 @@ class ChoiceNeeded(MDWError):
     """Reading can go on once the user sets `choice`, a field of Columns.
 
     The last {} in the text is where a command names the flag. A page shows `sentence` instead,
-    and a button for each of the `answers`: its words, a field of Columns, and that field's value.
+    and a button for each of the `answers`: its words, an option, and that option's value.
     """
 
     def __init__(

@@ -42,7 +42,7 @@ class Column:
 
     @property
     def title(self) -> str:
-        return self.name or "(no name)"
+        return self.name or f"column {self.place + 1}"
 
     @property
     def advice(self) -> str:
@@ -88,7 +88,7 @@ class Recipe:
         return [column for table in self.tables for column in table.all(role)]
 
     def names(self, role: str) -> list[str]:
-        return list(dict.fromkeys(column.name for column in self.all(role)))
+        return list(dict.fromkeys(column.title for column in self.all(role)))
 
     def columns(self) -> list[dict[str, Any]]:
         """Every column of every file, for JSON."""
@@ -123,7 +123,7 @@ class Recipe:
     def summary(self) -> list[str]:
         """What nobody should train without knowing, in sentences."""
         titles = {"target": "Target", "relation": "Bounds", "split": "Split", NOT_USED: "Not used"}
-        found = {title: list(filter(None, self.names(role))) for role, title in titles.items()}
+        found = {title: self.names(role) for role, title in titles.items()}
         said = [f"{title}: {first_few(names, 8)}." for title, names in found.items() if names]
         hints = {c.advice: c for table in self.tables for c in table.in_file_order if c.hint}
         return said + [f"{column.title}: {advice}." for advice, column in hints.items()]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mdw.datasets.dataset import PER_NODE, Dataset
+from mdw.datasets.dataset import Dataset
 from mdw.inspection.inspection import Inspection
 from mdw.inspection.traces import Trained, look_inside
 
@@ -79,14 +79,7 @@ def shown_edge_types(graph: Dataset) -> list[str]:
 
 def among(graph: Dataset, nodes: np.ndarray) -> Dataset:
     """One graph's part on these nodes, which are sorted, and then counted from 0."""
-    graph = graph.with_edges(np.flatnonzero(np.isin(graph.edges, nodes).all(axis=1)))
-    per_node: dict[str, Any] = {k: a[nodes] for k, a in graph.arrays().items() if k in PER_NODE}
-    return replace(
-        graph,
-        node_starts=np.array([0, len(nodes)], np.int32),
-        edges=np.searchsorted(nodes, graph.edges).astype(np.int32),
-        **per_node,
-    )
+    return graph.with_edges(np.isin(graph.edges, nodes).all(axis=1)).with_nodes(nodes)
 
 
 def apply_edits(graph: Dataset, edits: list[str]) -> Edited:

@@ -1,14 +1,13 @@
 """What the playground trains on: the first fold of a dataset, or of a sample of a large one."""
 
 import math
-from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from mdw.config.settings import Settings, make_settings
-from mdw.datasets.dataset import PER_NODE, Dataset
+from mdw.datasets.dataset import Dataset
 from mdw.engines.cost import fold_seconds
 from mdw.runs.identity import identity
 from mdw.tasks.defaults import for_data
@@ -36,22 +35,6 @@ def settings_for(dataset: Dataset, layers: int, power: float, fusion: bool) -> S
     return for_data(dataset, make_settings(folds=1, engine="compiled", **knobs))
 
 
-def subset(dataset: Dataset, graphs: np.ndarray) -> Dataset:
-    """These graphs, which are in order, with what training reads of them."""
-    kept = np.isin(dataset.graph_of_node, graphs)
-    per_node: dict[str, Any] = {n: a[kept] for n, a in dataset.arrays().items() if n in PER_NODE}
-    part = dataset.with_edges(kept[dataset.edges[:, 0]])
-    unread: dict[str, Any] = dict.fromkeys(("groups", "scaffolds", "roles"))
-    unread |= {name: [] for name in ("smiles", "graph_names", "lines", "rejected", "inputs")}
-    return replace(
-        part,
-        node_starts=np.append(0, dataset.sizes[graphs].cumsum()).astype(np.int32),
-        edges=(kept.cumsum() - 1)[part.edges].astype(np.int32),
-        targets=dataset.targets[graphs],
-        **per_node | unread,
-    )
-
-
 def thinned(graphs: np.ndarray, strata: np.ndarray, share: float) -> np.ndarray:
     """A random share of the graphs, in which each stratum keeps its proportion."""
     shuffled = np.random.RandomState(0).permutation(graphs)
@@ -70,7 +53,7 @@ def sample_of(dataset: Dataset) -> Sample | None:
     roles, strata = make_roles(dataset, deepest)[0], target_of(dataset).strata
     parts = [thinned(part, strata, share) for part in Split.from_roles(roles)]
     numbers = np.sort(np.concatenate(parts))
-    part, split = subset(dataset, numbers), Split.from_roles(roles[numbers])
+    part, split = dataset.subset(numbers), Split.from_roles(roles[numbers])
     example = split.test[np.abs(part.sizes[split.test] - READABLE).argmin()]
     key = identity(dataset), numbers.tobytes(), roles[numbers].tobytes()
     return Sample(key, part, numbers, split, int(example))

@@ -149,6 +149,13 @@ def test_a_table_given_as_the_nodes_is_the_nodes(exports):
     assert (len(data.edges), data.targets.tolist()) == (7, [0, 0, 0, 1, 1, 1])
 
 
+def test_the_page_asks_which_of_two_bare_lists_has_the_nodes(exports):
+    app = AppTest.from_function(upload_page, default_timeout=60)
+    app.session_state.files = list(map(Uploaded, (exports / "snap-email").glob("*")))
+    app.run().button("answer-0").click().run()
+    assert app.session_state.found.class_counts.tolist() == [3, 3]
+
+
 def test_a_decimal_point_among_semicolons(exports):
     targets = mdw.load_dataset(exports / "semi-3dec.csv", decimal=".").targets
     assert (targets.min(), targets.max()) == (5.013, 7.4)

@@ -55,6 +55,7 @@ def look_at_files(
     stem = name.removesuffix(".gz").rpartition(".")[0] or name
     with within_memory(name):
         files = unpacked(files, reading.columns.encoding or "utf-8")
+        files = [f._replace(kind="nodes") if f.name == reading.nodes else f for f in files]
         if any(PART.fullmatch(file.name) for file in files):
             return whole(name, partial(read_tu, files, name), reading)
         if any(file.name == ogb.MARKER for file in files):

@@ -112,7 +112,7 @@ PARSERS = {
 
 
 def parse_graph(file: File) -> nx.Graph:
-    with parsed_as(file.name, file.suffix[1:]):
+    with parsed_as(file.name, file.suffix[1:].replace("net", "Pajek")):
         return PARSERS[file.suffix](file.text())
 
 

@@ -69,24 +69,28 @@ def read_matrix_market(file: File, reading: Reading) -> list[Table]:
     return matrix_tables(file.name, ids, matrix.row, matrix.col + first, matrix.data, lines)
 
 
+def named_columns(table: Table) -> list[int] | None:
+    """Each row's column, if the first column names the others."""
+    if len(table.header) != table.count + 1:
+        return None
+    for spelled in (str, key):
+        places = {spelled(title): i for i, title in enumerate(table.header) if i}
+        if len(places) == table.count and places.keys() == set(map(spelled, table.cells(0))):
+            return [places[spelled(own)] for own in table.cells(0)]
+    return None
+
+
 def as_matrix(table: Table, reading: Reading) -> list[Table] | None:
-    """If its rows are named as its columns are; or, without names, if it is square and is
-    symmetric or all 0 and 1."""
+    """One whose rows have no names must be symmetric, or all 0 and 1."""
     if table.kind or table.count < 2 or reading.columns.edge_from or reading.columns.smiles_column:
         return None
-    header, ids = table.header, table.cells(0)
-    labelled = len(header) == table.count + 1 and sorted(header[1:]) == sorted(set(ids))
-    places = [header.index(own, 1) for own in ids] if labelled else list(range(len(header)))
-    if not labelled:
+    header, ids, named = table.header, table.cells(0), named_columns(table)
+    places = named or list(range(len(header)))
+    if not named:
         is_list = table.name.endswith((".edges", ".edgelist")) or USUAL_NAMES & set(
             map(key, header)
         )
-        if (
-            len(set(header)) != table.count
-            or len(header) != table.count
-            or table.count < 3
-            or is_list
-        ):
+        if is_list or not 2 < table.count == len(header) == len(set(header)):
             return None
         ids = list(map(str, places)) if is_numbered(header) else header
     cells = {cell for place in places for cell in table.cells(place)}
@@ -94,7 +98,7 @@ def as_matrix(table: Table, reading: Reading) -> list[Table] | None:
         return None
     (draft,) = Draft([table], reading).tables
     values = np.nan_to_num([numbers(table.cells(i), draft.decimal(i)) for i in places]).T
-    if not (labelled or (values == values.T).all() or np.isin(values, (0, 1)).all()):
+    if not (named or (values == values.T).all() or np.isin(values, (0, 1)).all()):
         return None
     rows, columns = values.nonzero()
     first = len(ids) if reading.columns.bipartite else 0

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdw.config.limits import MAX_NODES
+from mdw.config.limits import MAX_NODES, MAX_UNPACKED_BYTES
 from mdw.datasets.assembly import Targets, assemble, assemble_network, integer_labels
 from mdw.datasets.dataset import Dataset, Rejected
 from mdw.datasets.options import NONE, ChoiceNeeded, Reading
@@ -13,6 +13,7 @@ from mdw.datasets.readers.building.cells import trimmed
 from mdw.datasets.readers.building.folds import can_be_used, fold_roles, side_by_side
 from mdw.datasets.readers.files import File, check_size, lines_of, parsed_as
 from mdw.datasets.readers.report import Report
+from mdw.datasets.readers.rows import Rows
 from mdw.datasets.readers.table import Table, split_names
 from mdw.datasets.readers.tables import listed_targets
 from mdw.errors import MDWError
@@ -21,31 +22,31 @@ MARKER = "num-node-list.csv"
 SPLIT_FILES = ("train.csv", "valid.csv", "test.csv")
 
 
-def array_in(file: File, rows: int | None = None) -> np.ndarray:
+def check_rows(file: File, values: np.ndarray, rows: int | None) -> None:
+    if rows is not None and len(values) != rows:
+        raise MDWError(
+            f"{file.name} has {len(values):,} rows, where the lists of sizes say {rows:,}."
+        )
+
+
+def array_in(file: File, rows: int) -> np.ndarray:
+    """Of whole numbers, if they are written as such."""
     import pandas as pd  # slow to import
 
     with parsed_as(file.name, "a table of numbers"):
-        text = file.text()
-        values = (
-            pd.read_csv(io.StringIO(text), header=None).to_numpy()
-            if text.strip()
-            else np.zeros((0, 2), int)
-        )
+        values = pd.read_csv(io.StringIO(file.text()), header=None).to_numpy()
         if values.dtype.kind not in "if" or (np.abs(values) >= 1e38).any():
             raise ValueError("it holds other things")
-        if rows is not None and len(values) != rows:
-            raise ValueError(f"it has {len(values):,} rows, where the lists of sizes say {rows:,}")
+    check_rows(file, values, rows)
     return values
 
 
-def counts_in(
-    file: File, width: int, below: np.ndarray | int, rows: int | None = None
-) -> np.ndarray:
-    values = array_in(file, rows)
-    fits = values.dtype.kind == "i" and values.shape[1] == width
-    if len(values) and not (fits and ((values >= 0) & (values < below)).all()):
-        raise MDWError(f"{file.name} holds an id or a count that can't be.")
-    return values.reshape(-1, width)
+def counts_in(file: File, width: int, below: int, rows: int | None = None) -> np.ndarray:
+    values = (lines := Rows(file)).numbers(width)
+    check_rows(file, values, rows)
+    for row, column in np.argwhere((values < 0) | (values >= below) | (values % 1 > 0))[:1]:
+        raise lines.error(row, f"{values[row, column]:g} is no possible id or count")
+    return values.astype(int)
 
 
 def read_ogb(files: list[File], name: str, reading: Reading, report: Report) -> Dataset:
@@ -59,7 +60,7 @@ def read_ogb(files: list[File], name: str, reading: Reading, report: Report) -> 
     sizes = counts_in(raw.pop("num-node-list"), 1, MAX_NODES + 1)[:, 0]
     if not len(sizes) or not sizes.all() or sizes.sum() > MAX_NODES:
         raise MDWError(f"{name} has a graph without nodes, or over the limit of {MAX_NODES:,}.")
-    counts = counts_in(raw.pop("num-edge-list"), 1, raw["edge"].size + 1, len(sizes))[:, 0]
+    counts = counts_in(raw.pop("num-edge-list"), 1, MAX_UNPACKED_BYTES, len(sizes))[:, 0]
     edges = counts_in(raw.pop("edge"), 2, MAX_NODES, int(counts.sum()))
     if (edges >= np.repeat(sizes, counts)[:, None]).any():
         raise MDWError(f"edge.csv of {name} has an edge to a node outside its graph.")
@@ -71,9 +72,9 @@ def read_ogb(files: list[File], name: str, reading: Reading, report: Report) -> 
         ([integer_labels(column) for column in x.T], None) if x is not None and coded else ([], x)
     )
     types = None
-    if "edge-feat" in raw and reading.columns.edge_type != NONE:
+    if "edge-feat" in raw and len(edges) and reading.columns.edge_type != NONE:
         values = array_in(raw["edge-feat"], len(edges))
-        if values.dtype.kind == "i" and len(values):
+        if values.dtype.kind == "i":
             types = integer_labels(values)
             del raw["edge-feat"]
     items = int(sizes[0]) if is_network else len(sizes)

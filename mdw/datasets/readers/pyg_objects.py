@@ -63,10 +63,17 @@ def fields_of(graph: Any, ignored: list[str], i: int) -> Fields:
     matrix = fields.get("adj_t", fields.get("adj"))
     if "edge_index" in fields or matrix is None:
         return fields | {"edges": edge_rows(fields.get("edge_index", ()), i)}
+    if "mask" in fields and np.shape(fields["mask"]) == matrix.shape[:1]:  # ToDense's padding
+        real, padded = fields.pop("mask").bool(), matrix.shape[:1]
+        fields = {k: v[real] if np.shape(v)[:1] == padded else v for k, v in fields.items()}
+        matrix = matrix[real][:, real]
+        fields.pop("num_nodes", None)
     if hasattr(matrix, "to_torch_sparse_coo_tensor"):  # torch_sparse's
         matrix = matrix.to_torch_sparse_coo_tensor()
     if hasattr(matrix, "detach"):
-        entries = matrix.detach().cpu().to_sparse_coo().coalesce()
+        matrix = matrix.detach().cpu()
+        is_dense = str(matrix.layout) == "torch.strided"  # a third axis is then of edge_attr
+        entries = (matrix.to_sparse(2) if is_dense else matrix.to_sparse_coo()).coalesce()
         ends, values = entries.indices().numpy(), entries.values().numpy()
     else:
         from scipy.sparse import coo_array  # slow to import

@@ -51,7 +51,10 @@ def nodes_fit(dataset: Dataset) -> bool:
         and all(within(arrays[n], 0, len(types)) for n, types in named.items() if n in arrays)
         and not np.isinf(arrays.get("attributes", 0)).any()
         and all(len(arrays[n]) == len(dataset) for n in ("groups", "scaffolds") if n in arrays)
-        and len(dataset.smiles) in (0, len(dataset))
+        and all(
+            len(each) in (0, len(dataset))
+            for each in (dataset.smiles, dataset.graph_names, dataset.lines)
+        )
     )
 
 

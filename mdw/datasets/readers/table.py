@@ -101,6 +101,9 @@ class Table:
     def called(self, name: str) -> int | None:
         found = [i for i, title in enumerate(self.header) if key(title) == key(name)]
         found = [i for i in found if self.header[i] == name] or found
+        found = found or [
+            i for i, title in enumerate(self.header) if not title and name == f"column {i + 1}"
+        ]
         if len(found) > 1:
             raise self.twice(name)
         return next(iter(found), None)

@@ -70,7 +70,8 @@ def split_bounds(cells: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def unit_key(cell: str) -> str:
-    return "" if is_blank(cell) else cell.casefold().replace("μ", "u").replace(" ", "")
+    plain = cell.translate(NARROW).casefold().replace("μ", "u").replace(" ", "").rstrip(".")
+    return "" if is_blank(cell) else plain
 
 
 def categories(cells: Sequence[str]) -> list[str]:

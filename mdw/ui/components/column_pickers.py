@@ -64,7 +64,7 @@ def control(
 
 def column_pickers(recipe: Recipe, chosen: Chosen, labelled: bool, asked: str) -> None:
     """`asked` is the option that reading waits for."""
-    titles = list(dict.fromkeys(row["column"] for row in recipe.columns() if row["column"]))
+    titles = list(dict.fromkeys(c.title for table in recipe.tables for c in table.in_file_order))
     applying = {"encoding", asked, *recipe.options, *chosen}
     if labelled:
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -31,7 +31,7 @@ FORMATS = """
 |---|---|---|
 | Molecules | A CSV, xlsx or Parquet table with SMILES, or an SDF | `smiles`, `activity` |
 | Many graphs | An edge list with a graph id | `graph`, `from`, `to`, `class` |
-| One network | An edge list and any node table, a matrix, or a graph file | `from`, `to`, `weight` |
+| One network | An edge list and any node table, a matrix or a graph file | `from`, `to`, `weight` |
 | A TU or OGB dataset | Its zip | |
 
 A target is a class, a number, or several columns of numbers or of yes/no. You see how each
@@ -72,7 +72,8 @@ def read_with_corrections(files: list[UploadedFile], how: Reading) -> Dataset | 
     """Show the recipe for correction. Gives the dataset once the files can be read."""
     ids = ",".join(file.file_id for file in files)
     chosen: Chosen = st.session_state.setdefault(f"columns-{ids}", {})
-    how = replace(how, columns=Columns(**chosen))
+    columns = Columns(**{option: value for option, value in chosen.items() if option != "nodes"})
+    how = replace(how, columns=columns, nodes=chosen.get("nodes", ""))
     found, recipe, first_rows = read_uploads(files, how, f"{ids} {how}")
     asked = found if isinstance(found, ChoiceNeeded) else None
     column_pickers(

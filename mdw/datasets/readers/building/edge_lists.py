@@ -11,6 +11,7 @@ import numpy as np
 
 from mdw.datasets.assembly import Targets, assemble, assemble_network, code_groups
 from mdw.datasets.dataset import Dataset, InputRow, Rejected
+from mdw.datasets.options import ChoiceNeeded
 from mdw.datasets.readers.building.edges import read_edges
 from mdw.datasets.readers.building.folds import column_folds
 from mdw.datasets.readers.building.nodes import read_nodes
@@ -34,7 +35,15 @@ def build_edge_list(
 ) -> Dataset:
     report.note("The models ignore the direction of edges.")
     build = as_graphs if parts["edges"].recipe.one("graph id") else as_network
-    return build(name, parts, recipe, labelled, report)
+    dataset, table = build(name, parts, recipe, labelled, report), parts["edges"].table
+    if labelled and table.count and not len(dataset.edges):
+        raise ChoiceNeeded(
+            f"No edge is left of {table.name}: each row lacks an end, joins a node to itself or "
+            "has the weight 0. Check which columns are its ends and its weight{}.",
+            "edge_from",
+            more=", --edge-to and --edge-weight",
+        )
+    return dataset
 
 
 def as_network(name: str, parts: Parts, recipe: Recipe, labelled: bool, report: Report) -> Dataset:

@@ -1,5 +1,6 @@
 """The table of edges: their ends, weights and types."""
 
+import re
 from array import array
 from typing import Any, NamedTuple
 
@@ -11,10 +12,12 @@ from mdw.datasets.options import NONE, ChoiceNeeded
 from mdw.datasets.readers.building.nodes import Nodes, in_graph
 from mdw.datasets.readers.building.parts import Part, one_spelling
 from mdw.datasets.readers.report import Report
+from mdw.datasets.readers.rows import plain_label
 from mdw.datasets.readers.values import categories, is_blank, numbers, yes_or_no
 from mdw.errors import MDWError
 from mdw.words import counted
 
+WHOLE_AS_FLOAT = re.compile(r"-?\d+\.0|\d(\.\d+)?[eE]\+\d+")  # by pandas beside a blank, or by R
 ENDS = ("edge from", "edge to")
 
 
@@ -75,7 +78,7 @@ def read_ends(
         report.rejected.append(Rejected(table.name, line, fault + in_graph(a), owner))
         pairs.extend((-1, -1))
     found = np.frombuffer(pairs, np.int32).reshape(-1, 2)
-    if not index or (labelled and len(found) and not unmatched and found.max() < 0):
+    if not index:
         raise MDWError(f"{table.name} holds no usable edge.")
     if unmatched and labelled:
         joined = {graph for graph, end in zip(part.ids("graph id"), found[:, 0]) if end >= 0}
@@ -86,9 +89,13 @@ def read_ends(
                 "node_id",
             )
     for owner, name in index:
-        if name.endswith(".0") and (owner, name[:-2]) in index:
+        if (
+            WHOLE_AS_FLOAT.fullmatch(name)
+            and (owner, whole := plain_label(name)) in index
+            and whole != name
+        ):
             raise MDWError(
-                f"{table.name} has both the ids {name[:-2]} and {name}. If they are one node, "
+                f"{table.name} has both the ids {whole} and {name}. If they are one node, "
                 "save the ids as whole numbers; if not, rename one."
             )
     return found

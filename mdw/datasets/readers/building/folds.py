@@ -8,7 +8,7 @@ import numpy as np
 from mdw.datasets.assembly import Targets, code_labels
 from mdw.datasets.options import NONE, ChoiceNeeded
 from mdw.datasets.readers.report import Report
-from mdw.datasets.readers.values import categories, is_blank, yes_or_no
+from mdw.datasets.readers.values import NARROW, categories, is_blank, yes_or_no
 from mdw.datasets.recipe import Column
 from mdw.errors import MDWError
 from mdw.words import counted
@@ -21,7 +21,7 @@ PARTS |= dict.fromkeys(("val", "valid", "validation", "validate", "dev"), 1)
 
 def part_named(word: str) -> int | None:
     """0 for training, 1 for validation and 2 for test."""
-    return PARTS.get(re.sub(r"[\W_]|set$", "", word.casefold()))
+    return PARTS.get(re.sub(r"[\W_]|set$", "", word.translate(NARROW).casefold()))
 
 
 def column_folds(

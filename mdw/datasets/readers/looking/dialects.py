@@ -4,11 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from mdw.datasets.options import ChoiceNeeded, Columns
 from mdw.datasets.readers.building.cells import MARKS, is_comment, trimmed
-from mdw.datasets.readers.looking.contents import holds_smiles
+from mdw.datasets.readers.looking.contents import SMILES_LIKE, holds_smiles
 from mdw.datasets.readers.looking.names import NAMES, USUAL_NAMES, is_numbered
 from mdw.datasets.readers.rows import is_number
 from mdw.datasets.readers.table import Row, key
@@ -91,9 +92,9 @@ def find_start(rows: list[Row], width: int, chosen: frozenset[str]) -> Start:
     wide = [i for i in candidates if len(rows[i][1]) >= width] or [0]
     for i in wide:
         cells = rows[i][1]
-        if names_columns(cells, chosen):
-            names = known_names(cells, chosen)
-            return Start(i, not all(comes_again(name, rows[i:]) for name in names))
+        again = all(comes_again(name, rows[i:]) for name in known_names(cells, chosen))
+        if names_columns(cells, chosen) and not again and not has_molecule(rows[i:]):
+            return Start(i, True)
         if any(comes_again(cell, rows[i:]) for cell in cells if not is_number(cell)):
             break  # the data has begun, and a node called "start" further down is no header
     return unnamed_start(rows[wide[0] :], chosen)._replace(row=wide[0])
@@ -114,10 +115,13 @@ def unnamed_start(rows: list[Row], chosen: frozenset[str]) -> Start:
         return Start(0, False, False, "could be the numbers of nodes and of edges")
     if any(is_number(cell) or comes_again(cell, rows) for cell in first):
         return Start(0, False)
-    for cell, cells in zip(first, columns):
-        if holds_smiles([cell, *cells]):
-            return Start(0, not holds_smiles([cell, "CCC"]))
-    return Start(0, True, False)
+    return Start(0, False) if has_molecule(rows) else Start(0, True, False)
+
+
+def has_molecule(rows: list[Row]) -> bool:
+    """Has the first row a SMILES, at the top of a column of them?"""
+    columns = zip_longest(*(cells for _, cells in rows[:TOP]), fillvalue="")
+    return any(SMILES_LIKE.fullmatch(cells[0]) and holds_smiles(cells) for cells in columns)
 
 
 def is_counts(first: list[str], below: list[list[str]]) -> bool:
@@ -139,7 +143,7 @@ def has_row_names(rows: list[Row], width: int, text: str) -> bool:
         return False
     names = [cells[0] for _, cells in rows[1:]]
     quoted = re.match(r'\s*"[^\n]*\n"', text) and len(set(names)) == len(names)
-    counted = names == [str(i + 1) for i in range(len(names))] and "," not in text[:200]
+    counted = names == [str(i + 1) for i in range(len(names))] and not re.search("[,.]", text[:200])
     titled = known_names(rows[0][1]) or is_numbered(rows[0][1]) or rows[0][1] == names
     is_title = names_columns(rows[1][1], frozenset())
     return bool((quoted or (counted and titled)) and (titled or width > 2) and not is_title)

@@ -78,6 +78,14 @@ def take_ends(draft: Draft, tables: list[TableDraft]) -> None:
     draft.applies("edge_from", "edge_to")
     for ends_of in (edge_columns.named_ends, edge_columns.unnamed_ends):
         if found := [(table, ends) for table in tables if (ends := ends_of(table))]:
+            if len(found) == 2 and ends_of is edge_columns.unnamed_ends:
+                a, b = sorted((table.table for table, _ in found), key=lambda table: table.count)
+                raise ChoiceNeeded(
+                    f"{a.name} and {b.name} both look like the edge table. Give only one, or say "
+                    "which is the node table{}.",
+                    "nodes",
+                    [(f"{each.name} has the nodes", "nodes", each.name) for each in (a, b)],
+                )
             for table, ends in found:
                 table.kind = "edges"
                 for option, place in zip(("edge_from", "edge_to"), ends):
@@ -88,7 +96,9 @@ def take_ends(draft: Draft, tables: list[TableDraft]) -> None:
     draft.applies("smiles_column")
     table = (tables or draft.tables)[0].table
     problem = f"{table.name} has no column of SMILES, and no two that are plainly an edge's ends."
-    listed = ", ".join(table.header[:40])
+    listed = ", ".join(title or f"column {i + 1}" for i, title in enumerate(table.header[:40]))
+    if len(table.header) > 3 and abs(len(table.header) - table.count) < 3:
+        problem += " An adjacency matrix would hold only numbers, and name rows as it does columns."
     if (
         table.dialect
         and table.dialect.header

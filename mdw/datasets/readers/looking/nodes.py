@@ -46,7 +46,8 @@ def take_node_id(nodes: TableDraft, edges: TableDraft) -> None:
     if own is None and better == [0] and nodes.is_open("node_id"):
         own = 0
     elif own is None or better or (ends and not matches):
-        name, titles = nodes.table.name, [nodes.header[i] for i in better if nodes.header[i]]
+        columns = nodes.recipe().in_file_order
+        name, titles = nodes.table.name, [columns[i].title for i in better]
         problem = f"Which column of {name} is the node's id"
         if own is not None:
             problem = (
@@ -55,7 +56,7 @@ def take_node_id(nodes: TableDraft, edges: TableDraft) -> None:
             )
             titles += [nodes.header[own]] * bool(matches)
         raise ChoiceNeeded(
-            f"{problem}{{}}? It has: {', '.join(nodes.header[:40])}.",
+            f"{problem}{{}}? It has: {', '.join(c.title for c in columns[:40])}.",
             "node_id",
             [(title, "node_id", title) for title in titles[:3]],
         )

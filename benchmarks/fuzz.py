@@ -40,7 +40,7 @@ def damaged(data: bytes, random: Random) -> bytes:
 
 def read_and_answer(files: dict[str, bytes], random: Random) -> None:
     """Take the answers that the questions offer, as a user would."""
-    chosen = {}
+    chosen: dict[str, object] = {}
     for _ in range(3):
         try:
             read(files, **chosen)

@@ -63,7 +63,7 @@ def facts(dataset: Dataset) -> dict[str, Any]:
 
 def fold_sizes(dataset: Dataset) -> list[list[int]]:
     """Of the data's own folds: training, validation and test."""
-    folds = [] if dataset.roles is None else dataset.roles
+    folds = [] if dataset.roles is None else list(dataset.roles)
     return [list(map(len, Split.from_roles(fold))) for fold in folds]
 
 

@@ -79,7 +79,8 @@ def shown_edge_types(graph: Dataset) -> list[str]:
 
 def among(graph: Dataset, nodes: np.ndarray) -> Dataset:
     """One graph's part on these nodes, which are sorted, and then counted from 0."""
-    return graph.with_edges(np.isin(graph.edges, nodes).all(axis=1)).with_nodes(nodes)
+    inside = np.flatnonzero(np.isin(graph.edges, nodes).all(axis=1))
+    return graph.with_edges(inside).with_nodes(nodes)
 
 
 def apply_edits(graph: Dataset, edits: list[str]) -> Edited:

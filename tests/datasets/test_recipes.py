@@ -185,7 +185,7 @@ def test_what_nobody_could_have_meant_is_asked_or_refused(files, how, cause):
         ({"e.csv": "ann,bo\na,b\nb,c\n"}, {"header": True}),
         (
             {
-                "p.net": '% x\n*Vertices 3\n1 "a" 0.1 0.2 0.5\n2 b\n3 c\n*Arcs\n1 2\n*Edgeslist\n3 2\n'
+                "p.net": '%\n*Vertices 3\n1 "a" .1 .2 .5\n2 b\n3 c\n*Arcs\n1 2\n*Edgeslist\n3 2\n'
             },
             {},
         ),

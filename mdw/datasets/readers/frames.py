@@ -45,7 +45,8 @@ def frame_table(frame: "pd.DataFrame", name: str, kind: str = "") -> Table:
     )
     index = [] if counts and not is_matrix and kind != "nodes" else range(frame.index.nlevels)
     named = [(frame.index.names[i], pd.Series(frame.index.get_level_values(i))) for i in index]
-    header, columns = [], []
+    header: list[str] = []
+    columns: list[list[str]] = []
     for title, column in [*named, *frame.items()]:
         is_nested = column.dtype == object and column.map(pd.api.types.is_list_like).any()
         if not is_nested:

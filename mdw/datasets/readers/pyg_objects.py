@@ -102,7 +102,7 @@ def node_count(graph: Fields) -> int:
     if "num_nodes" in graph:
         return int(graph["num_nodes"])
     rows = [
-        len(graph[name]) for name in ("x", "pos", "z", "train_mask") if np.shape(graph.get(name))
+        len(graph[name]) for name in ("x", "pos", "z", "train_mask") if np.shape(graph.get(name, 0))
     ]
     return rows[0] if rows else int(graph["edges"].max(initial=-1)) + 1
 
@@ -212,7 +212,7 @@ def look_at_fields(
         answers += [
             ("Use it as the weight", "edge_weight", f)
             for f in dropped
-            if f not in of_nodes and np.prod(np.shape(graphs[0].get(f))[1:]) == 1
+            if f not in of_nodes and np.prod(np.shape(graphs[0].get(f, 0))[1:]) == 1
         ][:1]
         raise ChoiceNeeded(
             f"The models would not see {in_a_row(dropped)}. Say what is to be done{{}}.",

@@ -119,7 +119,8 @@ def without_totals(table: Table) -> Table:
 
 def with_vectors_apart(table: Table) -> Table:
     """A column of "0.1, 0.2", as DGL writes it, or of "[0.1 0.2]", becomes one for each part."""
-    header, columns = [], []
+    header: list[str] = []
+    columns: list[list[str]] = []
     for title, cells in zip(table.header, table.columns):
         is_vector = any(cells) and all(VECTOR.fullmatch(cell) for cell in cells if cell)
         parts = [re.findall(NUMBER, cell) for cell in cells] if is_vector else []

@@ -88,8 +88,8 @@ def read_with_corrections(files: list[UploadedFile], how: Reading) -> Dataset | 
                     plain(words), f"answer-{i}", on_click=choose, args=(chosen, *choice), type=kind
                 )
     with st.expander("How it is read", expanded=how.labelled) if first_rows else nullcontext():
-        for table, columns in zip(recipe.tables, first_rows):
-            show_recipe(recipe, table, columns)
+        for table, cells in zip(recipe.tables, first_rows):
+            show_recipe(recipe, table, cells)
     return found if isinstance(found, Dataset) else None
 
 

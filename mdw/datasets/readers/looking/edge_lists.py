@@ -20,6 +20,7 @@ from mdw.datasets.readers.looking.targets import (
     the_target,
 )
 from mdw.datasets.readers.report import Report
+from mdw.datasets.readers.table import Table
 from mdw.datasets.recipe import NOT_USED
 from mdw.errors import MDWError
 
@@ -90,11 +91,14 @@ def take_ends(draft: Draft, tables: list[TableDraft]) -> None:
                 table.kind = "edges"
                 for option, place in zip(("edge_from", "edge_to"), ends):
                     table.take(option, place, **table.blanks(place))
-                place = table.find("graph_id")
-                table.take("graph_id", place, **({} if place is None else table.blanks(place)))
+                graph = table.find("graph_id")
+                table.take("graph_id", graph, **({} if graph is None else table.blanks(graph)))
             return
     draft.applies("smiles_column")
-    table = (tables or draft.tables)[0].table
+    raise no_ends((tables or draft.tables)[0].table, draft)
+
+
+def no_ends(table: Table, draft: Draft) -> ChoiceNeeded:
     problem = f"{table.name} has no column of SMILES, and no two that are plainly an edge's ends."
     listed = ", ".join(title or f"column {i + 1}" for i, title in enumerate(table.header[:40]))
     if len(table.header) > 3 and abs(len(table.header) - table.count) < 3:
@@ -105,12 +109,12 @@ def take_ends(draft: Draft, tables: list[TableDraft]) -> None:
         and len(table.header) == 2
         and draft.columns.header is None
     ):
-        raise ChoiceNeeded(
+        return ChoiceNeeded(
             f"{problem} Is its first row ({listed}) an edge, or a header{{}}?",
             "header",
             [("It is an edge", "header", False), ("It is a header", "header", True)],
         )
-    raise ChoiceNeeded(
+    return ChoiceNeeded(
         f"{problem} Choose them{{}} from: {listed}.",
         "smiles_column",
         more=", or --edge-from and --edge-to",

@@ -153,7 +153,14 @@ def training() -> None:
         loading, epoch, before = map(float, printed.split())
         row(f"{graphs:,}", f"{loading:.2f}", f"{epoch:.2f}", f"{peak - before:.0f}")
     with TemporaryDirectory() as home:
-        command = (sys.executable, "-m", "mdw", "train", dataset("DBLP_v1").source, "--epochs=1")
+        command = (
+            sys.executable,
+            "-m",
+            "mdw",
+            "train",
+            dataset("DBLP_v1").origin.source,
+            "--epochs=1",
+        )
         print(
             "\nDBLP_v1, ten folds of one epoch, all processes: "
             f"{measured(*command, MDW_HOME=home)[1]:.0f} MB"

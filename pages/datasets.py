@@ -26,8 +26,8 @@ if adding:
     view.tabs("way", {"upload": import_panel, "name": add_dataset}, titles)
 else:
     dataset = open_dataset(source)
-    credit = f" :gray[{plain(dataset.credit)}]" if dataset.credit else ""
-    about = f" · {plain(dataset.description)}" if dataset.description else ""
+    credit = f" :gray[{plain(dataset.origin.credit)}]" if dataset.origin.credit else ""
+    about = f" · {plain(dataset.origin.description)}" if dataset.origin.description else ""
     st.markdown(f"**{plain(dataset.name)}**{about}{credit}")
     numbers(dataset)
     rejected_rows(dataset)

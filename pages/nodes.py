@@ -43,7 +43,7 @@ start_button(controls, "Train", with_quick_baselines(wanted), device)
 st.caption(
     plain(
         f"{dataset.name}: {dataset.node_count:,} nodes, {len(dataset.edges):,} edges. "
-        f"{dataset.description} {dataset.credit}"
+        f"{dataset.origin.description} {dataset.origin.credit}"
     )
 )
 runs = runs_for(wanted)

@@ -18,15 +18,12 @@ def with_columns(dataset, kind, values, blanks):
     hidden[:, 0] &= ~hidden.all(axis=1)
     values[hidden] = np.nan
     names = [f"target {i + 1}" for i in range(values.shape[1])]
-    return replace(
-        dataset,
-        name=f"{dataset.name} ({kind})",
-        source="",
-        targets=values,
-        classes=[],
-        class_names={},
-        target_kind=kind,
-        target_names=names,
+    return (
+        replace(
+            dataset, name=f"{dataset.name} ({kind})", targets=values, classes=[], target_kind=kind
+        )
+        .with_names(classes={}, targets=names)
+        .with_origin(source="")
     )
 
 
@@ -45,8 +42,7 @@ def with_edges(dataset, types=True, weights=True):
     random, edges = np.random.RandomState(0), len(dataset.edges)
     return replace(
         dataset,
-        source="",
         edge_labels=random.randint(3, size=edges).astype(np.int32) if types else None,
         edge_types=["single", "double", "aromatic"] if types else [],
         edge_weights=random.uniform(0.2, 3, edges).astype(np.float32) if weights else None,
-    )
+    ).with_origin(source="")

@@ -45,7 +45,7 @@ def content(dataset):
             for n, m in zip(dataset.sizes, dataset.edge_starts[1:] - dataset.edge_starts[:-1])
         ]
         return {"smiles": dataset.smiles, "shapes": shapes, "targets": targets, "folds": folds}
-    names = dataset.node_names
+    names = dataset.names.nodes
     weights = [1] * len(dataset.edges) if dataset.edge_weights is None else dataset.edge_weights
     x = [] if dataset.attributes is None else dataset.attributes.astype(float).round(4).tolist()
     return {

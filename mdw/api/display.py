@@ -18,7 +18,7 @@ SHOWN_ROWS = 5
 
 def dataset_frame(dataset: Dataset) -> pd.DataFrame:
     """One row for each graph, or for each node of a network."""
-    names = dataset.node_names if dataset.is_network else dataset.graph_names
+    names = dataset.names.nodes if dataset.is_network else dataset.names.graphs
     columns: dict[str, object] = {"name": names} if names else {}
     if dataset.is_network:
         columns["degree"] = dataset.degrees
@@ -32,7 +32,8 @@ def dataset_frame(dataset: Dataset) -> pd.DataFrame:
 
 def dataset_html(dataset: Dataset) -> str:
     table = dataset_frame(dataset)
-    about = f"{dataset.node_count:,} nodes and {len(dataset.edges):,} edges. {dataset.description}"
+    about = f"{dataset.node_count:,} nodes and {len(dataset.edges):,} edges. "
+    about += dataset.origin.description
     return (
         f"<p><b>{escape(dataset.name)}</b>: {escape(about)}</p>{table.head(SHOWN_ROWS).to_html()}"
         f"<p>The first of {len(table):,} rows. {escape(' '.join(dataset.notes))}</p>"
@@ -41,10 +42,10 @@ def dataset_html(dataset: Dataset) -> str:
 
 
 def recipe_html(dataset: Dataset) -> str:
-    if dataset.credit or not (rows := dataset.recipe.rows()):
+    if dataset.origin.credit or not (rows := dataset.origin.recipe.rows()):
         return ""
     said = "<br>".join(
-        escape(str(each)) for each in [*dataset.recipe.tables, folds_sentence(dataset)]
+        escape(str(each)) for each in [*dataset.origin.recipe.tables, folds_sentence(dataset)]
     )
     table = pd.DataFrame(rows, columns=["File", "Column", "Role", ""])
     return f"<p>{said}</p>{table.to_html(index=False)}"

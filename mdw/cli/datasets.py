@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 def print_recipe(dataset: "Dataset") -> None:
     from mdw.evaluation.facts import folds_sentence
 
-    if not dataset.credit and (rows := dataset.recipe.rows()):
-        click.echo("\n".join(map(str, dataset.recipe.tables)) + "\n")
+    if not dataset.origin.credit and (rows := dataset.origin.recipe.rows()):
+        click.echo("\n".join(map(str, dataset.origin.recipe.tables)) + "\n")
         print_table(["File", "Column", "Role", ""], rows)
         click.echo()
     if folds := folds_sentence(dataset):
@@ -39,7 +39,9 @@ def info(dataset: str, as_json: bool, **flags: Any) -> None:
     found: dict[str, Any] = facts(data) | {"audit": audit(data)}
     if as_json:
         return print_json(found)
-    click.echo("\n".join(filter(None, [data.name, data.description, data.credit])) + "\n")
+    click.echo(
+        "\n".join(filter(None, [data.name, data.origin.description, data.origin.credit])) + "\n"
+    )
     sizes = ("graph", "node", "edge", "feature")
     click.echo(", ".join(counted(found[f"{thing}s"], thing) for thing in sizes))
     click.echo("\n".join(filter(None, [inputs_sentence(found), edges_sentence(found)])) + "\n")

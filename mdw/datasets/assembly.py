@@ -1,13 +1,12 @@
 """From what a reader found to a tidy Dataset."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mdw.config.limits import MAX_NODES
-from mdw.datasets.dataset import Dataset, TargetKind, is_code, varies
+from mdw.datasets.dataset import Dataset, Names, TargetKind, is_code, varies
 from mdw.datasets.edges import edge_keys, merged_types, merged_weights, simple_edges
 from mdw.errors import MDWError
 from mdw.words import counted, first_few
@@ -61,7 +60,7 @@ class Targets(NamedTuple):
             targets[self.known], classes = code_labels(self.values[self.known])
         else:  # one bit pattern for NaN and one for zero, since the fingerprint reads bytes
             targets = np.where(np.isnan(targets), np.nan, targets + 0.0)
-        named = {"target_kind": self.kind, "target_names": self.names}
+        named = {"target_kind": self.kind, "names": Names(targets=self.names)}
         return {"targets": targets, "classes": classes, **named}
 
 
@@ -132,7 +131,7 @@ def assemble(
     if is_network and dataset.has_targets and (unknown := int((~targets.known).sum())):
         what = "class" if dataset.classes else "target"
         notes.append(f"There is no {what} for {counted(unknown, 'node')}.")
-    return replace(dataset, notes=notes + feature_notes(dataset))
+    return dataset.with_origin(notes=notes + feature_notes(dataset))
 
 
 def assemble_network(
@@ -216,7 +215,7 @@ def joined(a: Dataset, b: Dataset) -> Dataset:
         np.concatenate([a.targets, b.targets]),
         a.classes,
         target_kind=a.target_kind,
-        target_names=a.target_names,
+        names=Names(targets=a.names.targets),
         smiles=a.smiles + b.smiles if a.smiles and b.smiles else [],
         **both,
     )
@@ -247,17 +246,17 @@ def feature_notes(dataset: Dataset) -> list[str]:
 
 def noting_constants(dataset: Dataset) -> Dataset:
     """With a note on the features that tell no node from another."""
-    if dataset.credit or dataset.descriptors is not None:
+    if dataset.origin.credit or dataset.descriptors is not None:
         return dataset
     constant = []
     if dataset.node_labels is not None and not varies(dataset.node_labels).any():
         constant.append("the node label")
     if dataset.attributes is not None:
-        names = dataset.attribute_names or range(1, dataset.attributes.shape[1] + 1)
+        names = dataset.names.attributes or range(1, dataset.attributes.shape[1] + 1)
         constant += [f"attribute {n}" for n, v in zip(names, varies(dataset.attributes)) if not v]
     note = f"Left out as constant: {first_few(constant, 8)}."
     notes = dataset.notes
     if dataset.usual_features in ("degree", "identity"):
         note += f" So {PLAIN_FEATURES[dataset.is_network]}."
         notes = [each for each in notes if each != ATTRIBUTES_ALONE]
-    return replace(dataset, notes=[*notes, note]) if constant and note not in notes else dataset
+    return dataset.with_origin(notes=[*notes, note]) if constant and note not in notes else dataset

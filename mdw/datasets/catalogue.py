@@ -53,10 +53,10 @@ def has_content(dataset: Dataset, entry: Entry) -> bool:
 
 def is_published(dataset: Dataset) -> bool:
     """Is it a published set under its own name, with nothing of anybody's own added?"""
-    added = dataset.graph_names or dataset.node_names or dataset.columns or dataset.smiles
+    added = dataset.names.graphs or dataset.names.nodes or dataset.origin.columns or dataset.smiles
     if added or dataset.groups is not None or (entry := namesake(dataset)) is None:
         return False
-    return dataset.description == entry.description and has_content(dataset, entry)
+    return dataset.origin.description == entry.description and has_content(dataset, entry)
 
 
 def describe(dataset: Dataset) -> Dataset:
@@ -67,22 +67,26 @@ def describe(dataset: Dataset) -> Dataset:
     if not has_content(dataset, entry):
         # Another edition, or private labels: its codes may mean anything, and it gets no credit.
         note = f"This has the size and the defaults of {name}, but not the content that MDW knows."
-        return replace(dataset, benchmark=dict(entry.benchmark), notes=[*dataset.notes, note])
+        return replace(dataset, benchmark=dict(entry.benchmark)).with_origin(
+            notes=[*dataset.notes, note]
+        )
     width = 0 if dataset.attributes is None else dataset.attributes.shape[1]
     class_names = dict(entry.classes)
     notes = [*dataset.notes, entry.why] if entry.why else [*dataset.notes]
     if entry.classed_by:
         class_names = {code: f"{entry.classed_by} {code}" for code in dataset.classes}
         notes.append(f"Its files don't say which {entry.classed_by} each number stands for.")
-    return replace(
-        dataset,
-        name=name,
-        description=entry.description,
-        credit=f"{entry.credit}.{COLLECTIONS.get(name, '')}",
-        class_names=class_names,
-        type_names=dict(entry.node_types),
-        edge_type_names=dict(entry.edge_types),
-        attribute_names=list(entry.attribute_names) if len(entry.attribute_names) == width else [],
-        benchmark=dict(entry.benchmark),
-        notes=notes,
+    return (
+        replace(dataset, name=name, benchmark=dict(entry.benchmark))
+        .with_names(
+            classes=class_names,
+            node_types=dict(entry.node_types),
+            edge_types=dict(entry.edge_types),
+            attributes=list(entry.attribute_names) if len(entry.attribute_names) == width else [],
+        )
+        .with_origin(
+            description=entry.description,
+            credit=f"{entry.credit}.{COLLECTIONS.get(name, '')}",
+            notes=notes,
+        )
     )

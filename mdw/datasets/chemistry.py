@@ -106,7 +106,7 @@ Skeleton = tuple[tuple[str, ...], tuple[tuple[int, int, str], ...]]  # elements,
 
 def skeleton(graph: Dataset) -> Skeleton:
     labels = np.zeros(len(graph.edges), int) if graph.edge_labels is None else graph.edge_labels
-    names = [graph.edge_type_names.get(name, name) for name in graph.edge_types] or ["single"]
+    names = [graph.names.edge_types.get(name, name) for name in graph.edge_types] or ["single"]
     bonds = ((a, b, names[label]) for (a, b), label in zip(graph.edges.tolist(), labels))
     return tuple(graph.shown_types()), tuple(bonds)
 

@@ -39,15 +39,52 @@ class InputRow(NamedTuple):
     problem: str = ""
 
 
+@dataclass(frozen=True)
+class Names:
+    """What people call a dataset's parts. Any may be missing."""
+
+    nodes: list[str] = field(default_factory=list)  # of a network
+    graphs: list[str] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)  # the columns that were read as targets
+    attributes: list[str] = field(default_factory=list)
+    # For a label in the file, such as "0", a name such as "carbon":
+    classes: dict[str, str] = field(default_factory=dict)
+    node_types: dict[str, str] = field(default_factory=dict)
+    edge_types: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a dataset came from, and how it was read."""
+
+    source: str = ""  # the name or path that loads it again
+    description: str = ""
+    credit: str = ""  # only of published and generated sets
+    recipe: Recipe = field(default_factory=Recipe)
+    columns: dict[str, str | None] = field(default_factory=dict)  # option → the column read for it
+    one_hot_width: int = 0  # if the node labels came as positions in a one-hot matrix
+    lines: list[int] = field(default_factory=list)  # where each graph stands in its file
+    notes: list[str] = field(default_factory=list)
+    rejected: list[Rejected] = field(default_factory=list)
+    # Only of data to predict:
+    input_columns: list[str] = field(default_factory=list)
+    inputs: list[InputRow] = field(default_factory=list)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Simple undirected graphs as flat arrays. Nodes are numbered through the whole set."""
 
     name: str
+    # The graphs.
     node_starts: np.ndarray  # [graphs + 1] graph g has the nodes node_starts[g]:node_starts[g + 1]
     edges: np.ndarray  # [edges, 2] each pair once, lower node first, sorted
+    # What is predicted.
     targets: np.ndarray  # [graphs] positions in `classes`; or [graphs, columns], NaN where blank
     classes: list[str]  # as the source spells them
+    target_kind: TargetKind = "class"
+    is_network: bool = False  # one graph, whose targets are its nodes' (the class -1 for none)
+    # The features.
     node_labels: np.ndarray | None = None  # [nodes, label columns] positions in `node_types`
     node_types: list[str] = field(default_factory=list)  # as the source spells them
     attributes: np.ndarray | None = None  # [nodes, attributes], NaN where blank; see `narrowed`
@@ -57,33 +94,16 @@ class Dataset:
     edge_labels: np.ndarray | None = None  # [edges] positions in `edge_types`
     edge_types: list[str] = field(default_factory=list)  # bonds: single, double, triple, aromatic
     edge_weights: np.ndarray | None = None  # [edges] above zero
-    target_kind: TargetKind = "class"
     smiles: list[str] = field(default_factory=list)  # of each graph, if it was read as a molecule
-    benchmark: dict[str, Any] = field(default_factory=dict)  # settings that a known set comes with
+    # How it is split and trained.
     groups: np.ndarray | None = None  # [graphs] a split keeps those with equal numbers together
     scaffolds: np.ndarray | None = None  # [graphs] the same, for molecules with the same rings
-    is_network: bool = False  # one graph, whose targets are its nodes' classes (-1 for none)
     roles: np.ndarray | None = None  # [folds, items] its own folds, coded as in tasks/splits.py
-    # The rest is for people, and doesn't affect training.
+    benchmark: dict[str, Any] = field(default_factory=dict)  # settings that a known set comes with
+    # For people.
     positions: np.ndarray | None = None  # [nodes, 2] where to draw them
-    node_names: list[str] = field(default_factory=list)  # of a network
-    graph_names: list[str] = field(default_factory=list)
-    target_names: list[str] = field(default_factory=list)  # the columns that were read as targets
-    attribute_names: list[str] = field(default_factory=list)
-    columns: dict[str, str | None] = field(default_factory=dict)  # role → the column read for it
-    recipe: Recipe = field(default_factory=Recipe)  # how its files were read
-    one_hot_width: int = 0  # if the node labels came as positions in a one-hot matrix
-    lines: list[int] = field(default_factory=list)  # where each graph stands in its file
-    rejected: list[Rejected] = field(default_factory=list)
-    input_columns: list[str] = field(default_factory=list)  # only of data to predict
-    inputs: list[InputRow] = field(default_factory=list)  # only of data to predict
-    class_names: dict[str, str] = field(default_factory=dict)
-    type_names: dict[str, str] = field(default_factory=dict)
-    edge_type_names: dict[str, str] = field(default_factory=dict)
-    source: str = ""  # the name or path that loads it again
-    description: str = ""
-    credit: str = ""
-    notes: list[str] = field(default_factory=list)
+    names: Names = field(default_factory=Names)
+    origin: Origin = field(default_factory=Origin)
 
     def __len__(self) -> int:
         return len(self.node_starts) - 1
@@ -99,6 +119,20 @@ class Dataset:
     def table(self) -> "pd.DataFrame":
         """One row for each graph, or for each node of a network."""
         return resolve_name("mdw.api.display:dataset_frame")(self)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.origin.notes
+
+    @property
+    def rejected(self) -> list[Rejected]:
+        return self.origin.rejected
+
+    def with_names(self, **changes: Any) -> "Dataset":
+        return replace(self, names=replace(self.names, **changes))
+
+    def with_origin(self, **changes: Any) -> "Dataset":
+        return replace(self, origin=replace(self.origin, **changes))
 
     @property
     def node_count(self) -> int:
@@ -134,14 +168,14 @@ class Dataset:
     @property
     def shown_classes(self) -> list[str]:
         """The classes as people call them. A bare number is shown with its column: "p_np = 1"."""
-        column = next(iter(self.target_names), "class")
+        column = next(iter(self.names.targets), "class")
         prefix = "class " if column.casefold() in PLAIN_TARGETS else f"{column} = "
-        return [self.class_names.get(c, prefix + c if is_code(c) else c) for c in self.classes]
+        return [self.names.classes.get(c, prefix + c if is_code(c) else c) for c in self.classes]
 
     @property
     def is_molecular(self) -> bool:
         """Are its nodes atoms? Types called A, B and C are not."""
-        names = [self.type_names.get(label, label) for label in self.node_types]
+        names = [self.names.node_types.get(label, label) for label in self.node_types]
         return bool(self.smiles) or ("C" in names and all(map(ELEMENT.fullmatch, names)))
 
     @cached_property
@@ -150,7 +184,7 @@ class Dataset:
             return self.benchmark["features"]
         # A constant would displace the degrees. But published and generated sets keep their
         # protocol, and atoms of one element still differ in their descriptors.
-        as_given = bool(self.credit) or self.descriptors is not None
+        as_given = bool(self.origin.credit) or self.descriptors is not None
         labels, attributes = (
             values is not None and (as_given or varies(values).any())
             for values in (self.node_labels, self.attributes)
@@ -204,7 +238,8 @@ class Dataset:
             self.with_edges(ranges(self.edge_starts, graphs)).with_nodes(nodes),
             node_starts=starts,
             roles=None if self.roles is None else self.roles[:, graphs],
-            inputs=[],
+            names=replace(self.names, graphs=picked(self.names.graphs, graphs)),
+            origin=replace(self.origin, lines=picked(self.origin.lines, graphs), inputs=[]),
             **per_graph,
         )
 
@@ -240,7 +275,9 @@ class Dataset:
         if self.node_labels is None:
             return [""] * self.node_count
         spelled = ([self.node_types[code] for code in row] for row in self.node_labels)
-        return [" ".join(self.type_names.get(label, label) for label in row) for row in spelled]
+        return [
+            " ".join(self.names.node_types.get(label, label) for label in row) for row in spelled
+        ]
 
     def charges(self) -> np.ndarray:
         """Each atom's formal charge, or 0 where there are no descriptors."""
@@ -261,10 +298,16 @@ class Dataset:
         degrees = np.unique(self.degrees)
         return [as_pyg(self.graph(index), degrees) for index in range(len(self))]
 
+    def stored_fields(self) -> dict[str, Any]:
+        """Every value under the key that it has in a file, where there are no groups."""
+        own = {f.name: getattr(self, f.name) for f in fields(self)}
+        names, origin = vars(own.pop("names")), vars(own.pop("origin"))
+        return own | {STORED_NAMES[part]: value for part, value in names.items()} | origin
+
     def to_bytes(self) -> bytes:
         """A safetensors file: the arrays, and the rest as JSON text in one more array."""
         arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays().items()}
-        rest = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in arrays}
+        rest = {name: value for name, value in self.stored_fields().items() if name not in arrays}
         text = np.frombuffer(json.dumps(rest, default=asdict).encode(), dtype=np.uint8)
         return safetensors.numpy.save(arrays | {"json": text})
 
@@ -275,14 +318,25 @@ class Dataset:
         rest["rejected"] = [Rejected(*row) for row in rest.get("rejected", [])]
         rest["inputs"] = [InputRow(*row) for row in rest.get("inputs", [])]
         rest["recipe"] = RECIPE.validate_python(rest.get("recipe", {}))
-        return Dataset(**rest, **arrays)
+        names = {part: rest.pop(key) for part, key in STORED_NAMES.items() if key in rest}
+        origin = {f.name: rest.pop(f.name) for f in fields(Origin) if f.name in rest}
+        return Dataset(**rest, **arrays, names=Names(**names), origin=Origin(**origin))
 
 
+STORED_NAMES = {
+    "nodes": "node_names",
+    "graphs": "graph_names",
+    "targets": "target_names",
+    "attributes": "attribute_names",
+    "classes": "class_names",
+    "node_types": "type_names",
+    "edge_types": "edge_type_names",
+}
 RECIPE = TypeAdapter(Recipe)
 ELEMENT = re.compile(r"[BCFHIKNOPSUVWY*]|[A-Z][a-z]")
 PLAIN_TARGETS = ("class", "label", "graph_labels", "target", "y", "column 1", "column 2")
 PER_NODE = ("node_labels", "attributes", "descriptors", "positions")
-PER_GRAPH = ("targets", "groups", "scaffolds", "smiles", "graph_names", "lines")
+PER_GRAPH = ("targets", "groups", "scaffolds", "smiles")
 PER_EDGE = ("edges", "edge_labels", "edge_weights")
 TRAINED_ON = (
     *("node_starts", "edges", "targets", "node_labels", "attributes"),

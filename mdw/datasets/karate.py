@@ -1,7 +1,5 @@
 """Zachary's karate club, which comes with networkx."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mdw.datasets.assembly import assemble_network
@@ -14,8 +12,9 @@ def karate() -> Dataset:
     club = nx.karate_club_graph()
     sides = [side for _, side in club.nodes(data="club")]
     edges = np.array(list(club.edges(data="weight")))
-    return replace(
-        assemble_network("karate", edges[:, :2], sides, edge_weights=edges[:, 2].astype(float)),
+    return assemble_network(
+        "karate", edges[:, :2], sides, edge_weights=edges[:, 2].astype(float)
+    ).with_origin(
         source="karate",
         description="Friendships in a karate club, weighted by how many settings the two met in, "
         "and the side each member took when it split.",

@@ -135,7 +135,7 @@ def read_path(path: Path, reading: Reading | None = None, more: Tables | None = 
         dataset = look_at_files(own + files, path.resolve().name, reading, tables).build()
     # A path alone loads it again only if no choices went into it.
     chosen = more or reading.columns != Columns()
-    return replace(dataset, source="" if chosen else str(path.resolve()))
+    return dataset.with_origin(source="" if chosen else str(path.resolve()))
 
 
 def load_named(name: str, reading: Reading | None = None) -> Dataset:
@@ -145,7 +145,7 @@ def load_named(name: str, reading: Reading | None = None) -> Dataset:
     if path := find(name):
         listed = next(k for k, p in on_disk().items() if p == path)
         dataset = read_path(path, reading)
-        return replace(dataset, name=listed, source=dataset.source and listed)
+        return replace(dataset, name=listed).with_origin(source=dataset.origin.source and listed)
     raise MDWError(f"{name} is not on this machine. Put its zip or folder in {datasets_folder()}.")
 
 
@@ -222,15 +222,20 @@ def check_not_reserved(dataset: Dataset) -> None:
 
 def is_same(a: Dataset, b: Dataset) -> bool:
     """Are they equal, down to names and notes? For a published set, equal content is enough."""
-    if a.credit and a.credit == b.credit:
+    if a.origin.credit and a.origin.credit == b.origin.credit:
         return a.fingerprint == b.fingerprint
-    return a.to_bytes() == replace(b, name=a.name, source=a.source, recipe=a.recipe).to_bytes()
+    return (
+        a.to_bytes()
+        == replace(b, name=a.name)
+        .with_origin(source=a.origin.source, recipe=a.origin.recipe)
+        .to_bytes()
+    )
 
 
 def save_dataset(dataset: Dataset, name: str) -> Dataset:
     """Keep a dataset in the datasets folder. Keeping it again under that name changes nothing."""
     name = tidy_name(name)
-    saved = replace(dataset, name=name, source=name)
+    saved = replace(dataset, name=name).with_origin(source=name)
     with folder_lock():
         if is_listed(name):
             with suppress(MDWError):  # what is there may be unreadable

@@ -29,7 +29,7 @@ def feature_hashes(dataset: Dataset) -> np.ndarray:
     """Of each node's labels, as people call them, and its attributes."""
     hashes = np.zeros(dataset.node_count, np.uint64)
     if dataset.node_labels is not None:
-        names = [dataset.type_names.get(label, label) for label in dataset.node_types]
+        names = [dataset.names.node_types.get(label, label) for label in dataset.node_types]
         codes = np.array([crc32(name.encode()) for name in names], np.uint64)
         hashes += codes[dataset.node_labels].sum(axis=1)
     if dataset.attributes is not None:

@@ -13,13 +13,13 @@ def find_graphs(dataset: Dataset, text: str) -> list[int]:
         return []
     molecules = same_molecules(dataset, text)
     # In a SMILES the case counts: c1ccccc1 is benzene, and C1CCCCC1 is not.
-    return matches(dataset.graph_names, len(dataset), text, molecules or [], molecules is None)
+    return matches(dataset.names.graphs, len(dataset), text, molecules or [], molecules is None)
 
 
 def find_nodes(network: Dataset, text: str) -> list[int]:
     """The nodes with this name or number; failing that, those whose name contains it."""
     text = text.strip()
-    return matches(network.node_names, network.node_count, text, [], True) if text else []
+    return matches(network.names.nodes, network.node_count, text, [], True) if text else []
 
 
 def matches(names: list[str], count: int, text: str, more: list[int], any_case: bool) -> list[int]:

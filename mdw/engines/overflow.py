@@ -13,18 +13,18 @@ DWARFS = 1e7
 
 
 def graph_name(dataset: Dataset, graph: int) -> str:
-    return f"graph {graph}" + (f" ({dataset.graph_names[graph]})" if dataset.graph_names else "")
+    return f"graph {graph}" + (f" ({dataset.names.graphs[graph]})" if dataset.names.graphs else "")
 
 
 def node_name(dataset: Dataset, node: int) -> str:
     if dataset.is_network:
-        return f"node {dataset.node_names[node] if dataset.node_names else node}"
+        return f"node {dataset.names.nodes[node] if dataset.names.nodes else node}"
     graph = dataset.graph_of_node[node]
     return f"node {node - dataset.node_starts[graph]} of {graph_name(dataset, graph)}"
 
 
 def cell_name(dataset: Dataset, node: int, column: int, value: float) -> str:
-    title = dataset.attribute_names[column] if dataset.attribute_names else column + 1
+    title = dataset.names.attributes[column] if dataset.names.attributes else column + 1
     return f"attribute {title} of {node_name(dataset, node)} is {value:.3g}"
 
 

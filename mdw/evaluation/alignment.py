@@ -3,7 +3,6 @@
 import hashlib
 import re
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
@@ -76,8 +75,9 @@ class Vocabulary(BaseModel):
         return replace(
             dataset,
             targets=np.full(len(dataset), -1, np.int32) if self.classes else blank,
-            **self.model_dump(include={"target_kind", "target_names", "classes", "class_names"}),
-        )
+            target_kind=self.target_kind,
+            classes=self.classes,
+        ).with_names(targets=self.target_names, classes=self.class_names)
 
 
 def graphs_hash(dataset: Dataset) -> str:
@@ -88,23 +88,25 @@ def graphs_hash(dataset: Dataset) -> str:
 def vocabulary_of(old: Dataset, settings: Settings) -> Vocabulary:
     typed = settings.features in ("labels", "both") or settings.model == "forest"
     measured = settings.features in ("attributes", "both")
-    edges = Types(labels=old.edge_types, names=old.edge_type_names)
+    edges = Types(labels=old.edge_types, names=old.names.edge_types)
     return Vocabulary(
-        nodes=Types(labels=old.node_types, names=old.type_names) if typed else Types(),
+        nodes=Types(labels=old.node_types, names=old.names.node_types) if typed else Types(),
         edges=edges if settings.edge_types else Types(),
-        one_hot_width=old.one_hot_width,
+        one_hot_width=old.origin.one_hot_width,
         attributes=old.attributes.shape[1] if measured and old.attributes is not None else 0,
-        attribute_names=old.attribute_names if measured else [],
+        attribute_names=old.names.attributes if measured else [],
         descriptors=bool(settings.descriptors),
         edge_weights=bool(settings.edge_weights),
         molecular=old.is_molecular,
-        hydrogens="H" in old.type_names.values(),
-        columns={role: name for role, name in old.columns.items() if name or role == "node_type"},
+        hydrogens="H" in old.names.node_types.values(),
+        columns={
+            role: name for role, name in old.origin.columns.items() if name or role == "node_type"
+        },
         graphs_hash=graphs_hash(old),
         target_kind=old.target_kind,
-        target_names=old.target_names,
+        target_names=old.names.targets,
         classes=old.classes,
-        class_names=old.class_names,
+        class_names=old.names.classes,
     )
 
 
@@ -123,22 +125,22 @@ def aligned(known: Vocabulary, new: Dataset, same_codes: bool = False) -> Datase
         from mdw.datasets.molecule_graphs import rebuilt  # RDKit is slow to import
 
         new = rebuilt(new, known.hydrogens, known.kekule)
-    changes: dict[str, Any] = {}
     if known.nodes.labels:
         agreed = same_codes or shares_codes(known, new, "node_type")
-        changes |= {"node_types": node_types(known, new, agreed), "type_names": known.nodes.names}
+        new = replace(new, node_types=node_types(known, new, agreed))
+        new = new.with_names(node_types=known.nodes.names)
     if known.edges.labels:
         agreed = same_codes or shares_codes(known, new, "edge_type")
-        changes |= aligned_edges(known.edges, new, agreed)
+        new = aligned_edges(known.edges, new, agreed)
     if known.attributes:
-        changes["attributes"] = aligned_attributes(known, new)
-    return known.with_targets(replace(new, **changes))
+        new = replace(new, attributes=aligned_attributes(known, new))
+    return known.with_targets(new)
 
 
 def shares_codes(known: Vocabulary, new: Dataset, role: str) -> bool:
     """Codes agree in the training data itself, in one-hots, and in a user's own column."""
-    own_column = known.columns.get(role) and new.columns.get(role)
-    return bool(new.one_hot_width or own_column) or graphs_hash(new) == known.graphs_hash
+    own_column = known.columns.get(role) and new.origin.columns.get(role)
+    return bool(new.origin.one_hot_width or own_column) or graphs_hash(new) == known.graphs_hash
 
 
 def respelled(old: Types, new: Types, same_codes: bool, problem: UnknownCodes) -> list[str]:
@@ -159,13 +161,13 @@ def node_types(known: Vocabulary, new: Dataset, same_codes: bool) -> list[str]:
     if new.node_labels is None:
         column = f" (the column {name})" if (name := known.columns.get("node_type")) else ""
         raise MDWError(f"This model was trained on node labels{column}, and {new.name} has none.")
-    if new.one_hot_width:  # these are positions, not labels
-        if new.one_hot_width != (width := known.one_hot_width or len(old.labels)):
+    if new.origin.one_hot_width:  # these are positions, not labels
+        if new.origin.one_hot_width != (width := known.one_hot_width or len(old.labels)):
             raise MDWError(
-                f"This model needs a one-hot x of width {width}, not {new.one_hot_width}."
+                f"This model needs a one-hot x of width {width}, not {new.origin.one_hot_width}."
             )
         return [t if known.one_hot_width else old.labels[int(t)] for t in new.node_types]
-    given = Types(labels=new.node_types, names=new.type_names)
+    given = Types(labels=new.node_types, names=new.names.node_types)
     types = respelled(old, given, same_codes, UnknownCodes(new.name, "node"))
     # A lone strange molecule gets a flag, like any other. Its elements can't be a mix-up.
     if not set(types) & set(old.labels) and not (known.molecular and new.smiles):
@@ -174,27 +176,27 @@ def node_types(known: Vocabulary, new: Dataset, same_codes: bool) -> list[str]:
     return types
 
 
-def aligned_edges(old: Types, new: Dataset, same_codes: bool) -> dict[str, Any]:
+def aligned_edges(old: Types, new: Dataset, same_codes: bool) -> Dataset:
     if not len(new.edges):
-        return {"edge_labels": np.zeros(0, np.int32), "edge_types": old.labels}
+        return replace(new, edge_labels=np.zeros(0, np.int32), edge_types=old.labels)
     if new.edge_labels is None:
         raise MDWError(f"This model was trained on edge types, and {new.name} has none.")
-    given = Types(labels=new.edge_types, names=new.edge_type_names)
+    given = Types(labels=new.edge_types, names=new.names.edge_types)
     types = respelled(old, given, same_codes, UnknownCodes(new.name, "edge"))
     if old.meaningless and not set(types) & set(old.labels):
         raise MDWError(
             f"This model knows edge types only by number, so it can't read those of {new.name}. "
             "Train it with the edge types switched off."
         )
-    return {"edge_types": types, "edge_type_names": old.names}
+    return replace(new, edge_types=types).with_names(edge_types=old.names)
 
 
 def aligned_attributes(known: Vocabulary, new: Dataset) -> np.ndarray:
     names = known.attribute_names
-    if new.attributes is not None and new.attribute_names and names:
-        if not set(names) <= set(new.attribute_names):
+    if new.attributes is not None and new.names.attributes and names:
+        if not set(names) <= set(new.names.attributes):
             raise MDWError(f"This model needs the node attributes {first_few(names, 12)}.")
-        return new.attributes[:, [new.attribute_names.index(name) for name in names]]
+        return new.attributes[:, [new.names.attributes.index(name) for name in names]]
     if new.attributes is None or new.attributes.shape[1] != known.attributes:
         raise MDWError(f"This model needs {known.attributes} attributes for each node.")
     return new.attributes

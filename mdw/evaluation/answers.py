@@ -34,7 +34,7 @@ def answer(target: Target, by_fold: np.ndarray) -> Row:
 
 def predicted_column(target: Target) -> str:
     """Such as "predicted activity", for a class or a single number."""
-    name = next(iter(target.dataset.target_names), "class")
+    name = next(iter(target.dataset.names.targets), "class")
     if name.casefold() in PLAIN_TARGETS:
         name = "value" if target.numeric else "class"
     return f"predicted {name}"

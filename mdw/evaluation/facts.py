@@ -54,7 +54,7 @@ def facts(dataset: Dataset) -> dict[str, Any]:
         "trivial_score": target.trivial_score(METRICS[settings.metric]),
         "majority_rate": dataset.majority_rate if dataset.classes else None,
         "fingerprint": dataset.fingerprint,
-        "columns": dataset.recipe.columns(),
+        "columns": dataset.origin.recipe.columns(),
         "folds": fold_sizes(dataset),
         "notes": dataset.notes,
         "rejected": [dict(zip(("file", "line", "reason"), row)) for row in dataset.rejected],
@@ -77,10 +77,10 @@ def folds_sentence(dataset: Dataset) -> str:
 
 def reading_notes(dataset: Dataset, settings: Settings) -> list[str]:
     """The target, the split and what was left out, for a run on the user's own data."""
-    if dataset.credit or not dataset.recipe.tables:
+    if dataset.origin.credit or not dataset.origin.recipe.tables:
         return []
     split = TITLES_OF_SPLITS.get(settings.split, settings.split)
-    return [" ".join([*dataset.recipe.summary(), f"The folds are {split}."])]
+    return [" ".join([*dataset.origin.recipe.summary(), f"The folds are {split}."])]
 
 
 def edge_type_counts(dataset: Dataset) -> dict[str, int]:
@@ -88,7 +88,7 @@ def edge_type_counts(dataset: Dataset) -> dict[str, int]:
     if dataset.edge_labels is None:
         return {}
     counts = np.bincount(dataset.edge_labels, minlength=len(dataset.edge_types))
-    names = [dataset.edge_type_names.get(label, label) for label in dataset.edge_types]
+    names = [dataset.names.edge_types.get(label, label) for label in dataset.edge_types]
     return {names[i]: int(counts[i]) for i in np.argsort(-counts, kind="stable") if counts[i]}
 
 

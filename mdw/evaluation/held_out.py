@@ -15,7 +15,7 @@ def link_table(run: Run, fold: int) -> pd.DataFrame:
         run.dataset, run.split(fold), fold_seed(run.settings.seed, fold)
     )[1]
     pairs = np.concatenate([edges, non_edges])
-    names = run.dataset.node_names
+    names = run.dataset.names.nodes
     table = pd.DataFrame(np.array(names)[pairs] if names else pairs, columns=["from", "to"])
     return table.assign(
         fold=fold,
@@ -49,7 +49,11 @@ def prediction_table(run: Run) -> pd.DataFrame:
     )
     data = run.dataset
     # What joins a row to the user's own file.
-    keys = {"smiles": data.smiles, "line": data.lines, "name": data.graph_names or data.node_names}
+    keys = {
+        "smiles": data.smiles,
+        "line": data.origin.lines,
+        "name": data.names.graphs or data.names.nodes,
+    }
     for title, values in keys.items():
         if values:
             table.insert(2, title, np.array(values)[table[item]])

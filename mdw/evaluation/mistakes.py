@@ -24,7 +24,7 @@ def answers(run: Run) -> list[str]:
 
 def item_names(dataset: Dataset, items: Iterable[int]) -> list[str]:
     kind, names = (
-        ("node", dataset.node_names) if dataset.is_network else ("graph", dataset.graph_names)
+        ("node", dataset.names.nodes) if dataset.is_network else ("graph", dataset.names.graphs)
     )
     return [(names[item] if names else "") or f"{kind} {item}" for item in items]
 

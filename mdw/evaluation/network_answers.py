@@ -26,7 +26,7 @@ ScoreRows = Callable[[int, int], np.ndarray]  # (first, end) → nodes first:end
 
 
 def node_name(network: Dataset, node: int) -> str:
-    return network.node_names[node] if network.node_names else str(node)
+    return network.names.nodes[node] if network.names.nodes else str(node)
 
 
 def node_outputs(run: Run) -> np.ndarray:

@@ -39,7 +39,7 @@ def answers_for(model: Predictor, new: Dataset) -> Answers:
     partial = {row.graph for row in new.rejected if row.graph and not row.whole}
 
     def scored(graph: int) -> Row:
-        name = new.graph_names[graph] if new.graph_names else f"graph {graph}"
+        name = new.names.graphs[graph] if new.names.graphs else f"graph {graph}"
         notes = [f"unlike the training data: {'; '.join(strange[graph])}"] if strange[graph] else []
         note = "; ".join([PARTIAL] * (name in partial) + notes)
         said = answer(target, by_fold[:, graph])
@@ -51,11 +51,11 @@ def answers_for(model: Predictor, new: Dataset) -> Answers:
     rows = [
         {"line": row.line, "graph": row.graph}
         | (lost(row.problem) if row.graph is None else scored(row.graph))
-        | {"input": dict(zip(new.input_columns, row.cells))}
-        for row in new.inputs
+        | {"input": dict(zip(new.origin.input_columns, row.cells))}
+        for row in new.origin.inputs
     ]
-    cells = [row.cells for row in new.inputs]
-    return Answers(target, rows, ("line", "name"), new.input_columns, cells)
+    cells = [row.cells for row in new.origin.inputs]
+    return Answers(target, rows, ("line", "name"), new.origin.input_columns, cells)
 
 
 def read_new(source: Any, reading: Reading, nodes: Any = None, graphs: Any = None) -> Dataset:

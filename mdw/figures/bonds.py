@@ -19,7 +19,7 @@ MAX_SWATCHES = 8
 
 
 def type_names(graph: Dataset) -> list[str]:
-    names = (graph.edge_type_names.get(name, name) for name in graph.edge_types)
+    names = (graph.names.edge_types.get(name, name) for name in graph.edge_types)
     return [f"edge type {name}" if is_code(name) else name for name in names]
 
 

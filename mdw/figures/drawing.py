@@ -92,7 +92,7 @@ def draw(
     network = Network()
     network.options = OPTIONS
     for node in nodes.tolist():
-        name = graph.node_names[node] if graph.is_network and graph.node_names else ""
+        name = graph.names.nodes[node] if graph.is_network and graph.names.nodes else ""
         kind = types[node] and f"type {types[node]}"
         tip = [name, f"node {node}", kind, f"degree {graph.degrees[node]}", paint.tips[node]]
         x, y = places[node].tolist()

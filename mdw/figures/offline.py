@@ -61,7 +61,7 @@ def check_visible(scene: Scene) -> None:
 
 def entry(scene: Scene) -> dict[str, Any]:
     (kind, item), data = scene.item, scene.dataset
-    names = data.node_names if data.is_network else data.graph_names
+    names = data.names.nodes if data.is_network else data.names.graphs
     title = data.name if item is None else f"{kind.capitalize()} {item}"
     title += f": {names[item]}" if names and item is not None and names[item] else ""
     about = ""
@@ -86,7 +86,7 @@ def inspection_page(scenes: list[Scene], choice: dict[str, Any] | None = None) -
     run, data = scenes[0].run, scenes[0].dataset
     assert run
     title = f"{describe(run)} on {data.name}"
-    footer = f"Stored from MDW's run {run.id}. {data.credit}"
+    footer = f"Stored from MDW's run {run.id}. {data.origin.credit}"
     graphs = list(map(entry, scenes))
     content = {"title": title, "footer": footer, "graphs": graphs, "choice": choice}
     return page(title, script(*INSPECTOR, "saved", entry="renderSaved"), content)

@@ -98,7 +98,7 @@ def node_update(
     names = []
     if batch.edge_type is not None:
         types = torch.cat([torch.tensor([-1]), batch.edge_type[edges]])  # -1 scales nothing
-        known = [*(graph.edge_type_names.get(t, t) for t in model.encoding.edge_types), ""]
+        known = [*(graph.names.edge_types.get(t, t) for t in model.encoding.edge_types), ""]
         names = [known[code] for code in types]
         if weights is not None:
             vectors = typed_vectors(convolution(part), vectors, types)

@@ -74,7 +74,7 @@ class Draft:
 
 
 def shown_edge_types(graph: Dataset) -> list[str]:
-    return [graph.edge_type_names.get(name, name) for name in graph.edge_types]
+    return [graph.names.edge_types.get(name, name) for name in graph.edge_types]
 
 
 def among(graph: Dataset, nodes: np.ndarray) -> Dataset:

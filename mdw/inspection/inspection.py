@@ -47,8 +47,8 @@ class Inspection(NamedTuple):
     def nodes(self) -> pd.DataFrame:
         """A row for each node: its type, degree, degree weight and fusion coefficients."""
         table = pd.DataFrame({"type": self.graph.shown_types(), "degree": self.graph.degrees})
-        if self.graph.node_names:
-            table.insert(0, "name", self.graph.node_names)
+        if self.graph.names.nodes:
+            table.insert(0, "name", self.graph.names.nodes)
         if self.degree_weights is not None:
             table["degree_weight"] = self.degree_weights
         fusion = {

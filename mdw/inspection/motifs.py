@@ -153,5 +153,5 @@ def example(data: Dataset, motif: Motif, radius: int, encoding: Encoding) -> tup
     if encoding.degrees:  # the outer nodes have lost edges, so their degrees become their types
         degrees = graph.degrees[nodes, None]
         spelled = [str(degree) for degree in range(degrees.max() + 1)]
-        part = replace(part, node_labels=degrees, node_types=spelled, type_names={})
+        part = replace(part, node_labels=degrees, node_types=spelled).with_names(node_types={})
     return part, int(np.searchsorted(nodes, centre))

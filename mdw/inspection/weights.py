@@ -27,10 +27,13 @@ def feature_names(dataset: Dataset, encoding: Encoding) -> list[str]:
     """In the order of the encoding's columns."""
     measured = len(encoding.mean) + encoding.words
     names = [
-        *(dataset.type_names.get(t) or (f"type {t}" if is_code(t) else t) for t in encoding.types),
+        *(
+            dataset.names.node_types.get(t) or (f"type {t}" if is_code(t) else t)
+            for t in encoding.types
+        ),
         *(f"degree {degree}" for degree in encoding.degrees),
-        *(dataset.node_names or [f"node {v}" for v in range(encoding.nodes)])[: encoding.nodes],
-        *(dataset.attribute_names or [f"attribute {i}" for i in range(measured)])[:measured],
+        *(dataset.names.nodes or [f"node {v}" for v in range(encoding.nodes)])[: encoding.nodes],
+        *(dataset.names.attributes or [f"attribute {i}" for i in range(measured)])[:measured],
     ]
     return (names or ["constant"]) + encoding.descriptors
 
@@ -49,7 +52,7 @@ def learned_matrices(model: Trained, dataset: Dataset, layer: int) -> dict[str, 
         reads, columns = "Inner unit", [str(i) for i in range(values.shape[1])]
         if name == "edge_scale.vectors":
             reads, values = "Edge type", values.T
-            columns = [dataset.edge_type_names.get(t, t) for t in model.encoding.edge_types]
+            columns = [dataset.names.edge_types.get(t, t) for t in model.encoding.edge_types]
         elif name not in ("linear2", "combine") and not name.startswith("lstm"):
             if layer > 1:
                 reads = f"Unit of layer {layer - 1}"

@@ -4,7 +4,6 @@ import io
 import json
 import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -76,7 +75,7 @@ def export_files(comparison: Comparison) -> dict[str, bytes]:
     copies = {dataset_argument(run): run for run in comparison.runs}
     for source, run in copies.items():
         if source.startswith("data/"):
-            files[source] = replace(run.dataset, source="").to_bytes()
+            files[source] = run.dataset.with_origin(source="").to_bytes()
     for run in comparison.runs:
         files |= run_files(run)
     for name, plot, height in plots(comparison):

@@ -88,7 +88,7 @@ def target_words(run: Run) -> str:
 
 def data_sentences(ground: Ground, runs: list[Run]) -> list[str]:
     data, target = runs[0].dataset, runs[0].target
-    credit = f" ({data.credit.rstrip('.')})" if data.credit else ""
+    credit = f" ({data.origin.credit.rstrip('.')})" if data.origin.credit else ""
     sizes = counted(len(data), "graph"), counted(data.node_count, "node"), target_words(runs[0])
     sentences = [
         f"We used {ground.name}{credit}: {in_a_row(sizes)}, SHA-256 of the content "

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from dataclasses import fields
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,13 +17,12 @@ def identity(dataset: Dataset) -> str:
     """A hash of the content and of every name, line number and note that comes with it."""
     if dataset not in KNOWN:
         digest = hashlib.sha256(dataset.fingerprint.encode())
-        for field in sorted(fields(dataset), key=lambda field: field.name):
-            value = getattr(dataset, field.name)
-            if field.name in LEFT_OUT or field.name in TRAINED_ON:
+        for name, value in sorted(dataset.stored_fields().items()):
+            if name in LEFT_OUT or name in TRAINED_ON:
                 continue
             if isinstance(value, np.ndarray):
-                digest.update(f"{field.name}{value.shape}".encode() + value.tobytes())
-            elif value and value != field.default:  # so that a new field changes no identity
-                digest.update(json.dumps([field.name, value], sort_keys=True).encode())
+                digest.update(f"{name}{value.shape}".encode() + value.tobytes())
+            elif value and (name, value) != ("target_kind", "class"):  # a new field changes none
+                digest.update(json.dumps([name, value], sort_keys=True).encode())
         KNOWN[dataset] = digest.hexdigest()
     return KNOWN[dataset]

@@ -81,7 +81,7 @@ def make_record(
         method=METHOD_VERSION,
         settings=settings,
         dataset=dataset.name,
-        source=dataset.source,
+        source=dataset.origin.source,
         identity=identity(dataset),
         fingerprint=dataset.fingerprint,
         protocol=protocol(dataset, settings),

@@ -4,7 +4,6 @@ Both are shared by hard links, so every run's folder is still complete in itself
 """
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -22,7 +21,7 @@ CHECKSUMS: WeakKeyDictionary[Dataset, Checksum] = WeakKeyDictionary()
 
 def stored_bytes(dataset: Dataset) -> bytes:
     """Without the recipe: it is no part of the identity, so a run may be another person's too."""
-    return replace(dataset, recipe=Recipe()).to_bytes()
+    return dataset.with_origin(recipe=Recipe()).to_bytes()
 
 
 def place_dataset(dataset: Dataset, path: Path) -> Checksum:

@@ -58,7 +58,7 @@ class Target(ABC):
     @property
     def names(self) -> list[str]:
         """Of the model's outputs, as people call them."""
-        return self.dataset.target_names
+        return self.dataset.names.targets
 
     @property
     def width(self) -> int:

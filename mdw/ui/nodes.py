@@ -182,7 +182,7 @@ def link_table(scene: Scene) -> None:
         st.info("Click a node to see its likeliest missing links.")
         return
     table = likeliest_links(scene.run, scene.fold, scene.node)
-    if names := scene.dataset.node_names:
+    if names := scene.dataset.names.nodes:
         table["node"] = [f"{v} {names[v]}" for v in table.node]
     columns: dict[str, Any] = {
         "node": f"Likeliest link from {scene.node}",

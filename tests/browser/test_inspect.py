@@ -1,7 +1,6 @@
 """A walk through Inspect, and the file that it saves."""
 
 import shutil
-from dataclasses import replace
 
 from playwright.sync_api import expect
 
@@ -26,7 +25,7 @@ def shows(page, name, value):
 
 
 def test_layers_epochs_edits_mistakes_and_the_saved_file(tab, browser, train, mutag, tmp_path):
-    data = replace(mutag, graph_names=[f"{NAME} {i}" for i in range(len(mutag))])
+    data = mutag.with_names(graphs=[f"{NAME} {i}" for i in range(len(mutag))])
     run, other = (train(data, model=model, epochs=6) for model in ("mdw-gcn", "gat"))
     page, fold = tab.page, fold_of(run, 0)[0]
     fusion = mdw.inspect_graph(run, 0).fusion

@@ -31,7 +31,7 @@ def test_other_text_with_several_targets_is_imported_once(tab, tmp_path):
     tab.sees("Audit")
     expect(tab.page.get_by_text("already a dataset")).to_have_count(0)
     assert set(on_disk()) - before == {"assays"}
-    assert mdw.load_dataset("assays").target_names == ["毒性", "活性"]
+    assert mdw.load_dataset("assays").names.targets == ["毒性", "活性"]
 
 
 def test_columns_are_left_out_and_a_catalogue_zip_becomes_that_dataset(tab, tmp_path, real_data):

@@ -43,9 +43,9 @@ def test_a_share_lapses_when_other_data_takes_the_name(home):
 def test_a_credit_or_a_published_name_opens_nothing(mutag, hubs):
     student = Person(1, new_room())
     disguised = [
-        replace(hubs, name="MUTAG", credit=mutag.credit),
+        replace(hubs, name="MUTAG").with_origin(credit=mutag.origin.credit),
         replace(mutag, targets=mutag.targets[::-1].copy()),
-        replace(mutag, graph_names=[f"Zebrazol {n}" for n in range(len(mutag))]),
+        mutag.with_names(graphs=[f"Zebrazol {n}" for n in range(len(mutag))]),
     ]
     real = card_of("MUTAG", mutag)
     assert student.may_open(real)

@@ -15,13 +15,13 @@ VALENCES = {"H": 1, "F": 1, "O": 2, "C": 4}
 def test_each_set_of_the_suite_is_recognised_and_its_names_fit_its_codes(real_data, name):
     data = load_dataset(real_data / "tu" / f"{name}.zip")
     assert is_published(data)
-    assert set(data.class_names) == set(data.classes)
-    assert set(data.type_names) in (set(), set(data.node_types))
-    assert set(data.edge_type_names) >= set(data.edge_types) or not data.edge_type_names
-    if "double" in data.edge_type_names.values() and data.edge_labels is not None:
+    assert set(data.names.classes) == set(data.classes)
+    assert set(data.names.node_types) in (set(), set(data.node_types))
+    assert set(data.names.edge_types) >= set(data.edge_types) or not data.names.edge_types
+    if "double" in data.names.edge_types.values() and data.edge_labels is not None:
         # With the wrong names for atoms or bonds, many atoms would have too many bonds.
         orders = {"double": 2, "triple": 3}
-        order = np.array([orders.get(data.edge_type_names[code], 1) for code in data.edge_types])
+        order = np.array([orders.get(data.names.edge_types[code], 1) for code in data.edge_types])
         bonds = np.bincount(data.edges.ravel(), order[data.edge_labels].repeat(2), data.node_count)
         allowed = np.array([VALENCES.get(element, 9) for element in data.shown_types()])
         assert (bonds > allowed).mean() < 0.002
@@ -46,9 +46,9 @@ def test_a_set_uses_what_its_benchmark_does(real_data, file, expected):
 def test_other_labels_on_a_published_sets_graphs_are_not_published(mutag):
     relabelled = replace(mutag, targets=np.roll(mutag.targets, 1))
     assert not is_published(relabelled)
-    as_read = describe(replace(relabelled, credit="", description="", class_names={}))
-    assert (as_read.credit, as_read.class_names) == ("", {})
-    assert not is_published(replace(mutag, graph_names=["secret"] * 188))
+    as_read = describe(relabelled.with_names(classes={}).with_origin(credit="", description=""))
+    assert (as_read.origin.credit, as_read.names.classes) == ("", {})
+    assert not is_published(mutag.with_names(graphs=["secret"] * 188))
 
 
 def test_classes_without_known_names_keep_their_numbers_and_say_what_they_are(real_data):

@@ -164,7 +164,7 @@ def test_a_decimal_point_among_semicolons(exports):
 
 def test_molecules_to_predict_need_no_header(exports):
     data = read_path(exports / "no-header.csv", Reading(labelled=False))
-    assert data.graph_names == ["CCO", "c1ccccc1", "CCN"]
+    assert data.names.graphs == ["CCO", "c1ccccc1", "CCN"]
 
 
 def test_pyg_objects(exports):

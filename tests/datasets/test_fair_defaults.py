@@ -108,7 +108,7 @@ def test_every_reader_keeps_timestamps_distinct_and_ordinary_numbers_small(tmp_p
 
 
 def test_a_constant_gives_way_to_the_degrees_in_every_reader(tmp_path, hubs):
-    stored = read({"old.safetensors": replace(hubs, credit="").to_bytes()})  # of one node label
+    stored = read({"old.safetensors": hubs.with_origin(credit="").to_bytes()})  # of one node label
     for data in [*from_every_reader([2.5] * 6, tmp_path), stored]:
         assert data.usual_features == "degree"
         assert "Left out as constant" in " ".join(data.notes)

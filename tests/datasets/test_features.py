@@ -16,6 +16,7 @@ from torch_geometric.data import Data
 import mdw
 from mdw.datasets import chemistry
 from mdw.datasets.assembly import assemble
+from mdw.datasets.dataset import Names
 from mdw.datasets.options import ChoiceNeeded, Reading
 from mdw.datasets.readers.formats import read_smiles
 from tests.datasets.test_own_data import read
@@ -52,7 +53,7 @@ def alike(a, b):
 
 
 def weights(data):
-    names = np.array(data.node_names)[data.edges]
+    names = np.array(data.names.nodes)[data.edges]
     return {"".join(sorted(pair)): weight for pair, weight in zip(names, data.edge_weights)}
 
 
@@ -68,7 +69,7 @@ def test_atoms_and_bonds_are_described():
     assert [data.edge_types[b] for b in first.edge_labels] == ["single", "single", "triple"]
     assert first.charges().tolist() == [1, 0, 0, 0]
     assert not alike(benzene, cyclohexane)
-    assert benzene.smiles == benzene.graph_names == ["c1ccccc1"]
+    assert benzene.smiles == benzene.names.graphs == ["c1ccccc1"]
 
 
 @given(
@@ -185,7 +186,7 @@ def test_edge_features_and_numbers_survive_pyg_and_the_stored_file(dataset):
         {"edge_weights": np.array([1.0, -1.0])},
         {"descriptor_types": []},
         {"smiles": ["C", "C"]},
-        {"target_kind": "yes/no", "targets": np.array([[2.0]]), "target_names": ["a"]},
+        {"target_kind": "yes/no", "targets": np.array([[2.0]]), "names": Names(targets=["a"])},
     ],
 )
 def test_a_stored_file_whose_parts_do_not_fit_is_refused(damage):

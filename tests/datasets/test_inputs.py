@@ -65,7 +65,7 @@ def test_a_gzipped_list_is_the_list(inputs, tmp_path, monkeypatch):
 
 def test_a_name_may_start_with_a_hash_where_commas_separate():
     data = read({"e.csv": "from,to\n#cats,ann\n# a remark\nann,#dogs\n#dogs,bo\n"})
-    assert data.node_names == ["#cats", "ann", "#dogs", "bo"]
+    assert data.names.nodes == ["#cats", "ann", "#dogs", "bo"]
 
 
 def test_other_text_needs_its_encoding_named(inputs):
@@ -120,8 +120,8 @@ def test_ids_and_the_class_again_are_no_features_unless_kept():
         income=lambda i: 900 + i**3,
     )
     data = read(files)
-    assert data.attribute_names == ["age", "income"] and data.node_labels is None
-    assert read(files, keep="line", ignore="age,income").attribute_names == ["line"]
+    assert data.names.attributes == ["age", "income"] and data.node_labels is None
+    assert read(files, keep="line", ignore="age,income").names.attributes == ["line"]
     assert read(files, node_type="type").node_types == ["cook", "spy"]
     with pytest.raises(mdw.MDWError, match="no column 'aeg'"):
         read(files, ignore="aeg")
@@ -131,7 +131,7 @@ def test_ids_and_the_class_again_are_no_features_unless_kept():
 
 def test_a_numeric_target_in_other_units_is_no_feature():
     files = people(metres=lambda i: 1.5 + i * i / 100, cm=lambda i: 150 + i * i, z=lambda i: i % 5)
-    assert read(files, target="metres").attribute_names == ["z"]
+    assert read(files, target="metres").names.attributes == ["z"]
 
 
 def test_a_graphs_class_under_another_name_is_no_feature_of_its_nodes_or_edges():
@@ -142,27 +142,29 @@ def test_a_graphs_class_under_another_name_is_no_feature_of_its_nodes_or_edges()
         f"g{i},{v},{i % 2},{i * v % 3}\n" for i in range(8) for v in (1, 2)
     )
     data = read({"e.csv": edges, "n.csv": nodes})
-    assert data.attribute_names == ["size"] and data.edge_labels is None
+    assert data.names.attributes == ["size"] and data.edge_labels is None
 
 
 def test_coordinates_of_many_small_graphs_stay_features():
     graphs = [nx.Graph(nx.path_graph(2), label=label) for label in "ab"]
     for graph in graphs:
         nx.set_node_attributes(graph, {0: {"x": 0.5, "y": 1.5}, 1: {"x": 2.5, "y": 0.25}})
-    assert mdw.load_dataset(graphs).attribute_names == ["x", "y"]
+    assert mdw.load_dataset(graphs).names.attributes == ["x", "y"]
 
 
 def test_data_to_predict_keeps_every_column_and_row(inputs):
     data = read_path(inputs / "ids-to-keep.csv", Reading(labelled=False))
-    assert data.input_columns == ["Molecule ChEMBL ID", "Smiles"]
-    assert [(row.line, row.graph, row.cells[0], bool(row.problem)) for row in data.inputs] == [
+    assert data.origin.input_columns == ["Molecule ChEMBL ID", "Smiles"]
+    assert [
+        (row.line, row.graph, row.cells[0], bool(row.problem)) for row in data.origin.inputs
+    ] == [
         (2, 0, "ID-0001", False),
         (3, None, "ID-0002", True),
         (4, 1, "ID-0003", False),
     ]
-    assert read_path(inputs / "cx.smi", Reading(labelled=False)).graph_names == ["cpd-1", "cpd-2"]
+    assert read_path(inputs / "cx.smi", Reading(labelled=False)).names.graphs == ["cpd-1", "cpd-2"]
     listed = read_smiles(["CCO", "", "C C", "O"], Reading(labelled=False), named=False)
-    assert [row.graph for row in listed.inputs] == [0, None, None, 1]
+    assert [row.graph for row in listed.origin.inputs] == [0, None, None, 1]
     with pytest.raises(mdw.MDWError, match="no usable molecule in the SMILES given"):
         read_smiles(["nonsense"], Reading(labelled=False))
 
@@ -172,7 +174,10 @@ def test_a_rejected_row_says_which_graph_it_cost_what():
     files = [in_memory(name, text.encode()) for name, text in files.items()]
     data = read_files(files, "new", Reading(labelled=False))
     assert [(row.graph, row.whole) for row in data.rejected] == [("a", False), ("b", True)]
-    assert [(row.graph, row.cells) for row in data.inputs] == [(None, ["b", "x"]), (0, ["a", "y"])]
+    assert [(row.graph, row.cells) for row in data.origin.inputs] == [
+        (None, ["b", "x"]),
+        (0, ["a", "y"]),
+    ]
 
 
 def test_running_out_of_memory_is_a_sentence():

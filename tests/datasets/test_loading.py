@@ -1,6 +1,5 @@
 import shutil
 import threading
-from dataclasses import replace
 from functools import partial
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler
 
@@ -107,7 +106,7 @@ def test_only_the_very_same_data_may_be_imported_twice(tmp_path):
     data = load_dataset(write_tu(tmp_path / "toy"))
     assert save_dataset(data, "mine").name == save_dataset(data, "MINE").name == "mine"
     with pytest.raises(MDWError, match="already a dataset called mine"):
-        save_dataset(replace(data, graph_names=["a", "b", "c"]), "mine")
+        save_dataset(data.with_names(graphs=["a", "b", "c"]), "mine")
     assert [row["name"] for row in listing() if row["path"]] == ["mine"]
 
 
@@ -156,7 +155,7 @@ def test_dropped_folders_and_zips_are_listed_apart(home, tmp_path):
 
 def test_other_data_called_mutag_does_not_get_mutags_names(tmp_path):
     data = load_dataset(write_tu(tmp_path, "MUTAG"))
-    assert (data.credit, data.shown_classes) == ("", ["class -1", "class 1"])
+    assert (data.origin.credit, data.shown_classes) == ("", ["class -1", "class 1"])
 
 
 def test_grakels_mutag_is_the_published_one(mutag, real_data):
@@ -174,8 +173,8 @@ def test_generated_sets_are_seeded_and_say_what_they_are(hubs):
     assert hubs.fingerprint == load_dataset("generated-hubs").fingerprint
     assert hubs.degrees.max() > 15
     assert (
-        "Generated" in hubs.description
-        and "Generated" in load_dataset("generated-sums").description
+        "Generated" in hubs.origin.description
+        and "Generated" in load_dataset("generated-sums").origin.description
     )
 
 

@@ -84,7 +84,7 @@ def test_esol_asks_for_its_column_and_keeps_its_rows_in_order(real_data):
     data = mdw.load_dataset(path, target=column)
     rows = list(csv.DictReader(path.read_text().splitlines()))
     assert data.targets[:, 0].tolist() == [float(row[column]) for row in rows]
-    assert (data.target_kind, data.target_names, data.classes) == ("number", [column], [])
+    assert (data.target_kind, data.names.targets, data.classes) == ("number", [column], [])
 
 
 def header(change):
@@ -112,17 +112,17 @@ SAVED = {
 )
 def test_files_as_people_save_them_give_the_clean_files_dataset(files, way):
     clean, saved = read(files), read({name: SAVED[way](text) for name, text in files.items()})
-    assert (saved.fingerprint, saved.graph_names, saved.node_names) == (
+    assert (saved.fingerprint, saved.names.graphs, saved.names.nodes) == (
         clean.fingerprint,
-        clean.graph_names,
-        clean.node_names,
+        clean.names.graphs,
+        clean.names.nodes,
     )
     assert not saved.rejected
 
 
 def test_ids_stay_text_and_numbers_become_attributes():
     data = read({"n.csv": NODES, "e.csv": EDGES})
-    assert (data.node_names, data.classes) == (["007", "NA", "7", "Zoë"], ["cook", "spy"])
+    assert (data.names.nodes, data.classes) == (["007", "NA", "7", "Zoë"], ["cook", "spy"])
     assert data.attributes[:, 0].tolist() == [1.5, 2.25, 3, 4.5]
     assert read({"book.xlsx": workbook(edges=EDGES, nodes=NODES)}).fingerprint == data.fingerprint
     assert read({"e.txt": "# a comment\n1 2\n2 3\n3 1\n"}).edges.tolist() == [
@@ -327,10 +327,10 @@ def test_an_import_keeps_its_name_stays_in_its_folder_and_is_never_overwritten(
         home / "datasets"
     ]
     again = mdw.load_dataset(name)
-    assert (again.name, again.fingerprint, again.graph_names) == (
+    assert (again.name, again.fingerprint, again.names.graphs) == (
         name,
         first.fingerprint,
-        first.graph_names,
+        first.names.graphs,
     )
 
 
@@ -343,7 +343,7 @@ def test_a_failed_import_leaves_nothing(cli, home, tmp_path):
 def test_a_graphs_class_repeated_on_its_nodes_is_its_class_and_no_feature():
     nodes = "graph,id,class,age\na,1,0,5\na,2,0,6\nb,1,1,7\nb,2,1,8\n"
     data = read({"e.csv": "graph,from,to\na,1,2\nb,1,2\n", "n.csv": nodes})
-    assert (data.attribute_names, data.targets.tolist()) == (["age"], [0, 1])
+    assert (data.names.attributes, data.targets.tolist()) == (["age"], [0, 1])
 
 
 @pytest.mark.parametrize(

@@ -29,11 +29,11 @@ def molecules(**columns):
 
 
 def roles(dataset):
-    return {row["column"]: row["role"] for row in dataset.recipe.columns()}
+    return {row["column"]: row["role"] for row in dataset.origin.recipe.columns()}
 
 
 def pairs(dataset):
-    return {"".join(sorted(pair)) for pair in np.array(dataset.node_names)[dataset.edges]}
+    return {"".join(sorted(pair)) for pair in np.array(dataset.names.nodes)[dataset.edges]}
 
 
 def test_a_recipe_is_there_before_building_and_cannot_be_changed():
@@ -50,7 +50,11 @@ def test_a_recipe_is_there_before_building_and_cannot_be_changed():
 
 def test_the_recipe_is_stored_but_is_no_part_of_the_identity():
     data = read(molecules(y=lambda i: i % 2, note=lambda i: "x"))
-    assert mdw.save_dataset(data, "m").recipe == mdw.load_dataset("m").recipe == data.recipe
+    assert (
+        mdw.save_dataset(data, "m").origin.recipe
+        == mdw.load_dataset("m").origin.recipe
+        == data.origin.recipe
+    )
     assert identity(read(molecules(y=lambda i: i % 2))) == identity(data)
 
 
@@ -75,7 +79,7 @@ def test_the_recipe_is_stored_but_is_no_part_of_the_identity():
 )
 def test_splits_become_folds_and_never_the_target(columns, how, folds):
     data = read(molecules(logd=lambda i: i / 4, **columns), **how)
-    assert (data.target_names, fold_sizes(data)) == (["logd"], folds)
+    assert (data.names.targets, fold_sizes(data)) == (["logd"], folds)
 
 
 def test_a_graphs_split_may_stand_on_its_edges():
@@ -90,7 +94,7 @@ def test_a_split_that_is_only_offered_is_no_feature_either():
     )
     data = read({"e.csv": "from,to\n0,1\n2,3\n4,5\n", "n.csv": nodes})
     assert (data.attributes, data.roles) == (None, None)
-    assert '--split-column "is_train,is_test"' in " ".join(data.recipe.summary())
+    assert '--split-column "is_train,is_test"' in " ".join(data.origin.recipe.summary())
 
 
 def test_a_relation_is_the_targets_unless_it_may_be_another_columns():
@@ -116,7 +120,7 @@ def test_na_is_a_blank_among_classes_and_ids_unless_it_is_kept():
     files = molecules(region=lambda i: ("EU", "AS", "NA", "n.d.")[i % 4])
     assert read(files).classes == ["AS", "EU"]
     assert read(files, keep="region").classes == ["AS", "EU", "NA", "n.d."]
-    assert read({"e.csv": "from,to\nZA,NA\nZA,BW\n"}, keep="to").node_names == ["ZA", "NA", "BW"]
+    assert read({"e.csv": "from,to\nZA,NA\nZA,BW\n"}, keep="to").names.nodes == ["ZA", "NA", "BW"]
 
 
 @pytest.mark.parametrize(
@@ -184,9 +188,7 @@ def test_what_nobody_could_have_meant_is_asked_or_refused(files, how, cause):
         ({"e.csv": "a:b\nb:c\n"}, {"separator": ":"}),
         ({"e.csv": "ann,bo\na,b\nb,c\n"}, {"header": True}),
         (
-            {
-                "p.net": '%\n*Vertices 3\n1 "a" .1 .2 .5\n2 b\n3 c\n*Arcs\n1 2\n*Edgeslist\n3 2\n'
-            },
+            {"p.net": '%\n*Vertices 3\n1 "a" .1 .2 .5\n2 b\n3 c\n*Arcs\n1 2\n*Edgeslist\n3 2\n'},
             {},
         ),
         ({"p.sif": "b pp a c\n"}, {}),

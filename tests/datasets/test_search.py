@@ -39,12 +39,12 @@ def test_a_graph_is_found_by_name_number_or_any_spelling_of_its_smiles(molecules
 
 
 def test_benzene_does_not_find_cyclohexane_where_smiles_are_the_names(molecules):
-    rings = replace(molecules.graph(1), smiles=["C1CCCCC1"], graph_names=["C1CCCCC1"])
+    rings = replace(molecules.graph(1), smiles=["C1CCCCC1"]).with_names(graphs=["C1CCCCC1"])
     assert find_graphs(rings, "c1ccccc1") == []
 
 
 def test_a_node_is_found_by_its_name():
-    club = replace(load_dataset("karate"), node_names=[f"Member {i + 1}" for i in range(34)])
+    club = load_dataset("karate").with_names(nodes=[f"Member {i + 1}" for i in range(34)])
     assert find_nodes(club, "Member 3") == [2]
     assert find_nodes(club, "member 3") == [2, 29, 30, 31, 32, 33]
     assert find_nodes(club, "3") == [3]

@@ -37,7 +37,7 @@ def test_several_targets_keep_their_blanks_and_a_name_may_hold_a_comma():
     files = table('"IC50, nM",logP,toxic,sweet', "1.5,,yes,0", "NA,2,No,", ",,,", "4,-1,,1.0")
     for target in ("IC50, nM,logP", ["IC50, nM", "logP"]):
         data = read(files, target=target)
-        assert (data.target_kind, data.target_names) == ("number", ["IC50, nM", "logP"])
+        assert (data.target_kind, data.names.targets) == ("number", ["IC50, nM", "logP"])
         np.testing.assert_equal(data.targets, [[1.5, np.nan], [np.nan, 2], [4, -1]])
         assert [(row.line, row.whole) for row in data.rejected] == [(4, True)]
     data = read(files, target="toxic,sweet")
@@ -71,7 +71,7 @@ def test_numbers_as_spreadsheets_show_them():
     assert data.targets[:, 0].tolist() == [1234.5, -2.5, -3, 0.5, 1000, -4]
     assert [row.line for row in data.rejected] == [8, 9]
     edges = "graph,from,to,y\na,1,2,0.5\nb,1,2,1.25\nTotal,2,4,1.75\n"
-    assert read({"e.csv": edges}).graph_names == ["a", "b"]
+    assert read({"e.csv": edges}).names.graphs == ["a", "b"]
     assert len(read({"e.csv": edges.replace("2,4,1.75", "1,2,9")})) == 3
 
 
@@ -87,8 +87,8 @@ def test_the_message_shows_how_to_load_all_of_tox21(real_data, tmp_path):
         mdw.load_dataset(path)
     shown = shlex.split(str(error.value).rpartition("(--target")[2].rstrip(")."))
     data = mdw.load_dataset(path, target=shown[0])
-    expected = pd.read_csv(path).iloc[np.array(data.lines) - 2, :12]
-    assert data.target_kind == "yes/no" and data.target_names == list(expected) and len(data) > 140
+    expected = pd.read_csv(path).iloc[np.array(data.origin.lines) - 2, :12]
+    assert data.target_kind == "yes/no" and data.names.targets == list(expected) and len(data) > 140
     np.testing.assert_equal(data.targets, expected.to_numpy())
 
 
@@ -108,7 +108,7 @@ def test_edge_lists_have_numbers_for_graphs_or_nodes():
     np.testing.assert_equal(data.targets, [[2, 3], [0.5, np.nan]])
     nodes = "graph,id,mass,size\ng,1,0.5,1\ng,2,0.5,2\nh,1,7,3\nh,2,7,4\nh,3,7,4\n"
     data = read({"e.csv": edges, "n.csv": nodes}, target="mass")
-    assert (data.targets.tolist(), data.attribute_names) == ([[0.5], [7]], ["size"])
+    assert (data.targets.tolist(), data.names.attributes) == ([[0.5], [7]], ["size"])
     network = {"e.csv": "from,to\na,b\nb,c\nc,d\n", "n.csv": "id,income\na,1.5\nb,\nc,9\n"}
     np.testing.assert_equal(read(network, target="income").targets[:, 0], [1.5, np.nan, 9, np.nan])
 

@@ -84,7 +84,7 @@ def test_a_stored_fold_whose_predictions_are_not_numbers_is_trained_again(train,
 def test_a_cell_that_dwarfs_its_column_is_named(train, hubs, model, wild):
     attributes = np.random.RandomState(0).rand(hubs.node_count, 2).astype(np.float32)
     attributes[hubs.node_starts[7] + 3, 1] = wild
-    data = replace(hubs, attributes=attributes, attribute_names=["age", "dose"])
+    data = replace(hubs, attributes=attributes).with_names(attributes=["age", "dose"])
     with pytest.raises(MDWError, match="attribute dose of node 3 of graph 7 is"):
         train(data, model=model, features="attributes")
 

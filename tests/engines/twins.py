@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from mdw.config.models import MODELS
 from mdw.config.settings import SIMILARITIES, make_settings
-from mdw.datasets.dataset import Dataset
+from mdw.datasets.dataset import Dataset, Names
 from mdw.engines.choice import not_compiled
 from mdw.engines.learner import pose
 from mdw.engines.pytorch.batches import DeviceGraphs
@@ -41,7 +41,7 @@ def random_graphs(seed, sizes, target_kind="class", density=0.4):
         targets,
         classes=list("abc") if target_kind == "class" else [],
         target_kind=target_kind,
-        target_names=list("xyz"),
+        names=Names(targets=list("xyz")),
         node_labels=random.randint(3, size=(nodes, 1)).astype(np.int32),
         node_types=list("CNO"),
         attributes=random.choice([-1.5, 0.25, 2], (nodes, 2)).astype(np.float32),

@@ -14,7 +14,9 @@ from mdw.inspection.traces import inspect_network, look_inside, trained
 def club():
     karate = mdw.load_dataset("karate")
     targets = np.where(np.arange(34) % 5 == 0, -1, karate.targets).astype(np.int32)
-    return replace(karate, targets=targets, roles=None, node_names=[f"m{v}" for v in range(34)])
+    return replace(karate, targets=targets, roles=None).with_names(
+        nodes=[f"m{v}" for v in range(34)]
+    )
 
 
 def test_every_unlabelled_node_gets_the_mean_of_the_folds(cli, train, club, tmp_path):

@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -47,7 +46,7 @@ def test_predict_gives_one_row_for_each_row(cli, train, molecules, tmp_path):
     assert [bool(row["note"]) for row in rows] == [False, True, False, True] and "Se" in rows[3][
         "note"
     ]
-    known = molecules.graph(molecules.graph_names.index("C1CC1CO"))
+    known = molecules.graph(molecules.names.graphs.index("C1CC1CO"))
     expected = np.mean(
         [look_inside(trained(run, fold), known).probabilities for fold in range(3)], axis=0
     )
@@ -161,10 +160,10 @@ def test_another_tu_sets_codes_are_mapped_by_name_or_asked_about(cli, train, mut
     ptc = mdw.load_dataset(real_data / "tu" / "PTC_MR.zip")
     read = aligned(predictor_of(run).vocabulary, ptc)
     assert read.shown_types() == ptc.shown_types() and read.node_types != ptc.node_types
-    bonds = [[d.edge_type_names[t] for t in d.edge_types] for d in (read, ptc)]
-    assert bonds[0] == bonds[1] and read.edge_type_names == mutag.edge_type_names
+    bonds = [[d.names.edge_types[t] for t in d.edge_types] for d in (read, ptc)]
+    assert bonds[0] == bonds[1] and read.names.edge_types == mutag.names.edge_types
 
-    unnamed = replace(ptc, type_names={}, edge_type_names={})
+    unnamed = ptc.with_names(node_types={}, edge_types={})
     with pytest.raises(UnknownCodes) as asked:
         mdw.predict(run, unnamed)
     assert (asked.value.dataset, asked.value.part) == ("PTC_MR", "node")
@@ -194,7 +193,7 @@ def test_smiles_are_rebuilt_as_mutagenicity_has_its_molecules(train, real_data, 
         "smiles,class\n" + "".join(f"{smiles},{i % 2}\n" for i, smiles in enumerate(spellings))
     )
     cresol = aligned(predictor_of(run).vocabulary, mdw.load_dataset(file)).graph(0)
-    bonds = [data.edge_type_names[cresol.edge_types[label]] for label in cresol.edge_labels]
+    bonds = [data.names.edge_types[cresol.edge_types[label]] for label in cresol.edge_labels]
     assert Counter(cresol.shown_types()) == {"C": 7, "H": 8, "O": 1}
     assert Counter(bonds) == {"single": 13, "double": 3}
     tables = [mdw.predict(run, source) for source in (spellings, mdw.load_dataset(file))]

@@ -25,7 +25,7 @@ def data_in(page):
 
 def test_the_saved_page_has_every_layer_and_epoch(cli, train, mutag, tmp_path):
     name = "</script><img src=x>"
-    run = train(replace(mutag, graph_names=[name] * len(mutag)))
+    run = train(mutag.with_names(graphs=[name] * len(mutag)))
     cli("inspect", run.id, "--html", tmp_path / "a.html", "--graph", 7, "--graph", 2)
     page = (tmp_path / "a.html").read_text("utf-8")
     graphs = data_in(page)["graphs"]
@@ -88,7 +88,7 @@ def test_dollar_signs_in_names_are_printed_as_they_are(train, hubs):
     name = r"$\oops_^$"
     for data in (
         replace(hubs, classes=[name, "b"]),
-        replace(with_numbers(hubs), target_names=[name]),
+        with_numbers(hubs).with_names(targets=[name]),
     ):
         run = train(replace(data, name=name), folds=1, layers=1)
         figures = {

@@ -61,7 +61,9 @@ def test_the_exported_commands_give_the_same_runs(
     cli, train, hubs, tmp_path, monkeypatch, plan, commands
 ):
     own = with_splits(
-        replace(hubs, name=NASTY, source=""), b'[{"test": [1, 2, 3]}, {"test": [4, 7]}]', "f"
+        replace(hubs, name=NASTY).with_origin(source=""),
+        b'[{"test": [1, 2, 3]}, {"test": [4, 7]}]',
+        "f",
     )
     runs = [train(own, **settings) for settings in plan]
     cli("export", *(run.id for run in runs), "--out", tmp_path / "out")
@@ -78,7 +80,7 @@ def test_network_runs_export_and_rerun(cli, train, tmp_path, monkeypatch, task):
 @pytest.fixture
 def exported(cli, train, hubs, tmp_path):
     runs = [
-        train(replace(hubs, name=NASTY, source=""), model=model, folds=5)
+        train(replace(hubs, name=NASTY).with_origin(source=""), model=model, folds=5)
         for model in ("gin-eps", "mdw-gcn")
     ]
     cli("export", *(run.id for run in runs), "--out", tmp_path / "out")
@@ -199,7 +201,9 @@ def test_own_code_is_exported_unrun_and_reruns(cli, tmp_path, monkeypatch):
 
 def test_five_datasets_export_a_forest_plot_and_the_overall_verdict(cli, train, hubs, tmp_path):
     sets = [
-        replace(hubs, name=f"set {k}", source="", targets=(np.arange(200) // k % 2).astype("i"))
+        replace(hubs, name=f"set {k}", targets=(np.arange(200) // k % 2).astype("i")).with_origin(
+            source=""
+        )
         for k in (1, 2, 4, 5, 10)
     ]
     runs = [train(data, model=model, folds=2) for data in sets for model in ("majority", "size")]

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,15 +24,25 @@ SMALL = make_settings(epochs=3, folds=3, layers=2)
 @pytest.fixture
 def secret(hubs):
     names = [f"SECRET-{i}" for i in range(len(hubs))]
-    return replace(hubs, name="SECRET", source="SECRET", graph_names=names, notes=["SECRET note"])
+    return (
+        replace(hubs, name="SECRET")
+        .with_names(graphs=names)
+        .with_origin(source="SECRET", notes=["SECRET note"])
+    )
 
 
 def test_everything_that_people_see_is_part_of_the_identity(hubs):
     others = {str: "other", list: ["other"], dict: {"other": "x"}, bool: True, int: 7}
-    for field in fields(Dataset):
-        value = others.get(type(getattr(hubs, field.name)), np.full((3, 2), 7))
-        changed = identity(replace(hubs, **{field.name: value})) != identity(hubs)
-        assert changed == (field.name not in LEFT_OUT), field.name
+    groups = [
+        (hubs, partial(replace, hubs)),
+        (hubs.names, hubs.with_names),
+        (hubs.origin, hubs.with_origin),
+    ]
+    for group, changed in groups:
+        for name in {field.name for field in fields(group)} - {"names", "origin"}:
+            value = others.get(type(getattr(group, name)), np.full((3, 2), 7))
+            differs = identity(changed(**{name: value})) != identity(hubs)
+            assert differs == (name not in LEFT_OUT), name
     assert identity(Dataset.from_bytes(hubs.to_bytes())) == identity(hubs)
 
 
@@ -53,7 +64,7 @@ def test_equal_data_takes_over_the_folds_and_none_of_the_names(
     second = train(hubs)
     same_results(first, second)
     assert (second.record.dataset, second.record.identity) == (hubs.name, identity(hubs))
-    assert first.dataset.graph_names == secret.graph_names != second.dataset.graph_names
+    assert first.dataset.names.graphs == secret.names.graphs != second.dataset.names.graphs
     for path in second.folder.iterdir():
         assert b"SECRET" not in path.read_bytes() and first.id.encode() not in path.read_bytes()
     delete_run(first)

@@ -17,7 +17,7 @@ def test_the_id_follows_from_settings_and_content_alone(hubs):
     def name(dataset=hubs, **values):
         return run_for(dataset, make_settings(**{"model": "gin"} | values)).id
 
-    assert name() == name(replace(hubs, source="moved")) == name(features="labels", layers=5)
+    assert name() == name(hubs.with_origin(source="moved")) == name(features="labels", layers=5)
     assert name() == name(model="GIN", fusion_form="softmax", readout="sum")  # these change nothing
     others = [name(seed=1), name(model="d-gcn"), name(replace(hubs, edges=hubs.edges[1:]))]
     assert len({name(), *others}) == 4

@@ -99,7 +99,9 @@ def read_ogb(files: list[File], name: str, reading: Reading, report: Report) -> 
         )
     if not targets.known.any():
         raise MDWError(f"No graph of {name} has a target.")
-    return replace(dataset, lines=list(range(1, items + 1))).subset(np.flatnonzero(targets.known))
+    return dataset.with_origin(lines=list(range(1, items + 1))).subset(
+        np.flatnonzero(targets.known)
+    )
 
 
 def targets_in(file: File | None, items: int, reading: Reading, report: Report) -> Targets:

@@ -324,7 +324,7 @@ def as_graphs(
     owners = np.repeat(np.arange(len(sizes)), sizes)
     dataset = assemble(name, owners, edges, targets, types, attributes, **per_edge)
     folds = mask_roles(graphs, sizes > 0, roles, targets.at(np.flatnonzero(sizes)), "graph", report)
-    return replace(dataset, lines=lines, one_hot_width=width, roles=folds)
+    return replace(dataset, roles=folds).with_origin(lines=lines, one_hot_width=width)
 
 
 def as_molecules(

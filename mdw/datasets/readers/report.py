@@ -1,6 +1,6 @@
 """What a reader has to tell, and the checks that its result is one that can be meant."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from textwrap import shorten
 
 import numpy as np
@@ -42,17 +42,17 @@ def finish(dataset: Dataset, reading: Reading, report: Report | None = None) -> 
                 f"{rejected[0].line} ({shorten(rejected[0].reason, 90, placeholder=' …')}).",
             )
         rejected += dataset.rejected
-        dataset = replace(
-            dataset, columns=report.columns, recipe=report.recipe, rejected=rejected, notes=notes
+        dataset = dataset.with_origin(
+            columns=report.columns, recipe=report.recipe, rejected=rejected, notes=notes
         )
     if reading.labelled:
         return noting_constants(dataset)
-    if dataset.inputs:
+    if dataset.origin.inputs:
         return dataset
-    lines = dataset.lines or range(1, len(dataset) + 1)
+    lines = dataset.origin.lines or range(1, len(dataset) + 1)
     rows = [InputRow(line, i, []) for i, line in enumerate(lines)]
     rows += [InputRow(row.line, None, [], row.reason) for row in dataset.rejected if row.whole]
-    return replace(dataset, inputs=sorted(rows, key=lambda row: row.line))
+    return dataset.with_origin(inputs=sorted(rows, key=lambda row: row.line))
 
 
 def check_choices(name: str, columns: Columns, recipe: Recipe) -> None:

@@ -30,11 +30,11 @@ def check(dataset: Dataset) -> None:
     """Raise unless the arrays fit together: the file may have come from anywhere."""
     for texts in (
         *([dataset.name], dataset.classes, dataset.node_types, dataset.descriptor_types),
-        *(dataset.edge_types, dataset.smiles, dataset.target_names, dataset.graph_names),
+        *(dataset.edge_types, dataset.smiles, dataset.names.targets, dataset.names.graphs),
     ):
         TypeAdapter(list[str]).validate_python(texts)
     TypeAdapter(list[Rejected]).validate_python(dataset.rejected)
-    TypeAdapter(list[InputRow]).validate_python(dataset.inputs)
+    TypeAdapter(list[InputRow]).validate_python(dataset.origin.inputs)
     if not all(is_sound(dataset) for is_sound in (nodes_fit, edges_fit, targets_fit)):
         raise ValueError
     dataset.charges()  # which reads the descriptors' names
@@ -53,7 +53,7 @@ def nodes_fit(dataset: Dataset) -> bool:
         and all(len(arrays[n]) == len(dataset) for n in ("groups", "scaffolds") if n in arrays)
         and all(
             len(each) in (0, len(dataset))
-            for each in (dataset.smiles, dataset.graph_names, dataset.lines)
+            for each in (dataset.smiles, dataset.names.graphs, dataset.origin.lines)
         )
     )
 
@@ -85,6 +85,6 @@ def targets_fit(dataset: Dataset) -> bool:
     allowed = {"number": np.isfinite(known), "yes/no": np.isin(known, (0, 1))}
     return (
         targets.dtype.kind == "f"
-        and targets.shape == (items, len(dataset.target_names))
+        and targets.shape == (items, len(dataset.names.targets))
         and bool(allowed[dataset.target_kind].all())
     )

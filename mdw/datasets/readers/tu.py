@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
@@ -72,7 +71,9 @@ def read_tu(files: list[File], source: str, reading: Reading, report: Report) ->
         Rejected(f"{name}_graph_labels.txt", g, f"graph {g} has no nodes", str(g), whole=True)
         for g in (np.flatnonzero(~present) + 1).tolist()
     ]
-    return describe(replace(dataset, rejected=empty, lines=(np.flatnonzero(present) + 1).tolist()))
+    return describe(
+        dataset.with_origin(rejected=empty, lines=(np.flatnonzero(present) + 1).tolist())
+    )
 
 
 def target_part(parts: dict[str, File], reading: Reading) -> str:

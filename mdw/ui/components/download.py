@@ -91,9 +91,9 @@ def open_typed(typed: str) -> None:
     access.require("add datasets")
     path = Path(typed).expanduser()
     if is_listed(typed):
-        source = load(typed).source
+        source = load(typed).origin.source
     elif path.exists() or len(path.parts) > 1 or path.suffix:
-        source = load(str(path.resolve())).source
+        source = load(str(path.resolve())).origin.source
     else:
         download(source := catalogue_name(typed))
     view.put(dataset=source, adding=None)

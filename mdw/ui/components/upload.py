@@ -65,7 +65,7 @@ def read_uploads(_files: list[UploadedFile], _reading: Reading, key: str) -> Upl
         dataset = build()
     except MDWError as error:
         return Upload(error.with_traceback(None), recipe, rows)
-    return Upload(dataset, dataset.recipe, rows)
+    return Upload(dataset, dataset.origin.recipe, rows)
 
 
 def read_with_corrections(files: list[UploadedFile], how: Reading) -> Dataset | None:
@@ -134,7 +134,7 @@ def target_sentence(dataset: Dataset) -> str:
         return f"Classes: {first_few([f'{name} ({count:,})' for name, count in counts], 8)}."
     if not dataset.has_targets:
         return "No target: for the link task."
-    if len(names := dataset.target_names) > 1:
+    if len(names := dataset.names.targets) > 1:
         each = "a number" if target_of(dataset).numeric else "yes or no"
         return f"{len(names)} targets, each {each}."
     low, middle, high = np.nanpercentile(dataset.targets, [0, 50, 100])
@@ -143,7 +143,7 @@ def target_sentence(dataset: Dataset) -> str:
 
 def target_table(dataset: Dataset) -> pd.DataFrame:
     values = pd.DataFrame(dataset.targets)
-    table = {"Target": dataset.target_names, "Known": values.count(), "Blank": values.isna().sum()}
+    table = {"Target": dataset.names.targets, "Known": values.count(), "Blank": values.isna().sum()}
     if not target_of(dataset).numeric:
         return pd.DataFrame(table | {"Yes": values.eq(1).sum(), "No": values.eq(0).sum()})
     return pd.DataFrame(
@@ -152,10 +152,10 @@ def target_table(dataset: Dataset) -> pd.DataFrame:
 
 
 def graph_caption(graph: Dataset) -> str:
-    parts = [name[:40] + "…" * (len(name) > 40) for name in graph.graph_names]
+    parts = [name[:40] + "…" * (len(name) > 40) for name in graph.names.graphs]
     if graph.classes:
         parts.append(graph.shown_classes[graph.targets[0]])
-    elif len(graph.target_names) == 1:
+    elif len(graph.names.targets) == 1:
         parts.append(f"{graph.targets[0, 0]:.4g}")
     return " · ".join(parts)
 
@@ -167,7 +167,7 @@ def preview(dataset: Dataset) -> None:
         + plain(target_sentence(dataset))
     )
     notes([*filter(None, [folds_sentence(dataset)]), *dataset.notes])
-    if len(dataset.target_names) > 1:
+    if len(dataset.names.targets) > 1:
         table = target_table(dataset)
         st.dataframe(table, hide_index=True, height=min(215, 38 + 35 * len(table)))
     for index, column in enumerate(st.columns(min(4, len(dataset)))):

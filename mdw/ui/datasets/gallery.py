@@ -54,7 +54,7 @@ def first_page(_: object) -> None:
 
 
 def search_box(dataset: Dataset) -> str:
-    named = dataset.node_names if dataset.is_network else dataset.graph_names
+    named = dataset.names.nodes if dataset.is_network else dataset.names.graphs
     ways = ", ".join(["name"] * bool(named) + ["SMILES"] * bool(dataset.smiles))
     return view.text(
         "Find a node" if dataset.is_network else "Find a graph",
@@ -94,7 +94,7 @@ def thumbnail(target: Target, column: int, index: int, slot: int) -> None:
     dataset = target.dataset
     graph = dataset.graph(index)
     drawing = show_thumbnail(graph, f"gallery-{slot}")
-    name = dataset.graph_names[index] if dataset.graph_names else f"{graph.node_count} nodes"
+    name = dataset.names.graphs[index] if dataset.names.graphs else f"{graph.node_count} nodes"
     part = "" if len(drawing.nodes) == graph.node_count else f", {len(drawing.nodes)} shown"
     short = name if len(name) <= 22 else f"{name[:21]}…"
     with st.container(gap=None):
@@ -118,7 +118,7 @@ def whole_network(target: Target, column: int, text: str) -> None:
     if text and node is None:
         st.info(f"No node matches “{plain(text[:80])}”.")
     if node is not None:
-        names = [network.node_names[i] if network.node_names else f"Node {i}" for i in found[:7]]
+        names = [network.names.nodes[i] if network.names.nodes else f"Node {i}" for i in found[:7]]
         about = [f"{names[0]} has {counted(int(network.degrees[node]), 'neighbour')}"]
         about += [truth(target, node, column)] if network.has_targets else []
         others = f" Also matching: {first_few(names[1:], 5)}." if names[1:] else ""

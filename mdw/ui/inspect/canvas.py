@@ -95,10 +95,10 @@ def described(scene: Scene) -> np.ndarray:
 def origin(scene: Scene) -> str:
     """What finds this graph again in the user's own file."""
     data = scene.dataset
-    if not data.graph_names:
+    if not data.names.graphs:
         return ""
-    where = f" :gray[from line {data.lines[scene.index]}]" if data.lines else ""
-    return f"**{plain(data.graph_names[scene.index][:45] or 'Unnamed')}**{where}"
+    where = f" :gray[from line {data.origin.lines[scene.index]}]" if data.origin.lines else ""
+    return f"**{plain(data.names.graphs[scene.index][:45] or 'Unnamed')}**{where}"
 
 
 def node_line(scene: Scene) -> str:
@@ -106,8 +106,8 @@ def node_line(scene: Scene) -> str:
     if (node := scene.node) is None:
         stage = ", or a stage above to draw it large" if scene.depth else ""
         return f":gray[Click a node to see its values{stage}.]"
-    kind = graph.node_names[node] if graph.node_names else graph.shown_types()[node]
-    kind = f"type {kind}" if is_code(kind) and not graph.node_names else kind
+    kind = graph.names.nodes[node] if graph.names.nodes else graph.shown_types()[node]
+    kind = f"type {kind}" if is_code(kind) and not graph.names.nodes else kind
     parts = [f"degree {graph.degrees[node]}"]
     if scene.weights is not None:
         parts.append(f"degree weight **{scene.weights[node]:.3g}**")

@@ -57,7 +57,7 @@ def epoch_picker(run: Run, fold: int, **layout: int) -> int | None:
 
 def finder(dataset: Dataset) -> None:
     kind = "node" if dataset.is_network else "graph"
-    if not (dataset.node_names if dataset.is_network else dataset.graph_names or dataset.smiles):
+    if not (dataset.names.nodes if dataset.is_network else dataset.names.graphs or dataset.smiles):
         return
     opened = st.session_state.get("finds", 0)  # a new key closes the menu
 
@@ -163,7 +163,7 @@ def save_menu(scene: Scene) -> None:
                 items,
                 [item for item in usual_items(run) if item != current],
                 format_func=lambda g: (
-                    f"{g}: {names[g][:30]}" if run.dataset.graph_names else str(g)
+                    f"{g}: {names[g][:30]}" if run.dataset.names.graphs else str(g)
                 ),
                 max_selections=MAX_SAVED - 1,
                 select_all=False,

@@ -79,7 +79,7 @@ def type_choices(scene: Scene, node: int) -> dict[str, str]:
         if counts[code] and code != labels[node, 0]
     }
     return {
-        f"type-{node}-{code}": data.type_names.get(name) or name
+        f"type-{node}-{code}": data.names.node_types.get(name) or name
         for code, name in spelled.items()
         if name in scene.model.encoding.types
     }

@@ -64,11 +64,8 @@ def as_network(name: str, parts: Parts, recipe: Recipe, labelled: bool, report: 
         return [cells[row] for row in nodes.rows] + [""] * len(added)
 
     return replace(
-        network,
-        node_names=nodes.names + added,
-        attribute_names=nodes.attribute_names,
-        roles=column_folds(recipe.all("split"), cells_of, targets, report),
-    )
+        network, roles=column_folds(recipe.all("split"), cells_of, targets, report)
+    ).with_names(nodes=nodes.names + added, attributes=nodes.attribute_names)
 
 
 def holder(parts: Parts, role: str) -> Part | None:
@@ -141,13 +138,14 @@ def as_graphs(name: str, parts: Parts, recipe: Recipe, labelled: bool, report: R
     )
     groups = [code_groups(graph_labels(parts, c, ids), ids) for c in recipe.all("group")]
     splits = recipe.all("split")
-    dataset = replace(
-        dataset,
-        graph_names=ids,
-        groups=next(iter(groups), None),
-        roles=column_folds(splits, lambda c: graph_labels(parts, c, ids), targets, report),
-        lines=[lines.get(graph, ("", 0))[1] for graph in ids],
-        attribute_names=nodes.attribute_names,
+    dataset = (
+        replace(
+            dataset,
+            groups=next(iter(groups), None),
+            roles=column_folds(splits, lambda c: graph_labels(parts, c, ids), targets, report),
+        )
+        .with_names(graphs=ids, attributes=nodes.attribute_names)
+        .with_origin(lines=[lines.get(graph, ("", 0))[1] for graph in ids])
     )
     if labelled:
         return dataset
@@ -158,7 +156,7 @@ def as_graphs(name: str, parts: Parts, recipe: Recipe, labelled: bool, report: R
         )
         for g, (_, line) in lines.items()
     ]
-    return replace(dataset, input_columns=header, inputs=rows)
+    return dataset.with_origin(input_columns=header, inputs=rows)
 
 
 def graph_rows(parts: Parts) -> tuple[list[str], dict[str, list[str]]]:

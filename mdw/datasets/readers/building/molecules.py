@@ -39,13 +39,13 @@ def build_molecules(name: str, part: Part, recipe: Recipe, report: Report) -> Da
         return [cells[row] for row in kept]
 
     if title := part.recipe.one("name"):
-        names = [own or text for own, text in zip(cells_of(title), dataset.graph_names)]
-        dataset = replace(dataset, graph_names=names)
+        names = [own or text for own, text in zip(cells_of(title), dataset.names.graphs)]
+        dataset = dataset.with_names(graphs=names)
     if group := part.recipe.one("group"):
         groups = code_groups(categories(part.labels(group)), range(table.count))
         dataset = replace(dataset, groups=groups[kept])
     if not labelled:
-        return replace(dataset, **input_fields(table, problems, structure))
+        return dataset.with_origin(**input_fields(table, problems, structure))
     splits = part.recipe.all("split")
     roles = column_folds(splits, cells_of, targets.at(kept), report, dataset.smiles)
     return replace(dataset, roles=roles)
@@ -83,12 +83,14 @@ def parse_molecules(
         first = f" Line {lost[0].line}: {lost[0].reason}." if lost else ""
         raise MDWError(f"There is no usable molecule in {table.name}.{first}")
     report.note("The models don't see stereochemistry or isotopes.")
-    dataset = replace(
-        molecules.dataset(name, targets.at(kept)),
-        smiles=smiles,
-        scaffolds=code_labels(scaffolds)[0],
-        graph_names=[texts[row] for row in kept] if is_smiles else smiles,
-        lines=[table.lines[row] for row in kept],
+    dataset = (
+        replace(
+            molecules.dataset(name, targets.at(kept)),
+            smiles=smiles,
+            scaffolds=code_labels(scaffolds)[0],
+        )
+        .with_names(graphs=[texts[row] for row in kept] if is_smiles else smiles)
+        .with_origin(lines=[table.lines[row] for row in kept])
     )
     return dataset, problems
 

@@ -5,6 +5,7 @@ from html import escape
 import numpy as np
 import pandas as pd
 
+from mdw.audit.facts import folds_sentence
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.store.naming import describe, notes_of
@@ -17,7 +18,7 @@ SHOWN_ROWS = 5
 
 def dataset_frame(dataset: Dataset) -> pd.DataFrame:
     """One row for each graph, or for each node of a network."""
-    names = dataset.node_names if dataset.is_network else dataset.graph_names
+    names = dataset.names.nodes if dataset.is_network else dataset.names.graphs
     columns: dict[str, object] = {"name": names} if names else {}
     if dataset.is_network:
         columns["degree"] = dataset.degrees
@@ -31,11 +32,23 @@ def dataset_frame(dataset: Dataset) -> pd.DataFrame:
 
 def dataset_html(dataset: Dataset) -> str:
     table = dataset_frame(dataset)
-    about = f"{dataset.node_count:,} nodes and {len(dataset.edges):,} edges. {dataset.description}"
+    about = f"{dataset.node_count:,} nodes and {len(dataset.edges):,} edges. "
+    about += dataset.origin.description
     return (
         f"<p><b>{escape(dataset.name)}</b>: {escape(about)}</p>{table.head(SHOWN_ROWS).to_html()}"
         f"<p>The first of {len(table):,} rows. {escape(' '.join(dataset.notes))}</p>"
+        + recipe_html(dataset)
     )
+
+
+def recipe_html(dataset: Dataset) -> str:
+    if dataset.origin.credit or not (rows := dataset.origin.recipe.rows()):
+        return ""
+    said = "<br>".join(
+        escape(str(each)) for each in [*dataset.origin.recipe.tables, folds_sentence(dataset)]
+    )
+    table = pd.DataFrame(rows, columns=["File", "Column", "Role", ""])
+    return f"<p>{said}</p>{table.to_html(index=False)}"
 
 
 def run_frame(run: Run) -> pd.DataFrame:

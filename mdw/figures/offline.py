@@ -26,7 +26,7 @@ def page(title: str, js: str, data: Any) -> str:
 def entry(timeline: Timeline) -> dict[str, Any]:
     scene = timeline.selection
     (kind, item), data = scene.item, scene.dataset
-    names = data.node_names if data.is_network else data.graph_names
+    names = data.names.nodes if data.is_network else data.names.graphs
     title = data.name if item is None else f"{kind.capitalize()} {item}"
     title += f": {names[item]}" if names and item is not None and names[item] else ""
     about = ""
@@ -46,7 +46,7 @@ def inspection_page(timelines: list[Timeline], choice: dict[str, Any] | None = N
     """
     run, data = timelines[0].run, timelines[0].selection.dataset
     title = f"{describe(run)} on {data.name}"
-    footer = f"Stored from MDW's run {run.id}. {data.credit}"
+    footer = f"Stored from MDW's run {run.id}. {data.origin.credit}"
     graphs = list(map(entry, timelines))
     content = {"title": title, "footer": footer, "graphs": graphs, "choice": choice}
     return page(title, script(*INSPECTOR, "saved", entry="renderSaved"), content)

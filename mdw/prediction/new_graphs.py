@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.loading import is_listed, read_source
+from mdw.datasets.loading import is_listed, read_source, tables_given
 from mdw.datasets.options import Reading, make_columns
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
@@ -39,7 +39,7 @@ def answers_for(model: Predictor, new: Dataset) -> Answers:
     partial = {row.graph for row in new.rejected if row.graph and not row.whole}
 
     def scored(graph: int) -> Row:
-        name = new.graph_names[graph] if new.graph_names else f"graph {graph}"
+        name = new.names.graphs[graph] if new.names.graphs else f"graph {graph}"
         notes = [f"unlike the training data: {'; '.join(strange[graph])}"] if strange[graph] else []
         note = "; ".join([PARTIAL] * (name in partial) + notes)
         said = answer(target, by_fold[:, graph])
@@ -51,14 +51,14 @@ def answers_for(model: Predictor, new: Dataset) -> Answers:
     rows = [
         {"line": row.line, "graph": row.graph}
         | (lost(row.problem) if row.graph is None else scored(row.graph))
-        | {"input": dict(zip(new.input_columns, row.cells))}
-        for row in new.inputs
+        | {"input": dict(zip(new.origin.input_columns, row.cells))}
+        for row in new.origin.inputs
     ]
-    cells = [row.cells for row in new.inputs]
-    return Answers(target, rows, ("line", "name"), new.input_columns, cells)
+    cells = [row.cells for row in new.origin.inputs]
+    return Answers(target, rows, ("line", "name"), new.origin.input_columns, cells)
 
 
-def read_new(source: Any, reading: Reading, *tables: str | Path | None) -> Dataset:
+def read_new(source: Any, reading: Reading, nodes: Any = None, graphs: Any = None) -> Dataset:
     listed = list(source) if isinstance(source, list | tuple | pd.Series) else []
     if listed and all(isinstance(each, str) for each in listed):
         return read_smiles(listed, reading, named=False)
@@ -66,7 +66,7 @@ def read_new(source: Any, reading: Reading, *tables: str | Path | None) -> Datas
         raise MDWError(
             f"There is no file or dataset called {source}. Give SMILES as a list, or with --smiles."
         )
-    return read_source(source, reading, tuple(Path(path).expanduser() for path in tables if path))
+    return read_source(source, reading, tables_given(nodes, graphs))
 
 
 def predict(

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -54,7 +53,7 @@ def export_files(comparison: Comparison, insides: Sequence[Highlights] = ()) -> 
     copies = {dataset_argument(run): run for run in comparison.runs}
     for source, run in copies.items():
         if source.startswith("data/"):
-            files[source] = replace(run.dataset, source="").to_bytes()
+            files[source] = run.dataset.with_origin(source="").to_bytes()
     for run in comparison.runs:
         files |= run_files(run)
     for name, plot, height in plots(comparison, insides):

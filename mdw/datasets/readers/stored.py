@@ -9,10 +9,11 @@ from mdw.datasets.dataset import PER_NODE, Dataset, InputRow, Rejected
 from mdw.datasets.edges import edge_keys
 from mdw.datasets.options import Reading
 from mdw.datasets.readers.files import File
+from mdw.datasets.readers.report import Report
 from mdw.errors import MDWError
 
 
-def read_stored(file: File, reading: Reading) -> Dataset:
+def read_stored(file: File, reading: Reading, report: Report) -> Dataset:
     try:
         dataset = Dataset.from_bytes(file.read())
         check(dataset)
@@ -29,11 +30,11 @@ def check(dataset: Dataset) -> None:
     """Raise unless the arrays fit together: the file may have come from anywhere."""
     for texts in (
         *([dataset.name], dataset.classes, dataset.node_types, dataset.descriptor_types),
-        *(dataset.edge_types, dataset.smiles, dataset.target_names, dataset.graph_names),
+        *(dataset.edge_types, dataset.smiles, dataset.names.targets, dataset.names.graphs),
     ):
         TypeAdapter(list[str]).validate_python(texts)
     TypeAdapter(list[Rejected]).validate_python(dataset.rejected)
-    TypeAdapter(list[InputRow]).validate_python(dataset.inputs)
+    TypeAdapter(list[InputRow]).validate_python(dataset.origin.inputs)
     if not all(is_sound(dataset) for is_sound in (nodes_fit, edges_fit, targets_fit)):
         raise ValueError
     dataset.charges()  # which reads the descriptors' names
@@ -50,7 +51,10 @@ def nodes_fit(dataset: Dataset) -> bool:
         and all(within(arrays[n], 0, len(types)) for n, types in named.items() if n in arrays)
         and not np.isinf(arrays.get("attributes", 0)).any()
         and all(len(arrays[n]) == len(dataset) for n in ("groups", "scaffolds") if n in arrays)
-        and len(dataset.smiles) in (0, len(dataset))
+        and all(
+            len(each) in (0, len(dataset))
+            for each in (dataset.smiles, dataset.names.graphs, dataset.origin.lines)
+        )
     )
 
 
@@ -81,6 +85,6 @@ def targets_fit(dataset: Dataset) -> bool:
     allowed = {"number": np.isfinite(known), "yes/no": np.isin(known, (0, 1))}
     return (
         targets.dtype.kind == "f"
-        and targets.shape == (items, len(dataset.target_names))
+        and targets.shape == (items, len(dataset.names.targets))
         and bool(allowed[dataset.target_kind].all())
     )

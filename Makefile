@@ -6,7 +6,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscop
 export PIP_COMPILE := 0
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-quick check gpu-check
+.PHONY: run test test-quick check keywords gpu-check
 
 run: .venv/compiled
 	$(BIN)/mdw app
@@ -26,6 +26,9 @@ check: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+keywords: .venv/installed
+	$(BIN)/python -m mdw.api.write_keywords
 
 # On a machine with a CUDA card: the tests that are skipped elsewhere, then tables for the docs.
 gpu-check: .venv/installed

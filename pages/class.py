@@ -1,14 +1,14 @@
 import streamlit as st
 
+from mdw.api.runs import identity
 from mdw.classroom.results import seed_table
 from mdw.classroom.room import Classroom
 from mdw.figures.seeds import seed_chart
-from mdw.store.identity import identity
 from mdw.ui import access, view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.class_downloads import class_downloads
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
-from mdw.ui.components.progress import main_models, start_button
+from mdw.ui.components.progress import start_button, usual_plan
 from mdw.ui.components.run_picker import all_runs, runs_on
 from mdw.ui.components.sharing import show_link
 from mdw.ui.data import identity_of
@@ -22,7 +22,7 @@ with controls:
     st.title("Class", width="content")
     source = dataset_picker()
 dataset = open_graphs(source)
-if ids := start_button(controls, f"Train with my seed, {person.seed}", main_models(dataset)):
+if ids := start_button(controls, f"Train with my seed, {person.seed}", usual_plan(dataset)):
     view.go("train", runs=ids, models=None, run=None)
 with controls:
     class_downloads(person)
@@ -31,7 +31,7 @@ st.markdown(
     "Everybody runs the same experiment, each with a seed of their own. Is the gap between two "
     "models larger than the gap between you and your neighbour?"
 )
-if person.may("share with the class"):
+if person.is_teacher:
     show_link(room, "class", {"dataset": source})
 
 

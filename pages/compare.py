@@ -1,14 +1,13 @@
 import streamlit as st
 
-from mdw.comparison.comparison import line_up
+from mdw.api.planning import plan_comparison
 from mdw.config.limits import MAX_REPEATS
-from mdw.config.settings import usual_settings
 from mdw.ui import view
 from mdw.ui.compare.controls import chosen_sources, own_folds, task_picker
 from mdw.ui.compare.results import results
 from mdw.ui.components.dataset_picker import open_dataset
 from mdw.ui.components.progress import start_button
-from mdw.ui.components.run_picker import has_all, runs_for
+from mdw.ui.components.run_picker import has_all
 from mdw.ui.components.settings import model_picker, settings_row
 from mdw.ui.components.unfinished import offer_unfinished
 
@@ -35,16 +34,14 @@ with controls:
     )
     # Uploaded folds are the split, so no other can be chosen beside them.
     hidden = ["split"] if supplied else []
-    values, device = settings_row(
-        ["folds", "metric"], hidden, usual_settings(task), datasets, models
-    )
+    values = settings_row(["folds", "metric"], datasets, models, task, hidden)
 
-wanted = line_up(datasets, models, repeats, task=task, **values)
-start_button(controls, "Compare", wanted, device)
-offer_unfinished(wanted)
+plan = plan_comparison(datasets, models, repeats, **values)
+start_button(controls, "Compare", plan)
+offer_unfinished(plan)
 
-if has_all(wanted):
-    runs = runs_for(wanted)
+if has_all(plan):
+    runs = plan.runs
     if supplied:
         view.pin(**{"folds-of": runs[0].id})  # a link can't hold the file, but a run has its folds
     results(runs, models, datasets)

@@ -9,7 +9,7 @@ from mdw.ui.datasets.gallery import gallery
 from mdw.ui.datasets.managing import manage_menu
 from mdw.ui.datasets.summary import audit_list, distributions, numbers
 
-adding = access.may("add datasets") and bool(view.get("adding"))
+adding = access.is_teacher() and bool(view.get("adding"))
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Add a dataset" if adding else "Datasets", width="content")
     st.space("stretch")
@@ -17,7 +17,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         st.button("Back", icon=":material/arrow_back:", on_click=lambda: view.put(adding=None))
     else:
         source = dataset_picker(networks_too=True, width=280)
-        if access.may("add datasets"):
+        if access.is_teacher():
             st.button("Add a dataset", icon=":material/add:", on_click=lambda: view.put(adding=1))
         manage_menu(source)
 

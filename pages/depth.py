@@ -5,7 +5,7 @@ from mdw.config.settings import DEPTHS
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.export_buttons import export_button
 from mdw.ui.components.progress import start_button, watch
-from mdw.ui.components.run_picker import has_all, runs_for
+from mdw.ui.components.run_picker import has_all, own_runs
 from mdw.ui.components.settings import model_picker, settings_row
 from mdw.ui.components.unfinished import offer_unfinished
 from mdw.ui.depth import curve, explanation, planned, sweep_controls
@@ -20,16 +20,15 @@ controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     over, points = sweep_controls("graph", DEPTHS)
     in_sight = [name for name in ("epochs", "folds") if name != over]
-    values, device = settings_row(in_sight, without=[over], data=dataset, models=models)
+    values = settings_row(in_sight, [dataset], models, without=[over])
 
 plan = planned(dataset, models, over, points, values)
-wanted = plan.wanted
-start_button(controls, "Run the sweep", wanted, device)
-offer_unfinished(wanted)
-runs = runs_for(wanted)
+start_button(controls, "Run the sweep", plan)
+offer_unfinished(plan)
+runs = own_runs(plan.runs)
 
-if not has_all(wanted):
-    stored = f" It reuses what is stored: {len(runs)} of {len(wanted)} runs." if runs else ""
+if not has_all(plan):
+    stored = f" It reuses what is stored: {len(runs)} of {len(plan.specs)} runs." if runs else ""
     st.info(
         "Does a model get worse as it gets deeper? Choose models and depths, or another setting to "
         f"vary, and press **Run the sweep**.{stored}",
@@ -37,6 +36,6 @@ if not has_all(wanted):
     )
 if runs:
     with controls:
-        export_button(runs if has_all(wanted) else [])
+        export_button(runs if has_all(plan) else [])
     watch(runs, lambda: curve(runs, plan))
     explanation(runs, over)

@@ -3,7 +3,7 @@ import streamlit as st
 from mdw.ui import view
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.download import offer_mutag
-from mdw.ui.components.progress import main_models, start_button
+from mdw.ui.components.progress import start_button, usual_plan
 from mdw.ui.components.widgets import picture
 from mdw.ui.playground import knobs, playground
 
@@ -29,7 +29,7 @@ with controls, st.container(gap="xxsmall"):
     actions = st.container(horizontal=True, vertical_alignment="center")
 
 with st.container(key="ten-folds"):  # a refusal appears here, and doesn't restart the playground
-    if ids := start_button(actions, "Train GCN, GIN and MDW-GCN", main_models(dataset)):
+    if ids := start_button(actions, "Train GCN, GIN and MDW-GCN", usual_plan(dataset)):
         view.go("train", runs=ids, models=None, run=None)
 playground(dataset, *chosen)
 offer_mutag()

@@ -1,12 +1,12 @@
 import streamlit as st
 
-from mdw.config.settings import make_settings, usual_settings
+from mdw.api.planning import plan_training
 from mdw.ui import view
 from mdw.ui.components.baselines import stored_baselines, with_quick_baselines
 from mdw.ui.components.dataset_picker import network_picker, open_network
 from mdw.ui.components.progress import start_button, watch
 from mdw.ui.components.results import score_line
-from mdw.ui.components.run_picker import runs_for
+from mdw.ui.components.run_picker import own_runs
 from mdw.ui.components.settings import MODEL_HELP, settings_row
 from mdw.ui.components.widgets import plain
 from mdw.ui.models import model_label
@@ -37,16 +37,16 @@ with controls:
         width=150,
         help=MODEL_HELP,
     )
-    values, device = settings_row([], [], usual_settings(task, model), dataset, [model])
-wanted = [(dataset, make_settings(model=model, task=task, **values))]
-start_button(controls, "Train", with_quick_baselines(wanted), device)
+    values = settings_row([], [dataset], [model], task)
+plan = plan_training(dataset, [model], **values)
+start_button(controls, "Train", with_quick_baselines(plan))
 st.caption(
     plain(
         f"{dataset.name}: {dataset.node_count:,} nodes, {len(dataset.edges):,} edges. "
         f"{dataset.origin.description} {dataset.origin.credit}"
     )
 )
-runs = runs_for(wanted)
+runs = own_runs(plan.runs)
 baselines = stored_baselines(runs)
 if runs:
     view.remember(run=runs[0].id)  # Inspect opens on it
@@ -57,7 +57,7 @@ view.tabs(
     {
         "network": lambda: network(dataset, runs),
         "curves": lambda: learning(runs, baselines),
-        "depth": lambda: depth_sweep(dataset, model, values | {"task": task}, device),
+        "depth": lambda: depth_sweep(dataset, model, values),
     },
     {"network": "Network", "curves": "Curves", "depth": "Depth"},
 )

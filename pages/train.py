@@ -1,7 +1,6 @@
 import streamlit as st
 
-from mdw.config.settings import make_settings
-from mdw.store.runs import run_for
+from mdw.api.planning import plan_training
 from mdw.ui import view
 from mdw.ui.components.baselines import with_quick_baselines
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
@@ -23,11 +22,11 @@ with mistakes_as_sentences():  # stored runs open even when their dataset has go
     with top:
         models = model_picker(data=[dataset])
     with controls:
-        values, device = settings_row(["layers", "epochs", "folds"], data=dataset, models=models)
-    wanted = [(dataset, make_settings(model=model, **values)) for model in models]
-    if ids := start_button(controls, "Train", with_quick_baselines(wanted), device):
-        view.put(runs=ids[: len(wanted)], run=None)
-    asked_for = [run_for(*request) for request in wanted]
+        values = settings_row(["layers", "epochs", "folds"], [dataset], models)
+    plan = plan_training(dataset, models, **values)
+    if ids := start_button(controls, "Train", with_quick_baselines(plan)):
+        view.put(runs=ids[: len(models)], run=None)
+    asked_for = plan.runs
 
 if runs := open_runs(view.get_list("runs")):
     other_settings_note(runs, asked_for)

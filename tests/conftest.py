@@ -9,10 +9,11 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from mdw.cli import main
-from mdw.config.settings import make_settings
 from mdw.datasets.loading import find, load_dataset
+from mdw.experiments.plan import Plan
 from mdw.experiments.pool import ONE_THREAD, LocalPool
 from mdw.experiments.scheduler import Scheduler
+from mdw.experiments.spec import resolve
 from tests.browser.driver import Server, Tab, browser_session, chromium_path
 from tests.support import missing
 
@@ -75,8 +76,8 @@ def scheduler():
 @pytest.fixture(scope="session")
 def train(scheduler):
     def train(dataset, **values):
-        wanted = make_settings(**{"epochs": 3, "folds": 3, "layers": 2} | values)
-        return scheduler.wait(scheduler.start([(dataset, wanted)]))[0]
+        spec = resolve(dataset, **{"epochs": 3, "folds": 3, "layers": 2} | values)
+        return scheduler.wait(scheduler.start(Plan([spec])))[0]
 
     return train
 
@@ -84,8 +85,8 @@ def train(scheduler):
 @pytest.fixture
 def cli(scheduler, monkeypatch):
     """Run a command on the warm workers. With --json, gives the value; with fails, the message."""
-    monkeypatch.setattr("mdw.cli.progress.Scheduler", lambda pool: nullcontext(scheduler))
-    monkeypatch.setattr("mdw.api.commands.Scheduler", lambda pool: nullcontext(scheduler))
+    for module in ("planning", "training"):
+        monkeypatch.setattr(f"mdw.api.{module}.Scheduler", lambda pool: nullcontext(scheduler))
 
     def cli(*arguments, fails=False):
         result = CliRunner().invoke(main, [str(a) for a in arguments], catch_exceptions=False)

@@ -11,6 +11,11 @@ import pytest
 from hypothesis import strategies as st
 
 from mdw.datasets.assembly import assemble
+from mdw.engines import fold
+from mdw.engines.choice import engine_for
+from mdw.experiments.plan import Plan
+from mdw.experiments.spec import resolve
+from mdw.tasks.defaults import for_data
 
 ROOT = Path(__file__).parent.parent
 TOY = {
@@ -51,8 +56,8 @@ def alive(process):
 
 
 def same_results(a, b):
-    for fold in range(a.settings.folds):
-        x, y = a.result(fold), b.result(fold)
+    for number in range(a.settings.folds):
+        x, y = a.result(number), b.result(number)
         assert x.scores.history == y.scores.history
         np.testing.assert_equal(x.weights, y.weights)
 
@@ -77,3 +82,26 @@ def serving(handler, monkeypatch, variable="MDW_TU_URL"):
         monkeypatch.setenv(variable, f"http://127.0.0.1:{server.server_port}")
         yield
         server.shutdown()
+
+
+def spec(dataset, settings, device="auto"):
+    """The RunSpec for settings that a test has made."""
+    return resolve(dataset, device=device, **settings.model_dump())
+
+
+def plan_of(wanted, device="auto"):
+    return Plan([spec(dataset, settings, device) for dataset, settings in wanted])
+
+
+def resolved(dataset, settings):
+    return spec(dataset, settings).settings
+
+
+def create_run(dataset, settings):
+    return spec(dataset, settings).create()
+
+
+def train_fold(dataset, settings, *arguments, **options):
+    """One fold in this process, with the defaults filled in but no check of the data."""
+    settled = for_data(dataset, settings).but(engine=engine_for(settings))
+    return fold.train_fold(dataset, settled, *arguments, **options)

@@ -76,7 +76,8 @@ def test_the_examples_run_from_the_wheel(installed, tmp_path, mutag):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     shown = [output.get("data", {}) for output in outputs]
     site = variables["PYTHONPATH"].split(os.pathsep)[0]
-    assert outputs[-1]["text"].startswith(site) and (Path(site) / "mdw" / "py.typed").exists()
+    assert outputs[-1]["text"].startswith(site)
+    assert (Path(site) / "mdw" / "py.typed").exists()
     assert any("MeanContrast" in data.get("text/html", "") for data in shown)
     assert any("image/svg+xml" in data for data in shown)
 

@@ -1,1 +1,1 @@
-"""MDW from Python: the commands as functions, and how their results look in a notebook."""
+"""Every action, once. The library is these functions, and commands and pages go through them."""

@@ -1,18 +1,15 @@
-"""The keywords of train, compare and depth, for editors. A test holds them to the flags."""
+"""The keywords of train, compare and depth, for editors. `make keywords` writes this file."""
+# fmt: off
+# ruff: noqa: E501
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, TypedDict
-
-from pandas import DataFrame
-
-from mdw.config.settings import MetricName
+from typing import Any, Literal, TypedDict
 
 
 class Keywords(TypedDict, total=False):
-    # Settings, besides the model and its layers.
-    task: Literal["graph", "node", "link"]
-    metric: MetricName
+    task: Literal['graph', 'node', 'link']
+    metric: Literal['auto', 'accuracy', 'balanced_accuracy', 'macro_f1', 'roc_auc', 'average_precision', 'log_loss', 'rmse', 'mae', 'r2']
     hidden: int
     epochs: int
     folds: int
@@ -21,29 +18,27 @@ class Keywords(TypedDict, total=False):
     learning_rate: float
     dropout: float
     weight_decay: float
-    features: Literal["auto", "labels", "attributes", "both", "degree", "constant", "identity"]
+    features: Literal['auto', 'labels', 'attributes', 'both', 'degree', 'constant', 'identity']
     descriptors: bool
     edge_types: bool
     edge_weights: bool
-    readout: Literal["auto", "sum", "mean", "max"]
+    readout: Literal['auto', 'sum', 'mean', 'max']
     input_head: bool
-    norm: Literal["auto", "batch", "none"]
+    norm: Literal['auto', 'batch', 'none']
     residual: bool
     degree_power: float
     degree_weight: str | Callable
-    weight_form: Literal["linear", "log"]
+    weight_form: Literal['linear', 'log']
     similarity: str | Callable
-    fusion_form: Literal["cosine", "softmax"]
+    fusion_form: Literal['cosine', 'softmax']
     heads: int
     embedding: int
     tune: bool
     grid: str | Sequence[str] | Mapping[str, Sequence[float]]
-    engine: Literal["auto", "compiled", "torch"]
-    split: Literal["auto", "stratified", "duplicates", "group", "scaffold", "given"]
-
-    # How to read a file.
+    engine: Literal['auto', 'compiled', 'torch']
+    split: Literal['auto', 'stratified', 'duplicates', 'group', 'scaffold', 'given']
     target: str | Sequence[str]
-    target_kind: Literal["class", "number"]
+    target_kind: Literal['class', 'number']
     threshold: float
     smiles_column: str
     edge_from: str
@@ -62,17 +57,15 @@ class Keywords(TypedDict, total=False):
     keep: str | Sequence[str]
     header: bool
     separator: str
-    decimal: Literal[".", ","]
+    decimal: Literal['.', ',']
     encoding: str
-    nodes: str | Path | DataFrame
-    graphs: str | Path | DataFrame
+    nodes: Any
+    graphs: Any
     splits: str | Path
-
-    # Where to train.
-    device: Literal["auto", "cpu", "cuda", "mps"]
+    device: Literal['auto', 'cpu', 'cuda', 'mps']
     workers: int | None
     scheduler: str | None
-    progress: bool  # by default, a bar is shown in a terminal or a notebook
+    progress: bool
 
 
 class KeywordsWithLayers(Keywords, total=False):

@@ -1,5 +1,6 @@
 """What mdw.depth gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from mdw.store.run import Run
 @dataclass(repr=False)
 class Sweep:
     over: str  # the setting that varies
-    values: list[float]
+    values: Sequence[float]
     runs: list[Run]
 
     def __repr__(self) -> str:

@@ -5,12 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from mdw.api.runs import Run, describe
 from mdw.classroom.room import TEACHER
 from mdw.classroom.rules import Person, credited_seat
 from mdw.classroom.votes import guesses
 from mdw.errors import MDWError
-from mdw.store.naming import describe
-from mdw.store.run import Run
 from mdw.teaching.questions import QUESTIONS
 
 ACTION = "download the class's results"
@@ -22,7 +21,7 @@ RUN_COLUMNS = [
 
 
 def vote_table(teacher: Person) -> pd.DataFrame:
-    teacher.require(ACTION)
+    teacher.require_teacher(ACTION)
     rows = [
         (seat, lesson, question.text, question.options[guess], guess == question.right)
         for lesson, question in QUESTIONS.items()
@@ -33,7 +32,7 @@ def vote_table(teacher: Person) -> pd.DataFrame:
 
 def run_table(teacher: Person, runs: list[Run]) -> pd.DataFrame:
     """The runs that this class's students asked for, on any dataset."""
-    teacher.require(ACTION)
+    teacher.require_teacher(ACTION)
     assert teacher.room
     rows = []
     for run in runs:

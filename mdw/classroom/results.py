@@ -2,10 +2,9 @@
 
 import pandas as pd
 
+from mdw.api.runs import Run, changed_settings
 from mdw.classroom.room import Classroom
 from mdw.classroom.rules import credited_seat
-from mdw.store.naming import changed_settings
-from mdw.store.run import Run
 
 COLUMNS = ["experiment", "run", "metric", "seat", "seed", "score", "usual"]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from mdw.api.runs import Run, format_2_identity, identity
 from mdw.classroom.room import TEACHER, Classroom
 from mdw.config.models import own_code
 from mdw.config.settings import Settings
@@ -12,8 +13,6 @@ from mdw.datasets.catalogue import KNOWN, is_published
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import BUILT_IN
 from mdw.errors import MDWError
-from mdw.store.identity import identity
-from mdw.store.run import Run
 
 STUDENT_CAPS = {"layers": 16, "hidden": 64, "epochs": 200, "folds": 10}
 STUDENT_FOLDS = 150  # queued at one time
@@ -35,14 +34,23 @@ class Card(NamedTuple):
     name: str  # as it is listed
     identity: str
     public: bool
+    format_2_identity: str
 
 
 def card_of(name: str, dataset: Dataset) -> Card:
-    return Card(name, identity(dataset), name in BUILT_IN or is_published(dataset))
+    return Card(
+        name,
+        identity(dataset),
+        name in BUILT_IN or is_published(dataset),
+        format_2_identity(dataset),
+    )
 
 
 def is_shared(room: Classroom, card: Card) -> bool:
     """A share is of one identity, so other data that takes over the name is private."""
+    if room.shared_data.get(card.name) == card.format_2_identity != card.identity:
+        room.shared_data[card.name] = card.identity  # shared in MDW 0.2
+        room.save()
     return card.public or room.shared_data.get(card.name) == card.identity
 
 
@@ -73,12 +81,12 @@ class Person:
         """Is it one that this person may train with?"""
         return not self.limits or seed // SEEDS_PER_SEAT == self.seat
 
-    def may(self, action: str) -> bool:
-        """Whatever has to be asked for, such as "upload files", is for the teacher alone."""
+    @property
+    def is_teacher(self) -> bool:
         return not self.limits
 
-    def require(self, action: str) -> None:
-        if not self.may(action):
+    def require_teacher(self, action: str) -> None:
+        if not self.is_teacher:
             raise MDWError(f"Only the teacher can {action}.")
 
     @property

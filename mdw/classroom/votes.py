@@ -44,7 +44,7 @@ def first_guess(person: Person, lesson: str) -> int | None:
 
 def guesses(person: Person, lesson: str) -> dict[int, int]:
     """Everybody's, by seat."""
-    person.require("see the class's votes")
+    person.require_teacher("see the class's votes")
     query = "SELECT seat, guess FROM votes WHERE lesson = ? ORDER BY seat"
     return dict(execute(person, query, lesson))
 

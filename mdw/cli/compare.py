@@ -1,12 +1,12 @@
 """The command that compares models."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
+import mdw
 from mdw.cli.data_options import data_flags
-from mdw.cli.export import export_to, margin_flag
+from mdw.cli.export import margin_flag
 from mdw.cli.options import (
     FOLDER,
     given,
@@ -18,7 +18,6 @@ from mdw.cli.options import (
 from mdw.cli.output import print_json, print_notes
 from mdw.config.limits import MAX_REPEATS
 from mdw.config.models import MAIN_MODELS
-from mdw.reports.folders import check_empty
 
 
 @click.command()
@@ -41,29 +40,18 @@ from mdw.reports.folders import check_empty
 @machine_flags
 @json_flag
 def compare(
-    datasets: tuple[str, ...],
-    models: list[str],
-    repeats: int,
-    margin: float | None,
-    optimistic: bool,
-    out: Path | None,
-    as_json: bool,
-    **flags: Any,
+    datasets: tuple[str, ...], models: str, optimistic: bool, as_json: bool, **flags: Any
 ) -> None:
     """Compare models on the same folds, beside the baselines, with a verdict for each pair."""
-    from mdw.cli.progress import load, train_all
+    from mdw.api.datasets import read, take_reading
     from mdw.cli.verdicts import comparison_json, print_overall, print_scores, print_verdicts
-    from mdw.comparison.comparison import compare_runs, comparison_notes, line_up
-    from mdw.comparison.score_table import check_margin
+    from mdw.comparison.comparison import comparison_notes
 
-    if out:
-        check_empty(out)
-    data = [load(name, flags) for name in datasets]
-    wanted = line_up(data, models, repeats, **given(flags))
-    check_margin(margin, wanted)
-    comparison = compare_runs(train_all(wanted, flags), models, margin)
-    if out:
-        export_to(out, comparison)
+    reading = take_reading(keywords := given(flags))
+    data = [read(name, **reading) for name in datasets]
+    comparison = mdw.compare(data, models, **keywords)
+    if out := keywords.get("out"):
+        click.echo(f"Exported to {out}.", err=True)
     if as_json:
         return print_json(comparison_json(comparison))
     print_overall(comparison)

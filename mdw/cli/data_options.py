@@ -32,10 +32,6 @@ def column_flags(*without: str) -> Decorator:
     )
 
 
-def columns_given(flags: dict[str, Any]) -> dict[str, Any]:
-    return {k: v for k, v in flags.items() if k in Columns.model_fields and v is not None}
-
-
 table_flags = together(
     click.option("--nodes", type=FILE, help="An edge list's node table."),
     click.option("--graphs", type=FILE, help="An edge list's graph table."),

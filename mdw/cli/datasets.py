@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import mdw
 from mdw.cli.data_options import column_flags, table_flags
-from mdw.cli.options import json_flag
+from mdw.cli.options import given, json_flag
 from mdw.cli.output import print_json, print_notes, print_table
 from mdw.words import counted
 
@@ -31,12 +32,12 @@ def print_recipe(dataset: "Dataset") -> None:
 @json_flag
 def info(dataset: str, as_json: bool, **flags: Any) -> None:
     """Describe and audit DATASET, a name or a path."""
-    from mdw.audit.facts import edges_sentence, facts, inputs_sentence, target_table
-    from mdw.audit.findings import audit, findings
-    from mdw.cli.progress import load
+    from mdw.api.datasets import read
+    from mdw.audit.facts import edges_sentence, inputs_sentence, target_table
+    from mdw.audit.findings import findings
 
-    data = load(dataset, flags)
-    found: dict[str, Any] = facts(data) | {"audit": audit(data)}
+    data = read(dataset, **given(flags))
+    found = mdw.describe_dataset(data)
     if as_json:
         return print_json(found)
     click.echo(
@@ -66,12 +67,11 @@ def info(dataset: str, as_json: bool, **flags: Any) -> None:
 @json_flag
 def import_(file: str, name: str | None, as_json: bool, **flags: Any) -> None:
     """Keep FILE as a dataset, to be used by name here and in the dashboard."""
+    from mdw.api.datasets import read
     from mdw.audit.facts import facts
-    from mdw.cli.progress import load
-    from mdw.datasets.loading import save_dataset
 
-    dataset = load(file, flags)
-    saved = save_dataset(dataset, name or dataset.name)
+    dataset = read(file, **given(flags))
+    saved = mdw.save_dataset(dataset, name or dataset.name)
     if as_json:
         return print_json(facts(saved))
     sizes = counted(len(saved), "graph"), counted(saved.node_count, "node")
@@ -86,22 +86,20 @@ def import_(file: str, name: str | None, as_json: bool, **flags: Any) -> None:
 @json_flag
 def datasets(delete: str | None, rename: tuple[str, str] | None, as_json: bool) -> None:
     """List, rename or delete the datasets on this machine."""
-    from mdw.datasets.managing import delete_dataset, listing, rename_dataset
-
     if delete is not None and rename:
         raise click.UsageError("Give --delete or --rename, not both.")
     done = ""
     if delete is not None:
-        delete_dataset(delete)
+        mdw.delete_dataset(delete)
         done = f"Deleted {delete}. Its runs keep their own copy of the data; see mdw runs."
     if rename:
-        done = f"Renamed {rename[0]} to {rename_dataset(*rename)}."
+        done = f"Renamed {rename[0]} to {mdw.rename_dataset(*rename)}."
     if as_json:
-        print_json(listing())
+        print_json(mdw.list_datasets())
     elif done:
         click.echo(done)
     else:
-        print_listing(listing())
+        print_listing(mdw.list_datasets())
 
 
 def print_listing(rows: list[dict[str, Any]]) -> None:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import mdw
 from mdw.cli.options import json_flag
 from mdw.cli.output import print_json, print_table
-from mdw.errors import MDWError
 
 if TYPE_CHECKING:
-    from mdw.engines.inspection import Inspection
-    from mdw.store.run import Run
+    from mdw.api.inspecting import GraphInspection
+    from mdw.api.runs import Run
 
 JSON_FIELDS = (
     *("logits", "probabilities", "predictions", "degree_weights", "fusion", "attention"),
@@ -39,11 +39,9 @@ def inspect(
     run_id: str, graphs: tuple[int, ...], html: Path | None, target: str | None, as_json: bool
 ) -> None:
     """Show what RUN computes on one graph, in the fold that held it out."""
-    from mdw.store.runs import load_run
-
-    run = load_run(run_id)
+    run = mdw.load_run(run_id)
     if html:
-        saved = save_page(run, list(dict.fromkeys(graphs)), target, html)
+        saved = mdw.save_inspection(run, html, graphs, target)
         if as_json:
             return print_json({"run": run.id, "html": str(html), "graphs": saved})
         return click.echo(f"Wrote {html}. It opens in any browser, with no server or network.")
@@ -52,25 +50,11 @@ def inspect(
     show(run, graphs[0] if graphs else 0, as_json)
 
 
-def save_page(run: "Run", items: list[int], target: str | None, path: Path) -> list[int]:
-    from mdw.figures.offline import inspection_page, scenes_of, usual_items
-
-    names = [] if run.target.exclusive else run.target.names
-    if target and target not in names:
-        raise MDWError(f"This run has no target {target!r}. It has {', '.join(names) or 'one'}.")
-    run.all_folds()  # an unfinished run says so
-    items = items or usual_items(run)
-    page = inspection_page(scenes_of(run, items, names.index(target) if target else 0))
-    path.write_text(page, encoding="utf-8")
-    return items
-
-
 def show(run: "Run", graph: int, as_json: bool) -> None:
+    from mdw.api.runs import describe
     from mdw.inspection.selection import fold_of
-    from mdw.inspection.traces import inspect_graph
-    from mdw.store.naming import describe
 
-    seen = inspect_graph(run, graph)
+    seen = mdw.inspect_graph(run, graph)
     data = seen.graph
     fold, held_out = (0, False) if data.is_network else fold_of(run, graph)
     if as_json:
@@ -93,14 +77,12 @@ def show(run: "Run", graph: int, as_json: bool) -> None:
     click.echo(f"\n{fusion}")
 
 
-def named_columns(seen: "Inspection") -> dict[int, str]:
+def named_columns(seen: "GraphInspection") -> dict[int, str]:
     """Classes are one question; other targets are one question a column."""
-    return (
-        {0: ""} if seen.target.exclusive else {i: f" {n}" for i, n in enumerate(seen.target.names)}
-    )
+    return {i: f" {name}" for i, name in enumerate(seen.target.questions)} or {0: ""}
 
 
-def verdicts(seen: "Inspection") -> list[str]:
+def verdicts(seen: "GraphInspection") -> list[str]:
     return [
         f"Predicted{name and name + ':'} {seen.target.say(seen.predictions, column)}; "
         f"the truth is {seen.target.say_truth(0, column) or 'not known'}."
@@ -108,7 +90,7 @@ def verdicts(seen: "Inspection") -> list[str]:
     ]
 
 
-def node_columns(seen: "Inspection", task: str) -> dict[str, Any]:
+def node_columns(seen: "GraphInspection", task: str) -> dict[str, Any]:
     data, target = seen.graph, seen.target
     columns: dict[str, Any] = {
         "Node": range(data.node_count),

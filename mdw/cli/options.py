@@ -8,7 +8,6 @@ import click
 
 from mdw.config.models import MODELS
 from mdw.config.settings import DEVICES, Settings, choices, kind_of
-from mdw.custom.references import resolve, resolve_model
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -27,15 +26,6 @@ class Commas(click.ParamType):
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> list:
         items = [self.item.convert(part, param, ctx) for part in value.replace(",", " ").split()]
         return items or self.fail("give at least one value.", param, ctx)
-
-
-class Models(Commas):
-    """Names, pyg:Layer or FILE.py:Class. Only a path may hold a space."""
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> list:
-        parts = [part.strip() for part in value.split(",")]
-        names = [name for part in parts for name in ([part] if ".py:" in part else part.split())]
-        return list(map(resolve_model, names)) or self.fail("give at least one model.", param, ctx)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -68,15 +58,15 @@ def setting_flags(*without: str) -> Decorator:
 
 
 def given(flags: dict[str, Any]) -> dict[str, Any]:
-    """The settings among the flags, with the user's own code loaded."""
-    typed = {k: v for k, v in flags.items() if k in Settings.model_fields and v not in (None, ())}
-    return resolve(typed)
+    """The flags that were typed, as the library's keywords."""
+    typed = {name: value for name, value in flags.items() if value not in (None, ())}
+    return typed | ({"progress": True} if "workers" in flags else {})
 
 
 def models_flag(default: tuple[str, ...]) -> Decorator:
     return click.option(
         "--models",
-        type=Models(click.STRING),
+        metavar="A,B,…",
         default=",".join(default),
         show_default=True,
         help=f"The models to train: {MODEL_NAMES}.",

@@ -1,14 +1,15 @@
 """The command that scores new data, or what a network lacks."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from mdw.cli.data_options import column_flags, columns_given, table_flags
-from mdw.cli.options import json_flag
+import mdw
+from mdw.cli.data_options import column_flags, table_flags
+from mdw.cli.options import given, json_flag
 from mdw.cli.output import print_json, print_notes, print_table
-from mdw.datasets.options import TRAINING_ONLY, make_columns
+from mdw.datasets.options import TRAINING_ONLY
 from mdw.disk import write_new
 from mdw.errors import MDWError
 
@@ -16,61 +17,20 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from mdw.prediction.answers import Answers
-    from mdw.prediction.predictor import Predictor
-    from mdw.store.run import Run
 
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 SHOWN_BESIDE_FILE = 20  # rows
 MOST_SPREADS = 4  # columns
 
 
-class Result(NamedTuple):
-    run: str
-    rows: list[Any]
-    table: "pd.DataFrame"
-    narrow: "pd.DataFrame"  # the columns that a terminal has room for
-    notes: list[str]  # all of them, for JSON
-    remark: list[str]  # the one that a person must see, if any
-
-
-def result_of(run: str, answers: "Answers", notes: list[str], remark: list[str]) -> Result:
+def narrowed(answers: "Answers") -> "pd.DataFrame":
+    """The columns that a terminal has room for."""
     from mdw.prediction.answers import predicted_column, spread_columns
 
-    narrow = answers.own_table().drop(columns=["label", "unfamiliar"], errors="ignore")
-    narrow = narrow.rename(columns={"value": predicted_column(answers.target)})
-    if len(spreads := spread_columns(answers.target)) > MOST_SPREADS:
-        narrow = narrow.drop(columns=spreads)
-    return Result(run, answers.rows, answers.table(), narrow, notes, remark)
-
-
-def new_graphs(model: "Predictor", source: str | list[str], flags: dict[str, Any]) -> Result:
-    from mdw.prediction.alignment import aligned
-    from mdw.prediction.new_graphs import answers_for, read_new
-
-    reading = model.reading(make_columns(**columns_given(flags)))
-    new = read_new(source, reading, flags["nodes"], flags["graphs"])
-    answers = answers_for(model, aligned(model.vocabulary, new, flags["same_codes"]))
-    return result_of(model.run_id, answers, new.notes, new.notes[:1] if new.rejected else [])
-
-
-def own_network(run: "Run", top: int) -> Result:
-    from mdw.prediction.network_answers import missing_links, node_answers
-
-    if run.settings.task == "link":
-        table = missing_links(run, top)
-        return Result(run.id, table.to_dict("records"), table, table, [], [])
-    answers = node_answers(run)
-    notes = [] if answers.rows else ["Every node is labelled, so there is nothing to predict."]
-    return result_of(run.id, answers, notes, notes)
-
-
-def print_result(result: Result, out: Path | None) -> None:
-    shown = result.narrow.head(SHOWN_BESIDE_FILE) if out else result.narrow
-    cells = shown.map(lambda v: f"{v:.4g}" if isinstance(v, float) else v).where(shown.notna(), "")
-    print_table(list(shown), cells.to_numpy())
-    if out:
-        click.echo(f"\nWrote all {len(result.table):,} rows to {out}.")
-    print_notes(result.remark)
+    table = answers.own_table().drop(columns=["label", "unfamiliar"], errors="ignore")
+    spreads = spread_columns(answers.target)
+    table = table.drop(columns=spreads if len(spreads) > MOST_SPREADS else [])
+    return table.rename(columns={"value": predicted_column(answers.target)})
 
 
 @click.command()
@@ -93,6 +53,7 @@ def predict(
     file: str | None,
     smiles: tuple[str, ...],
     out: Path | None,
+    save_model: Path | None,
     as_json: bool,
     **flags: Any,
 ) -> None:
@@ -101,30 +62,36 @@ def predict(
     RUN may be a model file. A node or link run takes no FILE: it predicts its unlabelled nodes, or
     its likeliest missing links.
     """
-    from mdw.prediction.model_file import save_model
-    from mdw.prediction.new_graphs import open_model
-    from mdw.prediction.predictor import predictor_of
+    from mdw.api.predicting import answers_of, open_model
+    from mdw.api.runs import Run
+    from mdw.prediction.answers import Answers
     from mdw.reports.tables import csv_file
-    from mdw.store.run import Run
 
     if out and out.exists():  # said before the work, and not only after it
         raise MDWError(f"{out} exists already. Choose another name.")
-    model, source = open_model(run_id), file or list(smiles)
-    if path := flags["save_model"]:
+    if file and smiles:
+        raise click.UsageError("Give either FILE or --smiles.")
+    model, source = open_model(run_id), file or list(smiles) or None
+    name = model.id if isinstance(model, Run) else model.run_id
+    if save_model:
         if source or out or not isinstance(model, Run):
             raise click.UsageError("--save-model goes with a run alone.")
-        save_model(model, path)
+        mdw.save_model(model, save_model)
         if as_json:
-            return print_json({"run": model.id, "model_file": str(path)})
-        return click.echo(f"Wrote {path}. Give it to mdw predict in place of a run.")
-    if isinstance(model, Run) and model.settings.task != "graph" and not source:
-        result = own_network(model, flags["top"])
-    elif bool(file) == bool(smiles):
-        raise click.UsageError("Give either FILE or --smiles.")
+            return print_json({"run": name, "model_file": str(save_model)})
+        return click.echo(f"Wrote {save_model}. Give it to mdw predict in place of a run.")
+    found = answers_of(model, source, **given(flags))
+    if isinstance(found, Answers):
+        rows, table, shown, notes = found.rows, found.table(), narrowed(found), found.notes
     else:
-        result = new_graphs(predictor_of(model) if isinstance(model, Run) else model, source, flags)
+        rows, table, shown, notes = list(found.to_dict("records")), found, found, []
     if out:
-        write_new(out, csv_file(result.table))
+        write_new(out, csv_file(table))
     if as_json:
-        return print_json({"run": result.run, "predictions": result.rows, "notes": result.notes})
-    print_result(result, out)
+        return print_json({"run": name, "predictions": rows, "notes": notes})
+    shown = shown.head(SHOWN_BESIDE_FILE) if out else shown
+    cells = shown.map(lambda v: f"{v:.4g}" if isinstance(v, float) else v).where(shown.notna(), "")
+    print_table(list(shown), cells.to_numpy())
+    if out:
+        click.echo(f"\nWrote all {len(table):,} rows to {out}.")
+    print_notes(notes)

@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from mdw.api.runs import Run, describe, target_table
 from mdw.errors import MDWError
-from mdw.store.naming import describe
-from mdw.store.run import Run
-from mdw.store.scores import has_several_targets, target_table
 from mdw.tasks.averaging import average
 from mdw.tasks.metrics import METRICS, mean_of
 
@@ -35,13 +33,10 @@ def result_json(runs: list[Run]) -> dict[str, Any]:
         "metric": settings.metric,
         **scored("score", settings.metric),
         **scored("accuracy", "accuracy"),
-        **(scored("auc", "roc_auc") if settings.task == "link" else {}),
         "trivial_score": run.record.trivial_score,
-        "majority_rate": run.record.majority_rate,
         "metrics": {name: found.mean for name, found in means.items()},
         "unlearned_folds": sum(len(each.summary.unlearned) for each in runs),
         "best_epoch_score": optimistic,
-        "best_epoch_accuracy": optimistic if settings.metric == "accuracy" else None,
     }
 
 
@@ -59,9 +54,8 @@ def fold_json(run: Run, fold: int) -> dict[str, Any]:
 
 
 def train_json(run: Run) -> dict[str, Any]:
-    result = result_json([run])
-    return (result["metrics"] | result) | {
-        "targets": target_table(run).to_dict("records") if has_several_targets(run) else None,
+    return result_json([run]) | {
+        "targets": target_table(run).to_dict("records") if len(run.target.questions) > 1 else None,
         "folds": [fold_json(run, fold) for fold in range(run.settings.folds)],
     }
 

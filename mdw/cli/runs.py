@@ -16,11 +16,9 @@ LONG = 200  # rows; fitting more to the screen takes seconds
 @json_flag
 def runs(delete: tuple[str, ...], last: int | None, as_json: bool) -> None:
     """List the stored runs, newest first."""
+    from mdw.api.runs import Listed, Run, delete_run, list_runs, load_run, run_table
     from mdw.cli.results import listed_json
     from mdw.home import runs_folder
-    from mdw.store.listing import run_table
-    from mdw.store.run import Listed, Run
-    from mdw.store.runs import delete_run, list_runs, load_run
 
     for run in dict.fromkeys([load_run(prefix) for prefix in delete]):
         delete_run(run)

@@ -4,21 +4,27 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import mdw
 from mdw.cli.data_options import data_flags
 from mdw.cli.options import Commas, given, json_flag, machine_flags, models_flag, setting_flags
 from mdw.cli.output import print_json, print_notes, print_table
 from mdw.config.models import MAIN_MODELS
-from mdw.config.settings import DEPTHS, SEARCHABLE, make_settings
+from mdw.config.settings import DEPTHS, SWEEPABLE, TITLES
 
 if TYPE_CHECKING:
-    from mdw.store.run import Run
+    from mdw.api.runs import Run
 
 
 def print_run(run: "Run") -> None:
-    from mdw.store.listing import all_metrics, optimistic_sentence
-    from mdw.store.scores import fold_table, has_several_targets, score_sentence, target_lines
+    from mdw.api.runs import (
+        all_metrics,
+        fold_table,
+        optimistic_sentence,
+        score_sentence,
+        target_lines,
+    )
 
-    for table in [fold_table(run), *([target_lines(run)] if has_several_targets(run) else [])]:
+    for table in [fold_table(run), *([target_lines(run)] if len(run.target.questions) > 1 else [])]:
         print_table(list(table), table.to_numpy())
         click.echo()
     click.echo(score_sentence(run))
@@ -35,16 +41,14 @@ def print_run(run: "Run") -> None:
 @json_flag
 def train(dataset: str, as_json: bool, **flags: Any) -> None:
     """Cross-validate one model on DATASET, a name or a path."""
+    from mdw.api.datasets import read, take_reading
+    from mdw.api.runs import describe, notes_of
     from mdw.audit.facts import reading_notes
-    from mdw.cli.progress import load, train_all
     from mdw.cli.results import train_json
-    from mdw.store.naming import describe, notes_of
-    from mdw.tasks.defaults import starting_values
     from mdw.tasks.imbalance import accuracy_warning
 
-    data = load(dataset, flags)
-    settings = make_settings(**starting_values(data) | given(flags))
-    (run,) = train_all([(data, settings)], flags)
+    data = read(dataset, **take_reading(keywords := given(flags)))
+    run = mdw.train(data, **keywords)
     notes = reading_notes(data, run.settings) + data.notes + notes_of(run)
     notes += filter(None, [accuracy_warning(run.target, run.metric)])
     if as_json:
@@ -67,7 +71,7 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
 @click.option(
     "--vary",
     metavar="NAME[=A,B,…]",
-    help=f"Sweep this in place of depth: {', '.join(n.replace('_', '-') for n in SEARCHABLE[1:])}.",
+    help=f"Sweep this in place of depth: {', '.join(n.replace('_', '-') for n in SWEEPABLE[1:])}.",
 )
 @setting_flags("model", "layers")
 @data_flags
@@ -75,32 +79,31 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
 @json_flag
 def depth(
     dataset: str,
-    models: list[str],
+    models: str,
     depths: list[int] | None,
     vary: str | None,
     as_json: bool,
     **flags: Any,
 ) -> None:
     """The score against depth, or another setting, on DATASET. Stored runs are reused."""
-    from mdw.cli.progress import load, train_all
+    from mdw.api.datasets import read, take_reading
+    from mdw.api.runs import chance, code_origins, notes_of, score_so_far
     from mdw.cli.results import result_json
-    from mdw.comparison.sweep import plan_sweep, title_of, value_of
-    from mdw.store.naming import code_origins, notes_of
-    from mdw.store.scores import chance, score_so_far
+    from mdw.comparison.sweep import value_of
 
-    data = load(dataset, flags)
-    over, _, wanted = plan_sweep(data, models, depths, vary, **given(flags))
-    runs = train_all(wanted, flags)
+    data = read(dataset, **take_reading(keywords := given(flags)))
+    sweep = mdw.depth(data, models, depths, vary=vary, **keywords)
+    over, runs = sweep.over, sweep.runs
     values = {run.id: value_of(run.settings, over) for run in runs if run.settings.uses(over)}
     if as_json:
         results = [{over: values.get(run.id)} | result_json([run]) for run in runs]
         return print_json({"vary": over, "results": results})
-    order = [settings.model for _, settings in wanted]
+    order = [run.settings.model for run in runs]
     runs.sort(key=lambda run: order.index(run.settings.model))
     scores = {run: score.in_full for run in runs if (score := score_so_far(run))}
     names = [run.settings.spec.label + origin for run, origin in zip(runs, code_origins(runs))]
     rows = [(name, values.get(r.id, "any"), scores[r], r.id) for name, r in zip(names, runs)]
-    print_table(["Model", title_of(over), runs[0].metric.heading, "Run"], rows)
+    print_table(["Model", TITLES[over], runs[0].metric.heading, "Run"], rows)
     if score := score_so_far(runs[0]):
         click.echo(f"\n{data.name}: {score.meaning}. To beat: {chance(runs[0])}.")
     print_notes(dict.fromkeys(data.notes + [note for run in runs for note in notes_of(run)]))

@@ -88,7 +88,7 @@ def function_reference(piece: Piece) -> str:
     return f"{piece.name}@{piece.source.hash}"
 
 
-def resolve_model(model: Any) -> str:
+def load_model(model: Any) -> str:
     if isinstance(model, str) and ".py:" not in model:
         if model.startswith("pyg:"):
             pyg_layer(model.removeprefix("pyg:"))
@@ -102,18 +102,16 @@ def resolve_model(model: Any) -> str:
             raise MDWError(f"The models folder has more than one {model}. Give {each}.")
         return next(iter(named), model)
     if isinstance(model, type) and model.__module__.startswith("torch_geometric.nn.conv"):
-        return resolve_model(f"pyg:{model.__name__}")
+        return load_model(f"pyg:{model.__name__}")
     return model_reference(given(model))
 
 
-def resolve(values: dict[str, Any]) -> dict[str, Any]:
-    """The same settings, with files, classes and functions replaced by their references.
+def load_functions(values: dict[str, Any]) -> dict[str, Any]:
+    """The same settings, with files and functions replaced by their references.
 
     Never call this on what a browser sent: it runs whatever file is named.
     """
     resolved = dict(values)
-    if "model" in values:
-        resolved["model"] = resolve_model(values["model"])
     for name in ("degree_weight", "similarity"):
         if callable(value := values.get(name)) or ".py:" in str(value):
             resolved[name] = function_reference(given(value))

@@ -41,26 +41,6 @@ class Failure(NamedTuple):
     status: int | None = None
 
 
-class Meter:
-    """Stands in for the tqdm bar that pooch reports to."""
-
-    def __init__(self, progress: Progress | None) -> None:
-        self.progress, self.done, self.total = progress, 0, 0
-
-    def update(self, size: int) -> None:
-        self.done += size
-        if max(self.done, self.total) > MAX_UNPACKED_BYTES:
-            raise MDWError(f"The download is over the limit of {MAX_UNPACKED_BYTES / 1e6:.0f} MB.")
-        if self.progress:
-            self.progress(min(self.done, self.total or self.done), self.total)
-
-    def reset(self) -> None:
-        self.done = 0
-
-    def close(self) -> None:
-        pass
-
-
 def failure_of(error: OSError) -> Failure:
     from requests import exceptions
     from urllib3.exceptions import ProtocolError, ReadTimeoutError
@@ -83,15 +63,28 @@ def failure_of(error: OSError) -> Failure:
     return Failure(str(error).rstrip("."), False)
 
 
+def stream(url: str, path: Path, progress: Progress | None) -> None:
+    import requests  # a tenth of a second, which only a download needs
+
+    with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as answer, path.open("wb") as file:
+        answer.raise_for_status()
+        length = answer.headers.get("content-length", "")
+        total = int(length) if length.isdecimal() else 0
+        for chunk in answer.iter_content(2**16):
+            file.write(chunk)
+            if max(file.tell(), total) > MAX_UNPACKED_BYTES:
+                limit = MAX_UNPACKED_BYTES / 1e6
+                raise MDWError(f"The download is over the limit of {limit:.0f} MB.")
+            if progress:
+                progress(min(file.tell(), total or file.tell()), total)
+
+
 def fetch(url: str, path: Path, progress: Progress | None) -> Failure | None:
     """Download one file, trying again after a temporary failure. Gives None if it worked."""
-    import pooch
-
     for wait in (0, *WAITS):
         time.sleep(wait)
         try:
-            download = pooch.HTTPDownloader(Meter(progress), 2**16, timeout=TIMEOUT_SECONDS)
-            download(url, path, None)
+            stream(url, path, progress)
             return None
         except OSError as error:  # the errors of requests are OSErrors too
             if not (failure := failure_of(error)).temporary:

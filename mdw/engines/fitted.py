@@ -11,7 +11,7 @@ from mdw.engines.inspection import Inspection
 
 
 class FittedModel(Protocol):
-    """Its graphs have the training data's codes and kind of target. Of a network, rows are nodes."""
+    """Graphs come with the training data's codes and target. Of a network, rows are nodes."""
 
     def outputs(self, graphs: Dataset) -> np.ndarray:
         """[graphs, C] logits or numbers. A model that has no logits gives its probabilities."""

@@ -36,7 +36,7 @@ def train_fold(
     device: str = "cpu",
     watch: Watch = lambda history: None,
 ) -> FoldResult:
-    """The settings are resolved for the dataset. `device` is one that torch knows, such as "cuda:1"."""
+    """The settings are resolved for the dataset. `device` is torch's, such as "cuda:1"."""
     if not settings.spec.layer:
         from mdw.engines.classical.fit import fit_classical  # scikit-learn takes a second to load
 

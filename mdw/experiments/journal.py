@@ -20,7 +20,6 @@ def folder_of(owner: str) -> Path:
 class Asked(BaseModel):
     owner: str
     ids: list[str]
-    purpose: str = "training"  # of its plan
     context: dict[str, Any]  # the caller's own, such as the page and its URL
     created: float
 
@@ -40,10 +39,10 @@ class Asked(BaseModel):
             self.path.unlink()
 
 
-def remember(runs: list[Run], owner: str, purpose: str, context: dict[str, Any]) -> None:
+def remember(runs: list[Run], owner: str, context: dict[str, Any]) -> None:
     unfinished(owner)  # which clears the finished ones away
     ids = [run.id for run in runs]
-    asked = Asked(owner=owner, ids=ids, purpose=purpose, context=context, created=time.time())
+    asked = Asked(owner=owner, ids=ids, context=context, created=time.time())
     with suppress(OSError):  # training doesn't depend on it
         asked.path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(asked.path, sealed(asked), durable=False)

@@ -51,7 +51,7 @@ class Scheduler:
         self.admit(sum(spec.settings.folds for spec in plan.specs), {s.device for s in plan.specs})
         request = self.enqueue({spec.create(): spec.device for spec in plan.specs}, owner)
         if context is not None and not request.over:
-            journal.remember([job.run for job in request.jobs], owner, plan.purpose, context)
+            journal.remember([job.run for job in request.jobs], owner, context)
         return request
 
     def resume(self, runs: list[Run], device: str = "auto", owner: str = "") -> Request:

@@ -12,8 +12,7 @@ from mdw.figures.style import GREY, PALETTE, colour_of
 from mdw.tasks.groups import groups_of
 from mdw.tasks.metrics import METRICS, plain_number
 from mdw.tasks.targets import Target, target_of
-from mdw.teaching.playground.recording import Recording
-from mdw.teaching.playground.sample import Sample
+from mdw.teaching.playground.sample import Recording, Sample
 from mdw.words import counted
 
 BARS = 3

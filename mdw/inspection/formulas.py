@@ -86,7 +86,8 @@ def similarity_tex(name: str, own: str, h: np.ndarray, layers: np.ndarray) -> tu
 
 
 def fusion_tex(seen: Inspection, node: int, layer: int, settings: Settings) -> str:
-    assert seen.fusion is not None and settings.fusion
+    assert seen.fusion is not None
+    assert settings.fusion
     layers = seen.states[:, node]
     steps = similarity_tex(settings.fusion, f"h^{{{layer}}}_{{{node}}}", layers[layer - 1], layers)
     outer = r"\operatorname{softmax}_l " if settings.fusion_form == "softmax" else ""

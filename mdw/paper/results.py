@@ -15,10 +15,10 @@ from mdw.comparison.score_table import FOLD_COLUMNS, Entry, Ground, fold_rows
 from mdw.config.settings import METHOD_VERSION
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.relatedness import families
+from mdw.disk import files_in, write_folder
 from mdw.errors import MDWError
 from mdw.home import APP_FOLDER
 from mdw.paper.experiments import CHEAP, SUITE, VARIANTS, Trial, plan_paper
-from mdw.reports.folders import names_in, write_folder
 from mdw.store.runs import readable
 from mdw.tasks.metrics import METRICS
 
@@ -90,7 +90,7 @@ def collect(trials: Iterable[Trial], datasets: Mapping[str, Dataset]) -> Results
 def saved_in(folder: Path, datasets: Mapping[str, Dataset]) -> Results | None:
     """What an earlier command left there, on any machine, as far as method and data still agree."""
     check_replaceable(folder)
-    if not names_in(folder) or (saved := read(folder)).about["method"] != str(METHOD_VERSION):
+    if not files_in(folder) or (saved := read(folder)).about["method"] != str(METHOD_VERSION):
         return None
     known = zip(saved.datasets.dataset, saved.datasets.fingerprint)
     same = [on for on, mark in known if on not in datasets or datasets[on].fingerprint == mark]
@@ -109,9 +109,9 @@ def joined(earlier: Results, later: Results) -> Results:
 def check_replaceable(folder: Path) -> None:
     """A rerun may go over an earlier one's files, as it does when it resumes; over nothing else."""
     with suppress(OSError, ValueError, TypeError):
-        if names_in(folder) == set(FILES) and "method" in json.loads((folder / ABOUT).read_bytes()):
+        if files_in(folder) == set(FILES) and "method" in json.loads((folder / ABOUT).read_bytes()):
             return
-    if names_in(folder):
+    if files_in(folder):
         raise MDWError(
             f"{folder} holds other files. Choose a new folder, so nothing is overwritten."
         )

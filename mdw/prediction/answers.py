@@ -66,6 +66,7 @@ class Answers:
     first: tuple[str, ...]  # the keys that say which item a row is about
     input_columns: list[str] = field(default_factory=list)
     input_cells: list[list[str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def own_table(self) -> pd.DataFrame:
         """What the item is, its scores, their spread, and the flag."""

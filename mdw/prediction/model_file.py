@@ -100,7 +100,7 @@ def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
         raise MDWError(f"{name} has {size / 1e6:,.0f} MB, and the limit is {limit / 1e6:,.0f} MB.")
 
 
-def load_model(path: Path) -> Predictor:
+def load_model_file(path: Path) -> Predictor:
     if not path.is_file():
         raise MDWError(f"There is no model file at {path}.")
     check_size(path.name, path.stat().st_size)

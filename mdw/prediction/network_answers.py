@@ -46,7 +46,8 @@ def node_answers(run: Run) -> Answers:
         | {"unfamiliar": far, "note": CUT_OFF if far else ""}
         for i, (node, far) in enumerate(zip(nodes.tolist(), cut_off.tolist()))
     ]
-    return Answers(target, rows, ("node", "name"))
+    notes = [] if rows else ["Every node is labelled, so there is nothing to predict."]
+    return Answers(target, rows, ("node", "name"), notes=notes)
 
 
 def why_no_ranking(network: Dataset) -> str:
@@ -113,7 +114,3 @@ def missing_links(run: Run, top: int = TOP_LINKS) -> pd.DataFrame:
     names = {end: [node_name(network, node) for node in nodes] for end, nodes in ends.items()}
     numbers = {f"{end}_node": nodes for end, nodes in ends.items()}
     return pd.DataFrame({"rank": np.arange(len(pairs)) + 1, **names, **scores, **numbers})
-
-
-def network_table(run: Run, top: int = TOP_LINKS) -> pd.DataFrame:
-    return missing_links(run, top) if run.settings.task == "link" else node_answers(run).table()

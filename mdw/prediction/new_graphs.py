@@ -7,34 +7,20 @@ import pandas as pd
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import is_listed, read_source, tables_given
-from mdw.datasets.options import Reading, make_columns
+from mdw.datasets.options import Reading
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
-from mdw.prediction.alignment import aligned
 from mdw.prediction.answers import NO_ANSWER, Answers, Row, answer
 from mdw.prediction.domain import novelties
-from mdw.prediction.model_file import load_model
-from mdw.prediction.network_answers import TOP_LINKS, network_table
-from mdw.prediction.predictor import Predictor, predictor_of
-from mdw.store.run import Run
-from mdw.store.runs import load_run
+from mdw.prediction.predictor import Predictor
 from mdw.tasks.targets import target_of
 
 PARTIAL = "some of its nodes or edges were left out"
 
 
-def open_model(model: Run | str | Path) -> Run | Predictor:
-    """A run, from its id; or the model in a file."""
-    if isinstance(model, Run):
-        return model
-    path = Path(model).expanduser()
-    is_id = isinstance(model, str) and model.isalnum() and not path.is_file()
-    return load_run(str(model)) if is_id else load_model(path)
-
-
 def answers_for(model: Predictor, new: Dataset) -> Answers:
     """One for each input row of the aligned graphs. A row that can't be read has only a note."""
-    target, by_fold = target_of(new), model.by_fold(new)
+    target, by_fold = target_of(new), model.by_member(new)
     strange = novelties(model.familiar, model.vocabulary, new)
     partial = {row.graph for row in new.rejected if row.graph and not row.whole}
 
@@ -55,7 +41,7 @@ def answers_for(model: Predictor, new: Dataset) -> Answers:
         for row in new.origin.inputs
     ]
     cells = [row.cells for row in new.origin.inputs]
-    return Answers(target, rows, ("line", "name"), new.origin.input_columns, cells)
+    return Answers(target, rows, ("line", "name"), new.origin.input_columns, cells, new.notes)
 
 
 def read_new(source: Any, reading: Reading, nodes: Any = None, graphs: Any = None) -> Dataset:
@@ -67,28 +53,3 @@ def read_new(source: Any, reading: Reading, nodes: Any = None, graphs: Any = Non
             f"There is no file or dataset called {source}. Give SMILES as a list, or with --smiles."
         )
     return read_source(source, reading, tables_given(nodes, graphs))
-
-
-def predict(
-    run: Run | str | Path,
-    source: Any = None,
-    *,
-    nodes: str | Path | None = None,
-    graphs: str | Path | None = None,
-    same_codes: bool = False,
-    top: int = TOP_LINKS,
-    **columns: Any,
-) -> pd.DataFrame:
-    """Predict a file, a list of SMILES, or networkx or PyG graphs: one row for each.
-
-    `run` may be a model file. A node or link run takes no source: it gives its unlabelled nodes,
-    or its `top` likeliest missing links.
-    """
-    model = open_model(run)
-    if source is None:
-        if isinstance(model, Run) and model.settings.task != "graph":
-            return network_table(model, top)
-        raise MDWError("Give the graphs or molecules to predict.")
-    model = predictor_of(model) if isinstance(model, Run) else model
-    new = read_new(source, model.reading(make_columns(**columns)), nodes, graphs)
-    return answers_for(model, aligned(model.vocabulary, new, same_codes)).table()

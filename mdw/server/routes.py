@@ -4,7 +4,6 @@ import gzip
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from threading import Lock, Thread
 from typing import Any
@@ -27,7 +26,6 @@ def plotly_library() -> Path:
 
 # The browser's libraries come with their Python packages, so no page needs the internet.
 SCRIPTS = {"mdw-vis-network.js": vis_library, "mdw-plotly.js": plotly_library}
-FIRST_PAGE = ("mdw.ui.frame", "mdw.ui.playground", "scipy.optimize")  # the last lays graphs out
 LOADING = Lock()
 
 
@@ -46,8 +44,9 @@ def send_script(request: Request) -> Response:
 def load_first_page() -> None:
     """The server does this while the browser loads Streamlit, and a page waits for it to end."""
     with LOADING:
-        for module in FIRST_PAGE:
-            import_module(module)
+        import scipy.optimize  # noqa: F401  (it lays graphs out)
+
+        from mdw.ui import frame, playground  # noqa: F401
 
 
 @asynccontextmanager

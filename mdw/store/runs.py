@@ -142,11 +142,6 @@ def load_run(prefix: str) -> Run:
     return Run(matches[0])
 
 
-def as_run(run: Run | str) -> Run:
-    """The library's functions take a run or its id."""
-    return load_run(run) if isinstance(run, str) else run
-
-
 def delete_run(run: Run) -> None:
     """Delete a run. If it is training, its workers notice and stop."""
     doomed = run.folder.with_name(f".deleted-{uuid.uuid4().hex}")

@@ -114,10 +114,6 @@ def same_folds(runs: list[RunFolder]) -> bool:
     )
 
 
-def has_several_targets(run: RunFolder) -> bool:
-    return run.target.width > 1 and not run.target.exclusive
-
-
 def target_table(run: RunFolder) -> pd.DataFrame:
     """For each of several targets: its mean test score, the spread, and the trivial score."""
     target, metric = run.target, run.metric

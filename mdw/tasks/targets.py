@@ -57,6 +57,11 @@ class Target(ABC):
         return self.dataset.names.targets
 
     @property
+    def questions(self) -> list[str]:
+        """The targets that can be looked at one by one. Classes answer one question together."""
+        return self.names
+
+    @property
     def width(self) -> int:
         return len(self.names)
 
@@ -129,6 +134,10 @@ class Classes(Target):
     @property
     def names(self) -> list[str]:
         return self.dataset.shown_classes
+
+    @property
+    def questions(self) -> list[str]:
+        return []
 
     @property
     def uneven(self) -> bool:

@@ -15,12 +15,12 @@ def person() -> Person:
     return Person(seat, room)
 
 
-def may(action: str) -> bool:
-    return person().may(action)
+def is_teacher() -> bool:
+    return person().is_teacher
 
 
-def require(action: str) -> None:
-    person().require(action)
+def require_teacher(action: str) -> None:
+    person().require_teacher(action)
 
 
 def own_seed() -> int:

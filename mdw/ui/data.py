@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from mdw.api.runs import Run
 from mdw.classroom.rules import Card, NotShared, card_of
 from mdw.datasets.catalogue import KNOWN, catalogue_name
 from mdw.datasets.dataset import Dataset
@@ -21,7 +22,6 @@ from mdw.datasets.loading import (
 from mdw.disk import write_whole
 from mdw.errors import MDWError
 from mdw.home import home
-from mdw.store.run import Run
 from mdw.ui import access, view
 
 MOST_PATHS = 30
@@ -30,7 +30,7 @@ MOST_PATHS = 30
 def listed() -> list[str]:
     """The names, and for the teacher the paths, that open without a download."""
     person = access.person()
-    if person.may("see all datasets"):
+    if person.is_teacher:
         return available() + opened_paths()
     names = filter(person.may_name, available())
     # A published name gives nothing away, and reading every such set would be slow.
@@ -77,7 +77,7 @@ def stamp_of(source: str) -> list[tuple[str, int, int]]:
 def load(source: str) -> Dataset:
     """By name, or for the teacher by absolute path too."""
     person = access.person()
-    if person.may("see all datasets"):
+    if person.is_teacher:
         dataset = read(source, stamp_of(source)) if is_here(source) else load_named(source)
         if not is_listed(source):
             keep_listed(source)
@@ -121,4 +121,4 @@ def source_of(run: Run) -> str | None:
     record = run.record
     if identity_of(record.dataset) == record.identity:
         return record.dataset
-    return (record.source or None) if access.may("open paths") else None
+    return (record.source or None) if access.is_teacher() else None

@@ -5,20 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from mdw.comparison.sweep import (
-    USUAL_VALUES,
-    Plan,
-    depth_table,
-    plan_sweep,
-    smoothness_table,
-    title_of,
-)
-from mdw.config.settings import NOT_IN_TASK, SEARCHABLE
+from mdw.api.planning import Plan, plan_sweep
+from mdw.api.runs import Run, split_name
+from mdw.comparison.sweep import depth_table, smoothness_table
+from mdw.config.settings import ABOUT, SWEEPABLE, TITLES
 from mdw.datasets.dataset import Dataset
 from mdw.figures.style import score_axis
 from mdw.figures.sweeps import depth_curve, model_lines
-from mdw.store.naming import split_name
-from mdw.store.run import Run
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 
@@ -31,8 +24,8 @@ def sweep_controls(task: str, depths: Sequence[float], prefix: str = "") -> tupl
     over = view.choose(
         "Sweep",
         f"{prefix}sweep",
-        [name for name in SEARCHABLE if name not in NOT_IN_TASK[task]],
-        format_func=title_of,
+        [name for name in SWEEPABLE if task in ABOUT[name].tasks],
+        format_func=TITLES.get,
         width=150,
         help="The setting to vary. The others stay as they are.",
     )
@@ -40,7 +33,7 @@ def sweep_controls(task: str, depths: Sequence[float], prefix: str = "") -> tupl
         key = f"{prefix}depths"
         return over, view.choose_several("Depths", key, OFFERED_DEPTHS, depths, help=VALUES_HELP)
     key = f"{prefix}{over}-values"
-    usual = ", ".join(f"{value:g}" for value in USUAL_VALUES[over])
+    usual = ", ".join(f"{value:g}" for value in ABOUT[over].sweep)
     typed = view.text("Values", key, usual, help=f"With commas between. {VALUES_HELP}")
     return over, typed.replace(",", " ").split()
 
@@ -49,7 +42,7 @@ def planned(
     dataset: Dataset, models: list[str], over: str, values: list[Any], shared: dict[str, Any]
 ) -> Plan:
     if not values:
-        return Plan(over, [], [])
+        return Plan([], "sweep", over)
     others = {name: value for name, value in shared.items() if name != over}
     return plan_sweep(dataset, models, vary={over: values}, **others)
 
@@ -90,7 +83,7 @@ def explanation(runs: list[Run], over: str) -> None:
     )
     values = sorted(set(layers[over]))
     value = view.switch(
-        f"Look inside the runs with {title_of(over).lower()}",
+        f"Look inside the runs with {TITLES[over].lower()}",
         "inside",
         values,
         values[-1],

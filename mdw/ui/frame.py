@@ -6,8 +6,8 @@ from mdw.ui import view
 from mdw.ui.components.charts import preload_charts
 from mdw.ui.components.sharing import share_button
 from mdw.ui.components.widgets import ASSETS, mistakes_as_sentences, plain
-from mdw.ui.models import follow_edits, load_pyg
-from mdw.ui.workers import warm_up
+from mdw.ui.models import follow_edits
+from mdw.ui.workers import load_pyg, warm_up
 
 STYLE = """<style>
 [data-testid=stCaptionContainer] { opacity: 0.78; }  /* or a projector washes captions out */

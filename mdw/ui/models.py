@@ -1,7 +1,5 @@
 """The models and functions that this person may choose. The browser only ever picks from lists."""
 
-from importlib import import_module
-
 import streamlit as st
 
 from mdw.config.models import MODELS, OWN_FUNCTION, OWN_MODEL, model_named
@@ -9,6 +7,7 @@ from mdw.custom.references import PYG_LAYERS, Offer, offers
 from mdw.custom.sources import file_of, model_files
 from mdw.errors import MDWError
 from mdw.ui import access, view
+from mdw.ui.workers import load_pyg
 
 # The keys of the selection that can hold own code, each with its setting. A task may prefix them.
 HOLDERS = {
@@ -16,14 +15,6 @@ HOLDERS = {
     **{name: name for name in ("degree_weight", "similarity")},
 }
 FILES: dict[str, str] = {}  # of all code that has been on offer, by reference
-
-
-def load_pyg() -> None:
-    """Two threads that enter PyG by different doors fail on its circular imports.
-
-    So pages enter by the module that the warm-up loads, and wait there if it is under way.
-    """
-    import_module("mdw.inspection.traces")
 
 
 @st.cache_resource(max_entries=1, show_spinner="Reading the models folder…")
@@ -90,7 +81,7 @@ def refuse_missing(codes: list[str]) -> None:
 
 def models_on_offer(task: str = "graph") -> list[str]:
     """The teacher is told of whatever in the folder can't be offered."""
-    for problem in in_folder()[1] if access.may("see the models folder") else []:
+    for problem in in_folder()[1] if access.is_teacher() else []:
         view.notify(problem, f"Something in the models folder is left out. {problem}")
     return [name for name in (*MODELS, *own_options("model")) if task in model_named(name).tasks]
 

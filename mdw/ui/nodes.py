@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+import mdw
+from mdw.api.runs import Run
 from mdw.config.models import model_named
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.edges import simple_edges
@@ -15,16 +17,15 @@ from mdw.figures.layout import nearest_nodes
 from mdw.figures.paint import by_prediction, by_type
 from mdw.inspection.links import held_out, likeliest_links
 from mdw.inspection.scene import Scene
-from mdw.prediction.network_answers import TOP_LINKS, network_table, unlabelled, why_no_ranking
+from mdw.prediction.network_answers import TOP_LINKS, unlabelled, why_no_ranking
 from mdw.reports.tables import csv_file
-from mdw.store.run import Run
 from mdw.tasks.targets import target_of
 from mdw.ui import view
 from mdw.ui.components.baselines import offer_baselines
 from mdw.ui.components.graph import show_graph
 from mdw.ui.components.progress import start_button, watch
 from mdw.ui.components.results import curves, held_out_results
-from mdw.ui.components.run_picker import runs_for
+from mdw.ui.components.run_picker import own_runs
 from mdw.ui.components.settings import adopt_settings
 from mdw.ui.components.target_picker import target_picker
 from mdw.ui.components.widgets import plain
@@ -108,7 +109,7 @@ def answers_button(run: Run) -> None:
         refusal = "It needs every fold finished."
     st.download_button(
         label,
-        lambda: csv_file(network_table(run)),
+        lambda: csv_file(mdw.predict(run)),
         name,
         "text/csv",
         icon=":material/download:",
@@ -202,7 +203,7 @@ def open_here(run: Run) -> None:
     st.rerun()
 
 
-def depth_sweep(dataset: Dataset, model: str, shared: dict[str, Any], device: str) -> None:
+def depth_sweep(dataset: Dataset, model: str, shared: dict[str, Any]) -> None:
     """The model and the settings chosen above, with one setting varied."""
     with (row := st.container(horizontal=True, vertical_alignment="bottom")):
         over, values = sweep_controls(shared["task"], DEPTHS, "network-")
@@ -217,7 +218,7 @@ def depth_sweep(dataset: Dataset, model: str, shared: dict[str, Any], device: st
             help="They get the same settings as the model above.",
         )
     plan = planned(dataset, [model, *others], over, values, shared)
-    start_button(row, "Run the sweep", plan.wanted, device)
-    if runs := runs_for(plan.wanted):
+    start_button(row, "Run the sweep", plan)
+    if runs := own_runs(plan.runs):
         watch(runs, lambda: curve(runs, plan, open_here))
         explanation(runs, over)

@@ -4,16 +4,17 @@ from functools import partial
 
 import streamlit as st
 
+from mdw.api.runs import readable
 from mdw.datasets.dataset import Dataset
 from mdw.figures.comparison import forest
 from mdw.figures.paper import depth_lines, knob_lines
-from mdw.paper import experiments, findings, report
+from mdw.paper import experiments, findings
 from mdw.paper.agreement import side_by_side
 from mdw.paper.causes import CAUSES, KNOBS, cause_dataset
 from mdw.paper.claims import Judgement, judge
 from mdw.paper.results import Results
+from mdw.reports import paper as report
 from mdw.reports.tables import markdown_table
-from mdw.store.runs import readable, run_for
 from mdw.ui import access, view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.download import download_missing_button
@@ -114,13 +115,13 @@ def statistics(results: Results) -> None:
 
 
 def rerun(results: Results) -> None:
-    if not access.may("rerun the paper"):
+    if not access.is_teacher():
         st.info("A rerun can take long, so only the teacher can start it.")
         return
     trials, datasets = chosen_trials()
-    wanted = experiments.plan(trials, datasets)
-    start_button(st.container(horizontal=True, vertical_alignment="center"), "Rerun", wanted)
-    runs = {trial: run_for(*request) for trial, request in zip(trials, wanted)}
+    plan = experiments.plan_paper(trials, datasets)
+    start_button(st.container(horizontal=True, vertical_alignment="center"), "Rerun", plan)
+    runs = {trial: spec.run for trial, spec in zip(trials, plan.specs)}
     if runs := {trial: run for trial, run in runs.items() if readable([run])}:
         watch(
             list(dict.fromkeys(runs.values())),
@@ -130,7 +131,7 @@ def rerun(results: Results) -> None:
             "Accuracy over the chosen seeds. Agreement is judged on the folds that both have; "
             "another processor rounds differently, which moves a network by a few graphs."
         )
-    elif wanted:
+    elif trials:
         st.info("Press **Rerun**, and your scores appear beside the stored ones as folds finish.")
     else:
         st.info("No experiment fits that choice and the datasets at hand.")

@@ -5,15 +5,21 @@ from typing import Any
 
 import streamlit as st
 
+from mdw.api.planning import is_compiled
 from mdw.config.settings import Settings, make_settings
 from mdw.datasets.dataset import Dataset
-from mdw.engines.compiled.cache import is_compiled
 from mdw.figures.drawing import Drawing, draw
 from mdw.figures.paint import by_type
 from mdw.figures.playground import Losses, film, loss_chart
 from mdw.figures.scripts import asset, script, styles
-from mdw.teaching.playground.recording import Recording
-from mdw.teaching.playground.sample import LAYERS, POWERS, Sample, sample_of, settings_for
+from mdw.teaching.playground.sample import (
+    LAYERS,
+    POWERS,
+    Recording,
+    Sample,
+    sample_of,
+    settings_for,
+)
 from mdw.ui import view
 from mdw.ui.workers import recorder
 from mdw.words import counted

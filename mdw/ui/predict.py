@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mdw.api.runs import Run
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
@@ -16,7 +17,6 @@ from mdw.prediction.answers import Answers, predicted_column, score_columns, spr
 from mdw.prediction.model_file import model_bytes, read_model, why_no_file
 from mdw.prediction.new_graphs import answers_for
 from mdw.prediction.predictor import Predictor
-from mdw.store.run import Run
 from mdw.tasks.contrast import explaining
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
@@ -43,7 +43,7 @@ def remembered(name: str, key: object, make: Any) -> Any:
 
 def model_upload() -> None:
     """The session keeps the model and the URL names it, since an uploader forgets with its page."""
-    if not access.may("upload files"):
+    if not access.is_teacher():
         return
     key = f"model-file-{st.session_state.get('models-opened', 0)}"
     with st.popover("Open a model file", icon=":material/upload_file:", key="model-popover"):
@@ -84,7 +84,7 @@ def save_button(run: Run) -> None:
 
 
 def new_graphs(model: Predictor) -> Dataset | None:
-    possible = {"smiles": model.vocabulary.molecular, "file": access.may("upload files")}
+    possible = {"smiles": model.vocabulary.molecular, "file": access.is_teacher()}
     if not (ways := [way for way, can in possible.items() if can]):
         raise MDWError("This run is not on molecules, and only the teacher can upload files.")
     titles = {"smiles": "Type SMILES", "file": "Upload a file"}
@@ -97,7 +97,7 @@ def new_graphs(model: Predictor) -> Dataset | None:
         files = uploader("Graphs or molecules to predict")
         return read_with_corrections(files, model.reading()) if files else None
     row.button("Predict", type="primary")  # leaving the box is what sends it
-    limit = MAX_TYPED if access.may("upload files") else MAX_TYPED_IN_CLASS
+    limit = MAX_TYPED if access.is_teacher() else MAX_TYPED_IN_CLASS
     about = f"A name may follow, after a space. Up to {limit:,} characters."
     typed = view.text(
         "SMILES, one a line", "smiles", EXAMPLES, limit, st.text_area, height=100, help=about
@@ -124,7 +124,7 @@ def results(model: Predictor, new: Dataset, beside: Any) -> None:
     """The table, and in the container `beside` the drawing of one of its rows."""
     if (graphs := agreed(model, new)) is None:
         return
-    key = model.run_id, model.models, new  # the very same objects
+    key = model, new  # the very same objects
     with st.spinner("Predicting…"):
         answers = remembered("answers", key, lambda: answers_for(model, graphs))
     with beside, st.container(horizontal=True, vertical_alignment="bottom"):
@@ -190,12 +190,11 @@ def explanation(model: Predictor, graph: Dataset, row: dict[str, Any], column: i
     subject = "" if target.exclusive else f" for {plain(target.names[column])}"
     flag = f" :orange[{plain(row['note'][0].upper() + row['note'][1:])}.]" if row["note"] else ""
     st.markdown(f"Predicted **{plain(target.say(predicted, column))}**{subject}.{flag}")
-    if not model.explains:
+    if not ((seen := model.trace(graph)) and len(seen.states)):
         show_graph(draw(graph, by_type(graph), numbered=False), "explained", 300)
         label = plain(model.settings.spec.label)
         st.caption(f"{label} has no layers that MDW can see, so no node has a part of its own.")
         return
-    seen = model.explain(graph)
     paint = by_contrast(seen.contributions, explaining(target, seen.outputs, column))
     show_graph(draw(graph, paint, numbered=False), "explained", 300, on_pick=lambda node: None)
     st.caption(f"Each node's part in the {target.output_name}, averaged over the fold models.")

@@ -5,10 +5,8 @@ import os
 import threading
 import time
 from functools import cache
-from importlib import import_module
 
-from mdw.experiments.connect import make_pool
-from mdw.experiments.scheduler import Scheduler
+from mdw.api.planning import Scheduler, make_pool
 from mdw.teaching.playground.recorder import Recorder
 
 STARTING = threading.Lock()
@@ -43,6 +41,14 @@ def stop_scheduler() -> None:
     the_scheduler.cache_clear()
 
 
+def load_pyg() -> None:
+    """Two threads that enter PyG by different modules fail on its circular imports.
+
+    So pages enter by the one that the warm-up loads, and wait there if it is under way.
+    """
+    import mdw.models  # noqa: F401
+
+
 @cache
 def warm_up() -> None:
     """Start the workers and load torch, once, and only after a page has been painted."""
@@ -50,7 +56,7 @@ def warm_up() -> None:
     def load() -> None:
         time.sleep(2)  # the browser is still drawing, perhaps on these very cores
         scheduler().warm_up()
-        import_module("mdw.inspection.traces")
+        load_pyg()
         gc.freeze()  # torch's many objects would slow every collection
 
     threading.Thread(target=load, daemon=True).start()

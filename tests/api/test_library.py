@@ -8,9 +8,9 @@ from typing import get_args, get_type_hints
 
 import numpy as np
 import pytest
+from mdw.api.commands import MACHINE, READING
 
 import mdw
-from mdw.api.commands import MACHINE, READING
 from mdw.api.keywords import KeywordsWithLayers
 from mdw.config.settings import Settings, choices
 from mdw.store.naming import describe
@@ -24,7 +24,8 @@ pytestmark = pytest.mark.usefixtures("cli")  # for its warm workers
 def test_editors_are_told_every_name_and_keyword():
     imports = ast.walk(ast.parse(Path(mdw.__file__).read_text()))
     typed = {n.names[0].asname: n.module for n in imports if isinstance(n, ast.ImportFrom)}
-    assert typed.items() >= mdw._HOMES.items() and all(getattr(mdw, name) for name in dir(mdw))
+    assert typed.items() >= mdw._HOMES.items()
+    assert all(getattr(mdw, name) for name in dir(mdw))
     hints = get_type_hints(KeywordsWithLayers)
     assert {*hints, "model"} == {*Settings.model_fields, *READING, *MACHINE, "splits"}
     assert all(
@@ -42,12 +43,15 @@ def test_results_show_themselves_briefly_and_give_frames(hubs, tmp_path, capsys)
         assert len(repr(each)) < 300
     assert all("&lt;b&gt;hubs" in each._repr_html_() for each in (data, run, comparison))
     assert data.table()["target 1"].tolist() == data.targets[:, 0].tolist()
-    assert run.table().test.tolist() == run.scores.tolist() and len(run.predictions()) == len(data)
+    assert run.table().test.tolist() == run.scores.tolist()
+    assert len(run.predictions()) == len(data)
     assert sweep.table().set_index("layers")["mean"][2] == pytest.approx(run.score)
-    assert run in comparison.runs and run in sweep.runs
+    assert run in comparison.runs
+    assert run in sweep.runs
     assert tmp_path / "out" / "methods.txt" in mdw.export(sweep, tmp_path / "out")
     longer = mdw.depth(data, "gin", 2, vary={"epochs": [2, 3]}, folds=2)
-    assert longer.table().epochs.tolist() == [2, 3] and longer.runs[0] == run
+    assert longer.table().epochs.tolist() == [2, 3]
+    assert longer.runs[0] == run
     with pytest.raises(mdw.MDWError, match="no setting called layer"):
         mdw.train(data, layer=2)
 
@@ -71,7 +75,8 @@ def test_numbers_start_from_more_epochs_in_every_way_of_asking(cli, hubs):
     data = mdw.save_dataset(with_numbers(hubs), "numbers")
     small = {"layers": 1, "folds": 2}
     run = mdw.train(data, "gin", **small)
-    assert run.settings.epochs == 100 and "epochs" not in describe(run)
+    assert run.settings.epochs == 100
+    assert "epochs" not in describe(run)
     assert run in mdw.compare(data, "gin", **small).runs
     assert run in mdw.depth(data, "gin", [1], folds=2).runs
     flags = ["--model", "gin", "--layers", "1", "--folds", "2", "--json"]
@@ -100,8 +105,10 @@ def test_an_edit_makes_a_new_run_and_a_copied_run_executes_nothing(
     old = mdw.train(hubs, f"{file}:ContrastConv", layers=1, **QUICK)
     file.write_text(text.replace(".tanh()", ".relu()"))
     new = mdw.train(hubs, f"{file}:ContrastConv", layers=1, **QUICK)
-    assert new.id != old.id and list(old.code.values()) == [text]
-    assert "earlier version" in describe(old) and "earlier version" not in describe(new)
+    assert new.id != old.id
+    assert list(old.code.values()) == [text]
+    assert "earlier version" in describe(old)
+    assert "earlier version" not in describe(new)
     before = mdw.inspect_graph(old, 0).logits
 
     monkeypatch.setenv("MDW_HOME", str(elsewhere := tmp_path / "elsewhere"))

@@ -33,7 +33,8 @@ def sentences(data):
 
 def test_the_audit_finds_the_published_figures(real_data, mutag):
     imdb = audit(mdw.load_dataset(real_data / "tu/IMDB-BINARY.zip"))
-    assert round(imdb["duplicates"] / 1000, 2) == 0.58 and imdb["conflicting"] > 0
+    assert round(imdb["duplicates"] / 1000, 2) == 0.58
+    assert imdb["conflicting"] > 0
     assert audit(mutag)["size_accuracy"] == pytest.approx(0.82, abs=0.025)  # it moves with folds
 
 
@@ -77,7 +78,8 @@ def test_the_search_parts_graphs_with_equal_distances_or_says_that_it_gave_up(mo
     data = shuffled([rook, shrikhande, shrikhande, rook])
     assert find_copies(data).first.tolist() == [0, 1, 1, 0]
     monkeypatch.setattr(duplicates, "BUDGET", -199)
-    assert "Too symmetric to check" in sentences(data) and "No graph is" not in sentences(data)
+    assert "Too symmetric to check" in sentences(data)
+    assert "No graph is" not in sentences(data)
 
 
 @pytest.mark.parametrize("feature", ["edge_labels", "edge_weights", "descriptors", "attributes"])
@@ -98,7 +100,8 @@ def test_a_blank_target_conflicts_with_nothing():
 def test_the_audit_speaks_in_the_targets_own_metric(hubs):
     numbers = with_numbers(hubs)
     assert audit(numbers)["size_score"] < numbers.targets.std()
-    assert "RMSE" in sentences(numbers) and "class" not in sentences(numbers)
+    assert "RMSE" in sentences(numbers)
+    assert "class" not in sentences(numbers)
     answers = with_yes_no(hubs)
     assert f"{np.isnan(answers.targets).sum()} of the 600 target values" in sentences(answers)
     assert "ROC-AUC" in sentences(answers)
@@ -107,7 +110,8 @@ def test_the_audit_speaks_in_the_targets_own_metric(hubs):
 def test_six_hundred_classes_are_audited_without_fitting_a_model():
     classes = list(map(str, range(600))) * 2
     found = audit(assemble("many", np.arange(1200), np.zeros((0, 2), int), classes))
-    assert len(found["small_classes"]) == 600 and "size_score" not in found
+    assert len(found["small_classes"]) == 600
+    assert "size_score" not in found
 
 
 def test_only_accuracy_on_uneven_classes_gets_a_warning(hubs):

@@ -24,13 +24,15 @@ def test_train_twice_then_switch_dataset_mid_run(tab):
 
     tab.select("Dataset", "generated-sums")
     tab.sees("Choose models and press")
-    assert run.active and "runs" not in tab.query
+    assert run.active
+    assert "runs" not in tab.query
     tab.select("Dataset", "generated-hubs")
     tab.sees("folds done")
 
     tab.page.goto("about:blank")
     tab.server.process.send_signal(signal.SIGINT)
-    assert tab.server.process.wait(30) == 0 and run.status == "interrupted"
+    assert tab.server.process.wait(30) == 0
+    assert run.status == "interrupted"
     assert "Aborted" not in tab.server.log.read_text()
 
 
@@ -56,7 +58,8 @@ def test_the_selection_follows_from_page_to_page(tab, train, hubs):
     tab.sees("MDW-GCN, 2 layers, epochs 3, folds 3.")
     assert "node-features" not in tab.query  # what "auto" came to is not pinned
     tab.go("Train")
-    assert tab.query["dataset"] == "generated-sums" and "runs" not in tab.query
+    assert tab.query["dataset"] == "generated-sums"
+    assert "runs" not in tab.query
 
     tab.go("Compare")
     tab.select("Datasets", hubs.name)

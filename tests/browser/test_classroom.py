@@ -13,7 +13,7 @@ from mdw.config.settings import make_settings
 from mdw.store.runs import list_runs
 from tests.browser.driver import Server, Tab
 from tests.classroom.files import write_molecules
-from tests.support import wait_until, write_tu
+from tests.support import plan_of, wait_until, write_tu
 
 FLAGS = ("--classroom", "--address", "127.0.0.1")
 
@@ -38,7 +38,8 @@ def test_without_a_code_nothing_answers_and_links_survive_a_restart(home):
         with pytest.raises(InvalidStatus):
             connect(socket)
         answer = requests.get(f"{server.url}/train?layers=2&code={student}")
-        assert answer.ok and answer.url == f"{server.url}/train?layers=2"
+        assert answer.ok
+        assert answer.url == f"{server.url}/train?layers=2"
         ticket = answer.history[0].cookies["mdw_pass"]
         for forged in ("0" + ticket[1:], "0.", "x"):
             assert requests.get(server.url, cookies={"mdw_pass": forged}).status_code == 403
@@ -73,7 +74,8 @@ def test_students_train_in_turn_within_their_rights(browser, home, tmp_path):
             student.button("Train").click()
             student.sees("in the queue")
         wait_until(lambda: [run.status for run in runs_of("gin")] == ["done", "done"], 180)
-        assert sorted(run.settings.seed for run in runs_of("gin")) == [10, 20] and long_run.active
+        assert sorted(run.settings.seed for run in runs_of("gin")) == [10, 20]
+        assert long_run.active
 
         first.open(f"train?runs={long_run.id}")
         first.sees("folds done")
@@ -156,7 +158,7 @@ def test_a_run_is_only_the_askers_own_also_after_new_codes(browser, home, schedu
     former = Person(last_class.admit(last_class.student_code, None), last_class)
     for owner, seed in ((former.owner, former.seed), ("teacher", 20)):
         wanted = [(labs, make_settings(model="gin", seed=seed))]
-        (run,) = scheduler.wait(scheduler.start(wanted, owner=owner))
+        (run,) = scheduler.wait(scheduler.start(plan_of(wanted), owner=owner))
         assert run.settings.split == "group"
 
     with Server(home, *FLAGS, "--new-codes") as server:

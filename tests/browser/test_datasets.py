@@ -15,9 +15,11 @@ def test_a_dataset_is_searched_renamed_and_deleted(tab, hubs):
         tab.page.get_by_role("textbox", name="New name").fill(name)
         tab.press("Save the name")
         tab.sees(outcome)
-    assert tab.query["dataset"] == "ours" and not is_listed("mine")
+    assert tab.query["dataset"] == "ours"
+    assert not is_listed("mine")
 
     tab.press("Delete")
     assert is_listed("ours")
     tab.press("Delete for good")
-    assert not is_listed("ours") and tab.query["dataset"] != "ours"
+    assert not is_listed("ours")
+    assert tab.query["dataset"] != "ours"

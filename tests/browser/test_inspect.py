@@ -117,6 +117,7 @@ def check_saved(browser, path, run, graph):
     assert page.locator("option").first.inner_text() == f"Graph {graph}: {NAME} {graph}"
     page.get_by_role("combobox").select_option(index=3)
     expect(page.locator(".header")).to_contain_text("The truth is")
-    assert not errors and not page.locator("img").count()
+    assert not errors
+    assert not page.locator("img").count()
     assert [url for url in requests if not url.startswith(("file:", "data:"))] == []
     context.close()

@@ -63,6 +63,7 @@ def test_from_a_table_of_numbers_to_a_downloaded_prediction(tab, tmp_path):
     page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(tmp_path / "new.csv")
     tab.sees("4 rows. Unlike the training data: 1 of them")
     table = pd.read_csv(tab.download("Download the table"))
-    assert table.Id.tolist() == ["A1", "A2", "A3", "A4"] and table.value[0] > table.value[2] + 10
+    assert table.Id.tolist() == ["A1", "A2", "A3", "A4"]
+    assert table.value[0] > table.value[2] + 10
     expected = mdw.predict(run, tmp_path / "new.csv")
     pd.testing.assert_frame_equal(table[["value", "spread"]], expected[["value", "spread"]])

@@ -57,7 +57,8 @@ def test_a_restart_loses_no_sweep_no_click_and_no_change(browser, home):
             other.sees("Your sweep of GIN on generated-hubs is unfinished")
         other.button("Resume").click()
         other.sees("folds done")
-        assert other.query["depths"] == "1,2" and all(run.active for run in list_runs())
+        assert other.query["depths"] == "1,2"
+        assert all(run.active for run in list_runs())
         other.check_clean()
         other.context.close()
 
@@ -104,7 +105,8 @@ def test_a_classroom_behind_a_proxy_that_strips_its_prefix(browser, home, tmp_pa
         teacher, code = server.codes()
         tab = Tab(browser, server)
         tab.open(f"{root}datasets?dataset=generated-hubs&code={teacher}")
-        assert tab.page.url == f"{root}datasets?dataset=generated-hubs" and tab.nodes()
+        assert tab.page.url == f"{root}datasets?dataset=generated-hubs"
+        assert tab.nodes()
         assert {cookie["path"] for cookie in tab.context.cookies() if "mdw" in cookie["name"]} == {
             "/user/ada/mdw"
         }
@@ -119,7 +121,8 @@ def test_behind_a_proxy_that_passes_its_prefix_on(browser, home, tmp_path):
     keep_host = "proxy_set_header Host $http_host;"
     with Server(home, *flags) as server, proxy(tmp_path, server.url, keep_host) as root:
         stranger = requests.get(f"{server.url}/user/ada/mdw/", headers={"Host": "lab.localhost"})
-        assert stranger.status_code == 403 and "--allow-host lab.localhost" in stranger.text
+        assert stranger.status_code == 403
+        assert "--allow-host lab.localhost" in stranger.text
 
         tab = Tab(browser, server)
         tab.open(f"{root}?dataset=generated-hubs&models=gin&epochs=2000&engine=torch")

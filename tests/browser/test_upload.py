@@ -50,6 +50,5 @@ def test_columns_are_left_out_and_a_catalogue_zip_becomes_that_dataset(tab, tmp_
     tab.sees("344 graphs")
     tab.press("Import")
     tab.sees("cancer in male rats")
-    assert (
-        tab.query["dataset"] == "PTC_MR" and len(mdw.load_dataset("PTC_MR", download=False)) == 344
-    )
+    assert tab.query["dataset"] == "PTC_MR"
+    assert len(mdw.load_dataset("PTC_MR", download=False)) == 344

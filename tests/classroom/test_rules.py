@@ -9,9 +9,9 @@ from mdw.classroom.rules import Person, card_of
 from mdw.config.settings import make_settings
 from mdw.errors import MDWError
 from mdw.figures.seeds import seed_chart
-from mdw.store.runs import create_run
 from tests import samples
 from tests.classroom.files import write_molecules
+from tests.support import create_run, plan_of
 
 QUICK = {"model": "size", "folds": 2}
 
@@ -24,7 +24,7 @@ def new_room():
 def ask(scheduler):
     def ask(person, dataset, **values):
         wanted = [(dataset, make_settings(**QUICK | {"seed": person.seed} | values))]
-        return scheduler.wait(scheduler.start(wanted, owner=person.owner))[0]
+        return scheduler.wait(scheduler.start(plan_of(wanted), owner=person.owner))[0]
 
     return ask
 
@@ -33,7 +33,8 @@ def test_a_share_lapses_when_other_data_takes_the_name(home):
     student = Person(1, room := new_room())
     write_molecules(home, "mine")
     shared = card_of("mine", load_dataset("mine"))
-    assert not student.may_open(shared) and not student.may_name("mine")
+    assert not student.may_open(shared)
+    assert not student.may_name("mine")
     room.shared_data["mine"] = shared.identity
     assert student.may_open(shared)
     write_molecules(home, "mine", names="Zebrazol")
@@ -78,22 +79,27 @@ def test_a_new_class_inherits_no_seat_run_or_share(ask, hubs):
     run = ask(Person(old.admit(old.student_code, None), old), hubs, folds=10)
     new = open_classroom(new_codes=True)
     student = Person(new.admit(new.student_code, None), new)
-    assert student.seed != run.settings.seed and not new.shared_data
-    assert not Person(1, new).asked_for(run) and not Person(1, new).may_resume(run)
-    assert len(seed_table([run], old)) == 1 and seed_table([run], new).empty
+    assert student.seed != run.settings.seed
+    assert not new.shared_data
+    assert not Person(1, new).asked_for(run)
+    assert not Person(1, new).may_resume(run)
+    assert len(seed_table([run], old)) == 1
+    assert seed_table([run], new).empty
 
 
 def test_the_codes_of_the_first_release_still_open_the_room():
     path().parent.mkdir(parents=True)
     path().write_text('{"teacher_code":"t","student_code":"s","seats":2,"shared":["mine"]}')
     room = open_classroom()
-    assert room.admit("s", None) == 3 and not Person(3, room).may_name("mine")
+    assert room.admit("s", None) == 3
+    assert not Person(3, room).may_name("mine")
 
 
 def test_a_run_is_credited_to_whoever_asked_and_not_by_its_seed(ask, hubs):
     room = new_room()
     run = ask(Person(0, room), hubs, seed=20, folds=10)
-    assert list(seed_table([run], room).seat) == [0] and not Person(2, room).asked_for(run)
+    assert list(seed_table([run], room).seat) == [0]
+    assert not Person(2, room).asked_for(run)
     ask(Person(2, room), hubs, folds=10)
     assert list(seed_table([run], room).seat) == [2]
 
@@ -111,4 +117,5 @@ def test_class_speaks_in_the_runs_own_metric(ask, hubs):
     figure = seed_chart(seed_table(runs, room), own_seat=2)
     assert list(figure.data[0].x) == [run.score for run in runs]
     assert list(figure.data[0].marker.line.width) == [0, 3]
-    assert "MAE" in figure.layout.xaxis.title.text and "%" not in figure.layout.yaxis.ticktext[0]
+    assert "MAE" in figure.layout.xaxis.title.text
+    assert "%" not in figure.layout.yaxis.ticktext[0]

@@ -14,6 +14,7 @@ from mdw.config.settings import make_settings
 from mdw.errors import MDWError
 from mdw.reports.tables import csv_text
 from mdw.store.runs import list_runs
+from tests.support import plan_of
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ def test_the_table_has_each_students_runs_and_keeps_names_as_text(room, schedule
     def train(person):
         settings = make_settings(model="size", folds=3, seed=person.seed)
         wanted = [(replace(hubs, name="=1+1"), settings)]
-        return scheduler.wait(scheduler.start(wanted, owner=person.owner))[0]
+        return scheduler.wait(scheduler.start(plan_of(wanted), owner=person.owner))[0]
 
     teacher = Person(TEACHER, room)
     second, first, _ = map(train, (Person(2, room), Person(1, room), teacher))

@@ -38,7 +38,8 @@ def test_depth_reuses_stored_runs(cli):
         "depth", "generated-hubs", "--models", "gcn,gin", "--layers", "2,1", *QUICK, "--json"
     )["results"]
     runs = {(result["model"], result["layers"]): result["run"] for result in results}
-    assert len(runs) == len(cli("runs", "--json")) == 4 and runs["gin", 2] == stored["run"]
+    assert len(runs) == len(cli("runs", "--json")) == 4
+    assert runs["gin", 2] == stored["run"]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,8 @@ def test_looking_does_not_import_torch(train, hubs, command):
         check=True,
     ).stderr
     modules = {line.split("|")[-1].strip() for line in log.splitlines()}
-    assert "click" in modules and "torch" not in modules
+    assert "click" in modules
+    assert "torch" not in modules
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
@@ -85,9 +87,8 @@ def test_a_smiles_in_place_of_a_file_is_explained(cli, train, hubs):
 
 def test_json_names_the_metric_and_keeps_accuracy_for_accuracy(cli):
     link = cli("train", "karate", "--task", "link", "--epochs", 2, "--json")
-    assert (
-        link["metric"] == "roc_auc" and link["auc"] == link["score"] == link["metrics"]["roc_auc"]
-    )
+    assert link["metric"] == "roc_auc"
+    assert link["auc"] == link["score"] == link["metrics"]["roc_auc"]
     assert link["accuracy"] is link["best_epoch_accuracy"] is link["folds"][0]["accuracy"] is None
     assert link["average_precision"] == link["metrics"]["average_precision"]
 
@@ -95,10 +96,12 @@ def test_json_names_the_metric_and_keeps_accuracy_for_accuracy(cli):
     found = cli("train", "generated-hubs", *flags, "--json")
     assert found["score"] == pytest.approx(sum(fold["score"] for fold in found["folds"]) / 2)
     assert found["accuracy"] == found["metrics"]["accuracy"] != found["score"]
-    assert found["best_epoch_accuracy"] is None and found["split"] == "stratified"
+    assert found["best_epoch_accuracy"] is None
+    assert found["split"] == "stratified"
     printed = cli("train", "generated-hubs", *flags)
     assert f"hidden {found['folds'][0]['chosen']['hidden']}" in printed
-    assert "Log loss (lower is better)" in printed and "2 stratified folds" in printed
+    assert "Log loss (lower is better)" in printed
+    assert "2 stratified folds" in printed
 
 
 def test_depth_sweeps_the_degree_power(cli):
@@ -106,7 +109,8 @@ def test_depth_sweeps_the_degree_power(cli):
     results = cli("depth", *flags, *QUICK, "--json")["results"]
     assert [(each["degree_power"], each["layers"]) for each in results] == [(0, 2), (0.5, 2)]
     plain = cli("train", "generated-hubs", "--model", "gin", "--layers", 2, *QUICK, "--json")
-    assert results[0]["run"] == plain["run"] and "Degree power" in cli("depth", *flags, *QUICK)
+    assert results[0]["run"] == plain["run"]
+    assert "Degree power" in cli("depth", *flags, *QUICK)
 
 
 def test_only_a_model_with_epochs_has_an_optimistic_line(cli):
@@ -118,4 +122,5 @@ def test_only_a_model_with_epochs_has_an_optimistic_line(cli):
 def test_asking_for_what_the_data_lacks_is_told(cli, mutag):
     words = ["train", "MUTAG", "--descriptors", "--edge-types", "--folds", "1", "--epochs", "1"]
     notes = CliRunner().invoke(main, words).stderr
-    assert "MUTAG has no atom descriptors, so none are used" in notes and "edge types" not in notes
+    assert "MUTAG has no atom descriptors, so none are used" in notes
+    assert "edge types" not in notes

@@ -49,7 +49,8 @@ def test_repeats_on_supplied_folds_leave_the_interval_as_it_is(cli, tmp_path):
     file.write_text(str([{"test": list(range(k, 200, 5))} for k in range(5)]).replace("'", '"'))
     flags = "generated-hubs", "--models", "wl", "--layers", 1, "--splits", file, "--json"
     once, thrice = (cli("compare", *flags, "--repeats", n)["differences"][0] for n in (1, 3))
-    assert once["low"] is not None and thrice["low"] == pytest.approx(once["low"])
+    assert once["low"] is not None
+    assert thrice["low"] == pytest.approx(once["low"])
 
 
 def test_the_command_always_includes_the_baselines_and_pools_repeats(cli):
@@ -63,7 +64,8 @@ def test_the_command_always_includes_the_baselines_and_pools_repeats(cli):
     scores = np.concatenate([mdw.load_run(run).scores for run in gin["runs"]])
     assert (len(scores), gin["score_sd"]) == (10, pytest.approx(scores.std(ddof=1)))
     printed = cli("compare", *flags, "--optimistic")
-    assert "5 stratified folds, with 2 seeds" in printed and "Optimistic" in printed
+    assert "5 stratified folds, with 2 seeds" in printed
+    assert "Optimistic" in printed
     assert "above 0" in cli("compare", *flags, "--margin", "nan", fails=True)
 
 
@@ -100,7 +102,8 @@ def test_five_datasets_with_their_own_metrics_get_one_overall_verdict(cli):
     overall = found["overall"][1]
     assert (overall["b"], overall["mean"]) == ("majority", pytest.approx(np.mean(gaps)))
     printed = cli("compare", *flags)
-    assert printed.startswith("Over 5 datasets") and "its own metric" in printed
+    assert printed.startswith("Over 5 datasets")
+    assert "its own metric" in printed
 
 
 def test_the_margin_for_numbers_is_a_twentieth_of_their_sd(train, hubs):
@@ -108,7 +111,8 @@ def test_the_margin_for_numbers_is_a_twentieth_of_their_sd(train, hubs):
     comparison = compare_runs([train(data, model=model, folds=5) for model in ("size", "mean")])
     found = comparison.verdict("size", "mean")
     assert found.difference.margin == pytest.approx(0.05 * data.targets.std())
-    assert found.verdict == "better" and found.difference.high < 0
+    assert found.verdict == "better"
+    assert found.difference.high < 0
 
 
 def test_a_fold_without_a_roc_auc_is_left_out_as_train_leaves_it_out(cli, hubs):
@@ -117,18 +121,21 @@ def test_a_fold_without_a_roc_auc_is_left_out_as_train_leaves_it_out(cli, hubs):
     found = cli("compare", *flags, "--json")
     gin, wl = runs = [mdw.load_run(result["run"]) for result in found["results"][:2]]
     gaps = (gin.scores - wl.scores)[~np.isnan(gin.scores)]
-    assert len(gaps) == 6 and found["results"][0]["score"] == pytest.approx(np.nanmean(gin.scores))
+    assert len(gaps) == 6
+    assert found["results"][0]["score"] == pytest.approx(np.nanmean(gin.scores))
     assert found["differences"][0]["mean"] == pytest.approx(gaps.mean())
     curves = np.array([fold.history.test_score for fold in gin.all_folds()])
     row = compare_runs(runs).table().iloc[0]
     assert row.optimistic == pytest.approx(np.nanmean(curves, axis=0).max())
     assert (row["mean"], row.sd) == pytest.approx((gin.score, gin.score_sd))
     printed = cli("compare", *flags)
-    assert "(6 of 10 folds)" in printed and "can't be computed in 4 folds" in printed
+    assert "(6 of 10 folds)" in printed
+    assert "can't be computed in 4 folds" in printed
 
 
 def test_too_few_folds_with_a_roc_auc_give_no_verdict(train, hubs):
     lone = replace(hubs, targets=(np.arange(200) < 1).astype("i"))
     runs = [train(lone, model=model) for model in ("size", "counts")]
     verdict = compare_runs(runs, metric="roc_auc").verdict("size", "counts")
-    assert verdict.difference is None and "too little variety for ROC-AUC" in str(verdict)
+    assert verdict.difference is None
+    assert "too little variety for ROC-AUC" in str(verdict)

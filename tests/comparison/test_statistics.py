@@ -96,7 +96,8 @@ def test_errors_over_datasets_come_at_no_more_than_the_stated_rate(datasets):
     noise = random.normal(size=(trials, datasets)) * np.geomspace(0.003, 0.03, datasets)
     different = sum(corrected_difference(gaps, 0, 0.02).direction is not None for gaps in noise)
     alike = sum(corrected_difference(g, 0, 0.02).verdict == "equivalent" for g in noise + 0.02)
-    assert 0 < different <= 0.05 * trials and 0 < alike <= 0.05 * trials
+    assert 0 < different <= 0.05 * trials
+    assert 0 < alike <= 0.05 * trials
 
 
 def test_the_family_is_the_question_asked():
@@ -125,7 +126,8 @@ def test_a_lower_error_is_better_and_is_the_best():
 
 def test_three_folds_are_called_too_few_in_place_of_an_absurd_interval():
     found = made_up({"D": {"a": [0.9, 0.6, 0.8], "b": [0.7, 0.8, 0.8]}}).verdict("a", "b")
-    assert "nothing is ruled out: too few folds" in str(found) and "interval" not in str(found)
+    assert "nothing is ruled out: too few folds" in str(found)
+    assert "interval" not in str(found)
     assert (found.verdict, found.row()["low"]) == ("cannot tell", None)
 
 
@@ -154,7 +156,8 @@ def test_folds_without_a_score_do_not_change_the_advice():
         scores = {"a": [*(0.8 + GAPS[:6] + 0.008), *blanks], "b": [0.8] * 6 + blanks}
         return made_up({"D": scores}, "roc_auc").verdict("a", "b").advice
 
-    assert "About 2 repeats" in advice(0) and advice(4) == advice(0)
+    assert "About 2 repeats" in advice(0)
+    assert advice(4) == advice(0)
 
 
 def suite(means, **more):
@@ -190,7 +193,8 @@ def test_siblings_count_once():
     comparison.datasets["E"] = comparison.datasets["E"]._replace(family="D")
     assert comparison.verdict("a", "b").gaps == pytest.approx([0.0095, 0.02, 0.05, 0.004, 0.027])
     comparison.datasets["F"] = comparison.datasets["F"]._replace(family="D")
-    assert comparison.overall().empty and comparison.verdict("a", "b").difference is None
+    assert comparison.overall().empty
+    assert comparison.verdict("a", "b").difference is None
 
 
 def test_errors_are_pooled_in_their_targets_sd_and_never_with_points():

@@ -14,11 +14,10 @@ from mdw.config.settings import make_settings
 from mdw.custom.capture import capture
 from mdw.custom.references import offers, resolve
 from mdw.custom.sources import NotInPlace, is_earlier_version
-from mdw.engines.fold import train_fold
 from mdw.engines.pytorch.builder import build_network
 from mdw.tasks.splits import Split, stratified_roles
 from tests.samples import with_edges
-from tests.support import ROOT
+from tests.support import ROOT, train_fold
 
 IDEAS = ROOT / "examples" / "my_ideas.py"
 WHOLE = """import torch
@@ -116,11 +115,15 @@ def test_an_own_function_that_spells_out_a_built_in_one_trains_alike(hubs):
 
 def test_a_class_is_stored_with_what_it_needs_and_nothing_else(hubs, monkeypatch):
     text = capture(Leaky).text
-    assert "SLOPE = 0.2" in text and "def leaky" in text and "WHOLE" not in text
+    assert "SLOPE = 0.2" in text
+    assert "def leaky" in text
+    assert "WHOLE" not in text
     before = own(model=Leaky)
-    assert fold(hubs, before).scores.parameters > 0 and not is_earlier_version(before)
+    assert fold(hubs, before).scores.parameters > 0
+    assert not is_earlier_version(before)
     monkeypatch.setitem(globals(), "SLOPE", 0.3)
-    assert own(model=Leaky).model != before.model and is_earlier_version(before)
+    assert own(model=Leaky).model != before.model
+    assert is_earlier_version(before)
     monkeypatch.setitem(globals(), "SLOPE", torch.tensor(0.3))
     with pytest.raises(MDWError, match="uses SLOPE, a Tensor"):
         own(model=Leaky)
@@ -161,7 +164,9 @@ def test_a_whole_model_trains_and_ignores_the_frames_settings(mutag, tmp_path):
     (tmp_path / "net.py").write_text(WHOLE)
     settings = own(model=f"{tmp_path}/net.py:Net", epochs=10, degree_power=2)
     losses = fold(mutag, settings).scores.history.train_loss
-    assert settings.spec.opaque and settings.degree_power is None and losses[-1] < losses[0]
+    assert settings.spec.opaque
+    assert settings.degree_power is None
+    assert losses[-1] < losses[0]
 
 
 def test_code_runs_only_where_the_user_has_put_it(home, tmp_path, monkeypatch):
@@ -179,4 +184,5 @@ def test_code_runs_only_where_the_user_has_put_it(home, tmp_path, monkeypatch):
         ("degree_weight", "saturating"),
         ("similarity", "like_the_last"),
     ]
-    assert own(model="ContrastConv") == settings and "broken.py, line 1" in problem
+    assert own(model="ContrastConv") == settings
+    assert "broken.py, line 1" in problem

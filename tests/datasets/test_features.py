@@ -82,7 +82,8 @@ def test_two_spellings_of_a_molecule_agree(smiles, seed, kekule, hs):
         atom.SetAtomMapNum(atom.GetIdx() * (seed % 2))
     data = molecules(smiles, *Chem.MolToRandomSmilesVect(other, 1, seed, kekuleSmiles=kekule))
     assert alike(data.graph(0), data.graph(1))
-    assert data.smiles == [Chem.CanonSmiles(smiles)] * 2 and data.scaffolds.tolist() == [0, 0]
+    assert data.smiles == [Chem.CanonSmiles(smiles)] * 2
+    assert data.scaffolds.tolist() == [0, 0]
 
 
 def test_scaffolds_are_rdkits_and_a_salt_has_its_parents(real_data):
@@ -106,7 +107,8 @@ def test_an_edited_molecule_is_described_as_if_it_had_been_read():
     for smiles in [*DRUGS, "[CH3]", "[Na+].[Cl-]"]:
         graph = molecules(smiles)
         same, possible = chemistry.redescribed(graph, [])
-        assert possible and alike(same, graph)
+        assert possible
+        assert alike(same, graph)
     edits = [
         (replace(molecules("CCO"), edge_labels=np.array([0, 1])), [1, 2], "CC=O"),
         (with_element(molecules("c1ccccc1"), 0, "N"), [0], "c1ccncc1"),
@@ -115,13 +117,16 @@ def test_an_edited_molecule_is_described_as_if_it_had_been_read():
     ]
     for graph, touched, result in edits:
         edited, possible = chemistry.redescribed(graph, touched)
-        assert possible and edited.smiles == [result] and alike(edited, molecules(result))
+        assert possible
+        assert edited.smiles == [result]
+        assert alike(edited, molecules(result))
 
 
 def test_an_impossible_molecule_is_still_described_and_drawn():
     opened = molecules("c1ccccc1").with_edges(slice(1, None))
     edited, possible = chemistry.redescribed(opened, [0, 1])
-    assert not possible and not edited.smiles
+    assert not possible
+    assert not edited.smiles
     assert {"aromatic no", "ring no", "degree 1"} <= set(described(edited)[0])
     lengths = np.linalg.norm(np.diff(chemistry.coordinates(edited)[edited.edges], axis=1), axis=2)
     np.testing.assert_allclose(lengths, 1.5, atol=0.01)
@@ -131,7 +136,8 @@ def test_an_impossible_molecule_is_still_described_and_drawn():
 def test_zero_blank_and_repeated_weights():
     rows = "a,b,2\nb,a,2\nb,c,1\nb,c,3\nc,d,\nd,e,0\ne,f,5\nf,e,0.5\na,a,9\n"
     data = read({"e.csv": "from,to,Weight\n" + rows})
-    assert weights(data) == {"ab": 2, "bc": 4, "cd": 1, "ef": 5} and data.node_count == 6
+    assert weights(data) == {"ab": 2, "bc": 4, "cd": 1, "ef": 5}
+    assert data.node_count == 6
     for said in ("1 edge of weight 0", "1 repeated edge", "is blank", "larger", "1 self loop"):
         assert said in " ".join(data.notes)
     plain = read({"e.csv": "from,to\na,b\n"}).fingerprint
@@ -154,7 +160,8 @@ def test_weights_and_types_read_alike_from_every_source():
         read({"g.gml": "\n".join(nx.generate_gml(graph))}),
         read({"e.csv": "u;v;km;road\n0;1;0,5;1\n2;1;4;0\n"}, edge_weight="km", edge_type="road"),
     ]:
-        assert data.edges.tolist() == [[0, 1], [1, 2]] and data.edge_types == ["0", "1"]
+        assert data.edges.tolist() == [[0, 1], [1, 2]]
+        assert data.edge_types == ["0", "1"]
         assert (data.edge_weights.tolist(), data.edge_labels.tolist()) == ([0.5, 4], [1, 0])
     assert weights(read({"g.edgelist": "a b 0.5\nb c 4\n"})) == {"ab": 0.5, "bc": 4}
 
@@ -200,5 +207,6 @@ def test_types_called_a_b_and_c_are_no_atoms(mutag):
     def typed(*types):
         return assemble("typed", np.zeros(3, int), np.array([[0, 1], [1, 2]]), ["x"], [types])
 
-    assert mutag.is_molecular and typed("C", "Cl", "N").is_molecular
+    assert mutag.is_molecular
+    assert typed("C", "Cl", "N").is_molecular
     assert not typed("A", "B", "C").is_molecular

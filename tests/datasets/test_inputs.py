@@ -51,7 +51,9 @@ def test_each_file_gives_its_right_result(inputs, name, graphs, nodes, edges, cl
     data = mdw.load_dataset(inputs / name)
     assert (len(data), data.node_count, len(data.edges)) == (graphs, nodes, edges)
     assert data.classes == classes
-    assert data.attributes is None and data.positions is None and not data.rejected
+    assert data.attributes is None
+    assert data.positions is None
+    assert not data.rejected
 
 
 def test_a_gzipped_list_is_the_list(inputs, tmp_path, monkeypatch):
@@ -71,7 +73,8 @@ def test_a_name_may_start_with_a_hash_where_commas_separate():
 def test_other_text_needs_its_encoding_named(inputs):
     with pytest.raises(ChoiceNeeded, match="--encoding") as error:
         mdw.load_dataset(inputs / "chinese-excel.csv")
-    assert error.value.choice == "encoding" and "--" not in error.value.sentence
+    assert error.value.choice == "encoding"
+    assert "--" not in error.value.sentence
     data = mdw.load_dataset(inputs / "chinese-excel.csv", encoding="gbk")
     assert (len(data), set(data.classes)) == (4, {"有效", "无效"})
     for wrong in ("klingon", "base64"):
@@ -104,7 +107,8 @@ def test_labels_are_numbers_only_in_a_column_of_numbers(tmp_path):
 def test_a_blank_attribute_deletes_nothing(inputs):
     data = mdw.load_dataset(inputs / "gap-edges.csv", nodes=inputs / "gap-nodes.csv")
     np.testing.assert_equal(data.attributes[:, 0], [1, np.nan, 3, 4])
-    assert len(data.edges) == 3 and "1 blank" in " ".join(data.notes)
+    assert len(data.edges) == 3
+    assert "1 blank" in " ".join(data.notes)
     data = mdw.load_dataset(inputs / "igraph-nan.gml")
     np.testing.assert_equal(data.attributes[:, 0], [20, 21, np.nan, 23, 24, 25])
     assert len(data.edges) == 6
@@ -120,7 +124,8 @@ def test_ids_and_the_class_again_are_no_features_unless_kept():
         income=lambda i: 900 + i**3,
     )
     data = read(files)
-    assert data.names.attributes == ["age", "income"] and data.node_labels is None
+    assert data.names.attributes == ["age", "income"]
+    assert data.node_labels is None
     assert read(files, keep="line", ignore="age,income").names.attributes == ["line"]
     assert read(files, node_type="type").node_types == ["cook", "spy"]
     with pytest.raises(mdw.MDWError, match="no column 'aeg'"):
@@ -142,7 +147,8 @@ def test_a_graphs_class_under_another_name_is_no_feature_of_its_nodes_or_edges()
         f"g{i},{v},{i % 2},{i * v % 3}\n" for i in range(8) for v in (1, 2)
     )
     data = read({"e.csv": edges, "n.csv": nodes})
-    assert data.names.attributes == ["size"] and data.edge_labels is None
+    assert data.names.attributes == ["size"]
+    assert data.edge_labels is None
 
 
 def test_coordinates_of_many_small_graphs_stay_features():

@@ -31,7 +31,9 @@ def test_a_name_is_downloaded_once_with_progress(real_data, home, monkeypatch):
         with pytest.raises(MDWError, match="no file, folder or TU dataset called NOPE"):
             load_dataset("NOPE")
     assert (data.name, data.shown_classes[0]) == ("PROTEINS", "enzyme")
-    assert len(seen) > 3 and seen == sorted(seen) and seen[-1] == (size, size)
+    assert len(seen) > 3
+    assert seen == sorted(seen)
+    assert seen[-1] == (size, size)
     assert len(load_dataset("PROTEINS")) == 1113
     assert {p.name for p in (home / "datasets").iterdir()} == {"PROTEINS.zip", "Letter-high.zip"}
 
@@ -99,7 +101,8 @@ def test_importing_a_published_zip_makes_it_that_dataset(real_data, hubs):
     for _ in range(2):
         save_dataset(load_dataset(real_data / "tu" / "PTC_MR.zip"), "PTC_MR")
     data = load_dataset("PTC_MR", download=False)
-    assert data.shown_classes[1] == "carcinogenic" and data.benchmark["edge_types"] is False
+    assert data.shown_classes[1] == "carcinogenic"
+    assert data.benchmark["edge_types"] is False
 
 
 def test_only_the_very_same_data_may_be_imported_twice(tmp_path):
@@ -140,7 +143,8 @@ def test_nothing_outside_the_datasets_folder_is_deleted(home, tmp_path, monkeypa
             delete_dataset(name)
     delete_dataset("link")
     delete_dataset("holder")
-    assert len(load_dataset(outside)) == 3 and not any(row["path"] for row in listing())
+    assert len(load_dataset(outside)) == 3
+    assert not any(row["path"] for row in listing())
 
 
 def test_dropped_folders_and_zips_are_listed_apart(home, tmp_path):
@@ -172,10 +176,8 @@ def test_without_mutag_the_first_dataset_is_the_generated_one_and_nothing_stands
 def test_generated_sets_are_seeded_and_say_what_they_are(hubs):
     assert hubs.fingerprint == load_dataset("generated-hubs").fingerprint
     assert hubs.degrees.max() > 15
-    assert (
-        "Generated" in hubs.origin.description
-        and "Generated" in load_dataset("generated-sums").origin.description
-    )
+    assert "Generated" in hubs.origin.description
+    assert "Generated" in load_dataset("generated-sums").origin.description
 
 
 def test_limits_refuse_before_reading(tmp_path, monkeypatch):

@@ -62,7 +62,9 @@ def workbook(**sheets):
 def test_real_networks_give_their_published_counts(real_data, path, more, counts):
     data = mdw.load_dataset(real_data / path, nodes=more and real_data / more)
     assert (data.node_count, len(data.edges), len(data.classes)) == counts
-    assert data.is_network and data.attributes is None and not data.rejected
+    assert data.is_network
+    assert data.attributes is None
+    assert not data.rejected
     assert ("Weight" in " ".join(data.notes)) == ("got" in path)
 
 
@@ -70,7 +72,8 @@ def test_bbbp_reports_the_rows_that_rdkit_rejects(cli, real_data):
     found = cli("info", real_data / "molecules/BBBP.csv", "--target", "p_np", "--json")
     assert (found["graphs"], found["classes"]) == (2039, {"0": 479, "1": 1560})
     lines = (real_data / "molecules/BBBP.csv").read_text().splitlines()
-    assert len(found["rejected"]) == 11 and "11 rows" in found["notes"][0]
+    assert len(found["rejected"]) == 11
+    assert "11 rows" in found["notes"][0]
     assert all(
         Chem.MolFromSmiles(lines[row["line"] - 1].split(",")[-1]) is None
         for row in found["rejected"]
@@ -157,7 +160,8 @@ def test_no_row_is_dropped_silently():
     data = read(
         {"m.csv": MOLECULES + "a,C1CC,1\nb,,0\nc,CC,\nd,CC,1,9\ne,CC C,1\nf,C(C)(C)(C)(C)C,0\n"}
     )
-    assert len(data) == 3 and [row.line for row in data.rejected] == [5, 6, 7, 8, 9, 10]
+    assert len(data) == 3
+    assert [row.line for row in data.rejected] == [5, 6, 7, 8, 9, 10]
     assert "valence" in data.rejected[-1][2]
 
 
@@ -323,9 +327,8 @@ def test_an_import_keeps_its_name_stays_in_its_folder_and_is_never_overwritten(
     for taken in (name.upper(), "mutag", "karate"):
         with pytest.raises(mdw.MDWError, match="already"):
             mdw.save_dataset(read({"e.csv": EDGES}), taken)
-    assert name in available() and [p.parent for p in home.parent.rglob("*.safetensors")] == [
-        home / "datasets"
-    ]
+    assert name in available()
+    assert [p.parent for p in home.parent.rglob("*.safetensors")] == [home / "datasets"]
     again = mdw.load_dataset(name)
     assert (again.name, again.fingerprint, again.names.graphs) == (
         name,

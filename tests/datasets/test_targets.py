@@ -88,7 +88,9 @@ def test_the_message_shows_how_to_load_all_of_tox21(real_data, tmp_path):
     shown = shlex.split(str(error.value).rpartition("(--target")[2].rstrip(")."))
     data = mdw.load_dataset(path, target=shown[0])
     expected = pd.read_csv(path).iloc[np.array(data.origin.lines) - 2, :12]
-    assert data.target_kind == "yes/no" and data.names.targets == list(expected) and len(data) > 140
+    assert data.target_kind == "yes/no"
+    assert data.names.targets == list(expected)
+    assert len(data) > 140
     np.testing.assert_equal(data.targets, expected.to_numpy())
 
 
@@ -138,7 +140,8 @@ def test_a_node_without_a_class_is_in_no_part_of_the_split():
 def test_masks_with_ten_columns_are_ten_folds_and_validation_is_carved_from_train():
     test = torch.arange(40)[:, None] % 10 == torch.arange(10)
     data = mdw.load_dataset(network(train_mask=~test, test_mask=test))
-    assert np.array_equal(data.roles == 2, test.T) and (data.roles == 1).sum(1).tolist() == [4] * 10
+    assert np.array_equal(data.roles == 2, test.T)
+    assert (data.roles == 1).sum(1).tolist() == [4] * 10
     assert "no val_mask" in " ".join(data.notes)
     with pytest.raises(mdw.MDWError, match="overlap"):
         mdw.load_dataset(network(train_mask=test, test_mask=test))

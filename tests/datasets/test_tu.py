@@ -68,7 +68,9 @@ def test_graphs_equal_those_pyg_reads(real_data, tmp_path, name):
     shutil.copytree(tmp_path / "unpacked" / name, tmp_path / name / "raw")
     ours = load_dataset(tmp_path / name).to_pyg()
     for a, b in zip(ours, TUDataset(str(tmp_path), name), strict=True):
-        assert a.x.equal(b.x) and a.edge_index.equal(b.edge_index) and a.y.equal(b.y)
+        assert a.x.equal(b.x)
+        assert a.edge_index.equal(b.edge_index)
+        assert a.y.equal(b.y)
         assert b.edge_attr is None or a.edge_attr.equal(b.edge_attr)
 
 

@@ -5,6 +5,7 @@ from itertools import islice
 import networkx as nx
 import numpy as np
 import pytest
+from mdw.engines.classical.predict import predict_classical
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
@@ -15,15 +16,14 @@ import mdw
 from mdw.config.settings import make_settings
 from mdw.datasets.assembly import assemble
 from mdw.engines.classical import forest, networks, wl
-from mdw.engines.classical.predict import predict_classical
 from mdw.engines.classical.refusals import why_not
-from mdw.engines.fold import train_fold
 from mdw.tasks.defaults import for_data
 from mdw.tasks.encoding import Encoding
 from mdw.tasks.given_splits import splits_json, with_splits
 from mdw.tasks.links import edge_roles, held_out_pairs
 from mdw.tasks.splits import Split, fold_seed, make_roles
 from tests.samples import with_edges, with_numbers, with_yes_no
+from tests.support import train_fold
 
 KINDS = {
     "classes": lambda data: data,
@@ -140,7 +140,8 @@ def test_new_graphs_without_the_edge_types_of_a_wl_run_are_refused(hubs):
 def test_morgan_counts_count():
     butane, hexane, spelled_back = forest.morgan_counts(("CCCC", "CCCCCCO", "OCCCCCC")).toarray()
     assert sorted(butane[butane > 0]) == [1, 2, 2, 2, 2]  # ends, middles, each with bonds; whole
-    assert (hexane == spelled_back).all() and hexane.max() == 5
+    assert (hexane == spelled_back).all()
+    assert hexane.max() == 5
 
 
 def test_label_propagation_is_scikit_learns_on_a_weighted_network():
@@ -163,7 +164,8 @@ def test_label_propagation_averages_numbers_and_gives_the_mean_where_none_arrive
     predictions = one_fold(data, split, model="label-propagation")[2].predictions
     known = data.targets[split.train]
     np.testing.assert_allclose(predictions[-1], np.nanmean(known, axis=0))
-    assert (predictions >= np.nanmin(known, 0)).all() and (predictions <= np.nanmax(known, 0)).all()
+    assert (predictions >= np.nanmin(known, 0)).all()
+    assert (predictions <= np.nanmax(known, 0)).all()
     assert np.ptp(predictions[:, 0]) > 0
 
 

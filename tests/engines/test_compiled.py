@@ -97,7 +97,8 @@ def test_ten_steps_have_the_loss_gradients_statistics_and_updates_of_torch(model
             adam.step()
             learner.step(rate)
             apart = np.abs(learner.model.values - values.numpy())
-            assert np.quantile(apart, 0.999) < 1e-6 and apart.max() < rate / 10
+            assert np.quantile(apart, 0.999) < 1e-6
+            assert apart.max() < rate / 10
 
     check()
     assert np.mean(sharp) > 0.75, "too many examples were too ill-conditioned to tell anything"
@@ -211,7 +212,8 @@ def test_a_gradient_that_is_not_finite_is_counted_and_taken_as_zero(bad):
     assert learner.skipped_steps == 1
     assert_array_equal(learner.model.values, before)
     learner.train_epoch(0.01, lambda: None)
-    assert learner.skipped_steps == 1 and (learner.model.values != before).any()
+    assert learner.skipped_steps == 1
+    assert (learner.model.values != before).any()
 
 
 @pytest.mark.parametrize("model", ["gcn", "mdw-gcn"])

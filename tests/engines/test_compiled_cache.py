@@ -88,9 +88,11 @@ def test_workers_that_start_at_once_compile_each_kernel_once(install, tmp_path):
     later = answer(start(TRAIN, install, cache))
 
     assert sum(each["compiled"] for each in starters) == later["kernels"] > 20
-    assert later["compiled"] == 0 and later["ready"] == [True, True]
+    assert later["compiled"] == 0
+    assert later["ready"] == [True, True]
     assert all(each["predictions"] == later["predictions"] for each in starters)
-    assert later["large"] == [] and not later["numba before training"]
+    assert later["large"] == []
+    assert not later["numba before training"]
     assert set(install.rglob("*")) == files  # which holds even for root, who may write anywhere
 
     stored = {path: path.stat().st_mtime_ns for path in cache.rglob("*")}

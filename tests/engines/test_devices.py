@@ -18,14 +18,13 @@ from mdw.experiments.placement import for_device
 from mdw.experiments.pool import LocalPool
 from mdw.experiments.scheduler import Scheduler
 from mdw.experiments.worker import Hardware
-from mdw.store.runs import resolved, run_for
 from mdw.tasks.links import edge_roles
 from mdw.tasks.splits import Split, make_roles
 from tests.engines.second_device import CARD, SecondDevice
 from tests.engines.twins import NEURAL_MODELS
 from tests.experiments.test_scheduler import ByHand
 from tests.samples import with_edges, with_numbers, with_yes_no
-from tests.support import same_results, wait_until
+from tests.support import plan_of, resolved, same_results, spec, wait_until
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 ONE_CARD = Hardware(("cuda",), "cuda", 1)
@@ -69,9 +68,9 @@ def test_the_engine_and_the_device_follow_a_rule(hubs, values, device, engine, c
     settings = make_settings(**values)
     with Scheduler(pool := ByHand(hubs)) as scheduler:
         pool.hardware = ONE_CARD
-        (job,) = scheduler.start([(hubs, settings)], device).jobs
+        (job,) = scheduler.start(plan_of([(hubs, settings)]), device).jobs
     assert (job.run.settings.engine, job.device) == (engine, chosen)
-    assert job.run == run_for(hubs, for_device(settings, device))
+    assert job.run == spec(hubs, for_device(settings, device)).run
 
 
 def test_the_compiled_engine_on_a_gpu_is_refused():
@@ -82,16 +81,16 @@ def test_the_compiled_engine_on_a_gpu_is_refused():
 def test_a_resumed_run_keeps_its_kind_of_device(hubs):
     with Scheduler(pool := ByHand(hubs)) as scheduler:
         pool.hardware, pool.result.scores.device = ONE_CARD, "cuda:1"
-        run = scheduler.start([(hubs, make_settings(hidden=4))], "cuda").jobs[0].run
+        run = scheduler.start(plan_of([(hubs, make_settings(hidden=4))]), "cuda").jobs[0].run
         pool.finish(1)
         wait_until(run.finished)
     with Scheduler(pool := ByHand(hubs)) as scheduler:
         with pytest.raises(mdw.MDWError, match="no cuda here"):
-            scheduler.submit([run])
+            scheduler.resume([run])
         pool.hardware = ONE_CARD
         with pytest.raises(mdw.MDWError, match="begun on cuda"):
-            scheduler.submit([run], "cpu")
-        scheduler.submit([run])
+            scheduler.resume([run], "cpu")
+        scheduler.resume([run])
         assert wait_until(lambda: pool.devices) == ["cuda"]
 
 
@@ -104,7 +103,8 @@ def test_two_workers_share_a_card_and_the_rest_stay_off_it(monkeypatch):
         "cuda:1"
     ]
     pool.training = {slot: Future() for slot in slots}
-    assert pool.has_room("cpu") and not pool.has_room("cuda")
+    assert pool.has_room("cpu")
+    assert not pool.has_room("cuda")
 
 
 @pytest.fixture
@@ -187,8 +187,10 @@ def test_all_of_a_fold_happens_on_the_card_and_the_data_stays_there(hubs, task, 
             learner.keep()
             learner.restore()
             assert np.isfinite(learner.on_training_part()).all()
-            assert len(learner.smoothness()) == 2 and learner.weights()
-    assert problem.encoding.width > 256 and problem.encoding.edge_types
+            assert len(learner.smoothness()) == 2
+            assert learner.weights()
+    assert problem.encoding.width > 256
+    assert problem.encoding.edge_types
 
 
 @needs_gpu

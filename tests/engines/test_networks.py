@@ -14,12 +14,11 @@ import mdw
 from mdw.config.settings import make_settings
 from mdw.datasets.assembly import assemble_network
 from mdw.datasets.download import PLANETOID_URL
-from mdw.engines.fold import train_fold
 from mdw.inspection.links import held_out, likeliest_links
 from mdw.inspection.traces import inspect_network
 from mdw.tasks.links import edge_roles
 from mdw.tasks.splits import Split, stratified_roles
-from tests.support import serving
+from tests.support import serving, train_fold
 
 MODELS = ["gcn", "gat", "sage", "gin", "mdw-gcn"]
 
@@ -43,7 +42,8 @@ def test_cora_equals_what_pyg_reads(cora, real_data):
         Split.from_roles(cora.roles[0]),
     )
     assert (cora.node_count, len(cora.edges), len(cora.classes)) == (2708, 5278, 7)
-    assert (cora.attributes == theirs.x.numpy()).all() and (cora.targets == theirs.y.numpy()).all()
+    assert (cora.attributes == theirs.x.numpy()).all()
+    assert (cora.targets == theirs.y.numpy()).all()
     assert [p.tolist() for p in split] == [
         np.flatnonzero(theirs[f"{p}_mask"]).tolist() for p in ("train", "val", "test")
     ]
@@ -79,7 +79,8 @@ def test_a_planetoid_file_cannot_run_code(real_data, tmp_path):
 
 def test_gcn_learns_cora_with_the_tasks_defaults(cli, real_data):
     found = cli("train", real_data / "planetoid/Cora", "--model", "gcn", "--json")
-    assert found["accuracy"] > 0.79 and [len(fold["test"]) for fold in found["folds"]] == [1000]
+    assert found["accuracy"] > 0.79
+    assert [len(fold["test"]) for fold in found["folds"]] == [1000]
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -110,9 +111,8 @@ def test_held_out_edges_are_in_no_message_and_no_degree(train, karate, model):
     split, seen, pairs = run.split(0), inspect_network(run, 0), held_out(run, 0)
     assert list(map(len, split)) == [68, 3, 7]
     heard, edges = set(map(tuple, seen.entries.tolist())), set(map(tuple, karate.edges.tolist()))
-    assert len(heard) == 2 * 68 + 34 and not any(
-        {(a, b), (b, a)} & heard for a, b in pairs.edges.tolist()
-    )
+    assert len(heard) == 2 * 68 + 34
+    assert not any({(a, b), (b, a)} & heard for a, b in pairs.edges.tolist())
     assert len(set(map(tuple, pairs.non_edges.tolist())) - edges) == 10
     if model == "mdw-gcn":
         assert (

@@ -11,12 +11,11 @@ import mdw
 from mdw import MDWError
 from mdw.config.settings import make_settings
 from mdw.engines.compiled.learner import CompiledLearner
-from mdw.engines.fold import train_fold
 from mdw.engines.learner import pose
 from mdw.engines.pytorch.batches import whole_graph
 from mdw.engines.pytorch.builder import load_weights, network_for
-from mdw.store.runs import resolved
 from mdw.tasks.splits import Split
+from tests.support import resolved, train_fold
 
 ENGINES = pytest.mark.parametrize("engine", ["compiled", "torch"])
 STAR = 24

@@ -111,7 +111,8 @@ def test_a_batch_cut_by_index_equals_pygs_collation(wide, dataset, data):
         ours = next(DeviceGraphs(dataset, encoding).batches(np.array(ids), 8))
     batch = Batch.from_data_list([graphs[i] for i in ids])
     net = build_network(make_settings(layers=2), encoding.width, 2).eval()
-    assert ours.x.is_sparse == (not wide) and ours.x.to_dense().equal(batch.x)
+    assert ours.x.is_sparse == (not wide)
+    assert ours.x.to_dense().equal(batch.x)
     assert_close(ours.through(net).logits, net(batch.x, batch.edge_index, batch.batch))
 
 
@@ -163,7 +164,8 @@ def test_a_column_of_blanks_teaches_nothing(hubs, engine):
     data.targets[:, 1] = np.nan
     result = train_fold(data, make_settings(epochs=2, engine=engine), first_split(hubs), 0)
     learned = np.abs(result.weights["heads.weight"]).max(axis=1)
-    assert learned[0] > 0 and learned[1] == 0
+    assert learned[0] > 0
+    assert learned[1] == 0
 
 
 def test_numbers_are_learned_in_their_own_units_and_a_low_error_picks_the_epoch(hubs):
@@ -187,7 +189,8 @@ def test_the_validation_curve_does_not_show_batchnorm_catching_up(mutag):
     for _ in range(20):
         learner.train_epoch(1e-6, lambda: None)
         variances.append(learner.weights()["layers.4.norm1.running_var"].mean())
-    assert variances[2] == pytest.approx(variances[-1], rel=0.1) and variances[-1] > 2
+    assert variances[2] == pytest.approx(variances[-1], rel=0.1)
+    assert variances[-1] > 2
 
 
 def test_a_grid_keeps_the_candidate_that_validates_best(mutag):

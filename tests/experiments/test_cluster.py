@@ -13,7 +13,7 @@ from mdw.experiments.connect import make_pool
 from mdw.experiments.scheduler import Scheduler
 from tests.browser.driver import free_port
 from tests.experiments.test_workers import own_settings
-from tests.support import same_results, wait_until
+from tests.support import plan_of, same_results, wait_until
 
 distributed = pytest.importorskip("distributed")
 SETTINGS = {"epochs": 400, "folds": 6, "layers": 3}
@@ -65,16 +65,16 @@ def test_the_command_gives_the_local_result(cluster, local):
 
 def test_workers_load_torch_only_for_own_code_which_comes_by_value(cluster, hubs, tmp_path):
     with Scheduler(pool := make_pool(scheduler=cluster[0])) as scheduler:
-        scheduler.wait(scheduler.start([(hubs, make_settings(epochs=2, folds=4))]))
+        scheduler.wait(scheduler.start(plan_of([(hubs, make_settings(epochs=2, folds=4))])))
         assert not any(pool.client.run(lambda: "torch" in sys.modules).values())
         settings = own_settings(tmp_path / "mine.py").but(folds=1)
         (tmp_path / "mine.py").unlink()
-        assert scheduler.wait(scheduler.start([(hubs, settings)]))[0].result(0).weights
+        assert scheduler.wait(scheduler.start(plan_of([(hubs, settings)])))[0].result(0).weights
 
 
 def test_curves_come_back_and_a_cancel_goes_out(cluster, hubs):
     with Scheduler(make_pool(scheduler=cluster[0])) as scheduler:
-        request = scheduler.start([(hubs, make_settings(epochs=5000))])
+        request = scheduler.start(plan_of([(hubs, make_settings(epochs=5000))]))
         run = request.jobs[0].run
         wait_until(lambda: sum(bool(h.train_loss) for h in run.live().values()) == 2)
         run.cancel()
@@ -95,7 +95,7 @@ def test_a_worker_killed_midway_changes_nothing(cluster, hubs, local, monkeypatc
         monkeypatch.setattr(
             pool.client, "scatter", lambda *a, **k: sent.append(a) or scatter(*a, **k)
         )
-        request = scheduler.start([(hubs, make_settings(**SETTINGS))])
+        request = scheduler.start(plan_of([(hubs, make_settings(**SETTINGS))]))
         wait_until(request.jobs[0].run.finished)
         cluster[1][0].kill()
         same_results(scheduler.wait(request)[0], local)

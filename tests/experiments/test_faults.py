@@ -16,8 +16,8 @@ import mdw
 from mdw.config.settings import make_settings
 from mdw.disk import write_whole
 from mdw.store.checksums import sealed
-from mdw.store.runs import create_run, list_runs
-from tests.support import alive, same_results, wait_until, write_tu
+from mdw.store.runs import list_runs
+from tests.support import alive, create_run, plan_of, same_results, wait_until, write_tu
 
 SLOW = {"epochs": 400, "folds": 6, "layers": 3}
 COMMAND = [sys.executable, "-m", "mdw", "train", "generated-hubs", "--json", "--workers=1"]
@@ -44,7 +44,7 @@ def stamps(run):
 
 
 def test_a_killed_worker_costs_only_time(scheduler, hubs, undisturbed):
-    request = scheduler.start([(hubs, make_settings(**SLOW))])
+    request = scheduler.start(plan_of([(hubs, make_settings(**SLOW))]))
     first_fold_finished()
     for pid in list(scheduler.pool.executors[0]._processes):
         psutil.Process(pid).kill()
@@ -74,7 +74,7 @@ def test_two_processes_asking_for_one_run_train_it_once(scheduler, hubs, undistu
     process = command()
     first_fold_finished()
     monkeypatch.setattr(scheduler.pool, "submit", lambda *_: 1 / 0)
-    (run,) = scheduler.wait(scheduler.start([(hubs, make_settings(**SLOW))]))
+    (run,) = scheduler.wait(scheduler.start(plan_of([(hubs, make_settings(**SLOW))])))
     assert json.loads(process.communicate()[0])["run"] == run.id
     same_results(run, undisturbed)
 
@@ -104,7 +104,8 @@ def test_a_truncated_file_flags_one_row_and_training_again_repairs_it(cli, train
     os.truncate(broken.folder / name, 40)
     rows = {row["run"]: row for row in cli("runs", "--json")}
     assert (rows[broken.id]["status"], rows[sound.id]["status"]) == ("damaged", "done")
-    assert name in rows[broken.id]["problem"] and rows[broken.id].get("accuracy") is None
+    assert name in rows[broken.id]["problem"]
+    assert rows[broken.id].get("accuracy") is None
     assert name in cli("runs")
     assert train(hubs).accuracy == accuracy
     assert (broken.folder / "fold-0.json").stat().st_mtime_ns == kept
@@ -126,7 +127,8 @@ def test_a_file_changed_at_its_old_size_is_noticed_and_repaired(train, hubs, nam
     run = train(hubs)
     before, path = [run.result(fold).weights for fold in range(3)], run.folder / name
     path.write_bytes(spoil(path.read_bytes()))
-    assert run.status == "damaged" and name in run.problem
+    assert run.status == "damaged"
+    assert name in run.problem
     with pytest.raises(mdw.MDWError, match=name):
         _ = mdw.load_run(run.id).score
     np.testing.assert_equal([train(hubs).result(fold).weights for fold in range(3)], before)
@@ -151,7 +153,7 @@ def test_damaged_splits_give_a_sentence_and_resume_repairs_them(scheduler, train
     path.write_bytes(one_digit_changed(path.read_bytes()))
     with pytest.raises(mdw.MDWError, match=r"splits\.safetensors"):
         mdw.load_run(run.id).split(0)
-    (run,) = scheduler.wait(scheduler.submit([mdw.load_run(run.id)]))
+    (run,) = scheduler.wait(scheduler.resume([mdw.load_run(run.id)]))
     assert (run.roles == roles).all()
 
 

@@ -5,12 +5,11 @@ import pytest
 from mdw import MDWError
 from mdw.comparison.sweep import sweep
 from mdw.config.settings import make_settings
-from mdw.engines.fold import train_fold
 from mdw.experiments.scheduler import Scheduler
 from mdw.experiments.worker import Hardware
 from mdw.store.runs import delete_run, list_runs
 from mdw.tasks.splits import Split, stratified_roles
-from tests.support import wait_until
+from tests.support import plan_of, train_fold, wait_until
 
 
 class ByHand:
@@ -63,7 +62,7 @@ def test_first_folds_come_first_and_a_short_run_cuts_in(hubs):
 def test_baselines_wait_for_the_models_of_their_request(hubs):
     baseline = make_settings(model="size", folds=2)
     with Scheduler(pool := ByHand(hubs)) as scheduler:
-        scheduler.start([(hubs, baseline), *wanted(hubs, [1])])
+        scheduler.start(plan_of([(hubs, baseline), *wanted(hubs, [1])]))
         pool.finish(4)
     assert pool.started == [(1, 0), (1, 1), (baseline.layers, 0), (baseline.layers, 1)]
 
@@ -99,22 +98,23 @@ def test_too_many_folds_are_refused_before_any_run_is_made(hubs, scheduler):
 
 @pytest.mark.parametrize("stop", ["cancel", "delete"])
 def test_a_fold_stops_midway(hubs, scheduler, stop):
-    request = scheduler.start([(hubs, make_settings(epochs=5000))])
+    request = scheduler.start(plan_of([(hubs, make_settings(epochs=5000))]))
     run = request.jobs[0].run
     wait_until(lambda: any(history.train_loss for history in run.live().values()))
     assert run.status == "training"
     run.cancel() if stop == "cancel" else delete_run(run)
     with pytest.raises(MDWError):
         scheduler.wait(request)
-    assert run.finished() == {} and not scheduler.futures
+    assert run.finished() == {}
+    assert not scheduler.futures
     assert [r.status for r in list_runs()] == (["cancelled"] if stop == "cancel" else [])
 
 
 def test_resuming_right_after_cancelling_finishes_the_run(hubs, scheduler):
-    run = scheduler.start([(hubs, make_settings(epochs=300, folds=4))]).jobs[0].run
+    run = scheduler.start(plan_of([(hubs, make_settings(epochs=300, folds=4))])).jobs[0].run
     wait_until(run.finished)
     run.cancel()
-    assert scheduler.wait(scheduler.submit([run]))[0].status == "done"
+    assert scheduler.wait(scheduler.resume([run]))[0].status == "done"
 
 
 def test_an_estimate_counts_the_turns_that_others_get(hubs):

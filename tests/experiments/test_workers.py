@@ -5,9 +5,9 @@ import shutil
 
 import psutil
 import pytest
+from mdw.cli.progress import train_all
 
 import mdw
-from mdw.cli.progress import train_all
 from mdw.config.settings import make_settings
 from mdw.custom.references import resolve
 from mdw.engines.results import History
@@ -15,7 +15,7 @@ from mdw.experiments import worker
 from mdw.experiments.pool import LocalPool
 from mdw.experiments.scheduler import Scheduler
 from mdw.store.naming import describe, notes_of
-from mdw.store.runs import create_run
+from tests.support import create_run, plan_of
 
 OWN = """import os, sys, torch
 from torch_geometric.nn import global_add_pool
@@ -43,7 +43,9 @@ def own_settings(path, line="pass"):
 def test_a_worker_of_the_compiled_engine_never_loads_torch(hubs):
     with Scheduler(pool := LocalPool(1)) as scheduler:
         scheduler.warm_up()
-        (run,) = scheduler.wait(scheduler.start([(hubs, make_settings(epochs=2, folds=2))]))
+        (run,) = scheduler.wait(
+            scheduler.start(plan_of([(hubs, make_settings(epochs=2, folds=2))]))
+        )
         assert (run.settings.engine, run.summary.device) == ("compiled", "cpu")
         found = pool.call(
             0, eval, "[m for m in ('torch', 'numba') if m in __import__('sys').modules]"
@@ -63,12 +65,16 @@ def test_live_curves_say_which_candidate_of_a_grid_they_are(monkeypatch):
 
 def test_a_run_keeps_its_code_and_is_marked_once_that_is_edited(scheduler, hubs, tmp_path):
     settings = own_settings(tmp_path / "mine.py")
-    (run,) = scheduler.wait(scheduler.start([(hubs, settings)]))
-    assert list(run.code.values()) == [OWN] and "earlier" not in describe(run)
+    (run,) = scheduler.wait(scheduler.start(plan_of([(hubs, settings)])))
+    assert list(run.code.values()) == [OWN]
+    assert "earlier" not in describe(run)
     assert all(str(tmp_path).encode() not in path.read_bytes() for path in run.folder.iterdir())
     edited = create_run(hubs, own_settings(tmp_path / "mine.py", "x = 2 * x"))
-    assert edited.id != run.id and not edited.finished() and "earlier" not in describe(edited)
-    assert "earlier version" in describe(run) and "earlier version" in notes_of(run)[-1]
+    assert edited.id != run.id
+    assert not edited.finished()
+    assert "earlier" not in describe(edited)
+    assert "earlier version" in describe(run)
+    assert "earlier version" in notes_of(run)[-1]
 
 
 def test_a_copied_run_is_not_resumed_with_the_code_that_it_brought(
@@ -78,7 +84,7 @@ def test_a_copied_run_is_not_resumed_with_the_code_that_it_brought(
     shutil.copytree(run.folder, tmp_path / "other" / "runs" / run.id)
     monkeypatch.setenv("MDW_HOME", str(tmp_path / "other"))
     with pytest.raises(mdw.MDWError, match="not in place"):
-        scheduler.submit([mdw.load_run(run.id)])
+        scheduler.resume([mdw.load_run(run.id)])
     assert mdw.load_run(run.id).status == "interrupted"
 
 
@@ -91,7 +97,7 @@ def test_a_crash_in_own_code_fails_that_run_alone(
 ):
     monkeypatch.setattr("mdw.experiments.scheduler.MAX_TRIES", 1)  # each new worker loads torch
     crashing = own_settings(tmp_path / "mine.py", line).but(folds=1)
-    request = scheduler.start([(hubs, crashing), (hubs, make_settings(epochs=2, folds=3))])
+    request = scheduler.start(plan_of([(hubs, crashing), (hubs, make_settings(epochs=2, folds=3))]))
     with pytest.raises(mdw.MDWError, match=said):
         scheduler.wait(request)
     assert [job.run.status for job in request.jobs] == ["failed", "done"]

@@ -46,7 +46,8 @@ def test_pieces_and_lone_nodes_do_not_overlap():
 
 def test_a_value_has_one_colour_whatever_stands_beside_it():
     a, b = (by_value("c", np.array(values), 0, 1) for values in ([0.5, 0.6], [0.5, 0.0]))
-    assert a.colours[0] == b.colours[0] and a.sizes[1] > a.sizes[0] > b.sizes[1]
+    assert a.colours[0] == b.colours[0]
+    assert a.sizes[1] > a.sizes[0] > b.sizes[1]
 
 
 def test_a_chlorine_is_not_labelled_like_a_carbon():
@@ -70,7 +71,8 @@ def test_bonds_charges_and_weights_are_drawn(tmp_path):
         *([False] * 3, [], [False, True], [False] * 2)
     ]
     assert [network.nodes[v]["label"] for v in (8, 9, 10)] == ["N⁺8", "O9", "O⁻10"]
-    assert edges["8-10"]["label"] == "11" and edges["8-10"]["width"] > edges["1-2"]["width"]
+    assert edges["8-10"]["label"] == "11"
+    assert edges["8-10"]["width"] > edges["1-2"]["width"]
     start, middle, end = (np.array([node["x"], node["y"]]) for node in network.nodes[:3])
     np.testing.assert_allclose(middle, (start + end) / 2, atol=1)  # a triple bond is straight
 

@@ -30,9 +30,8 @@ def test_the_saved_page_has_every_layer_and_epoch(cli, train, mutag, tmp_path):
     cli("inspect", run.id, "--html", tmp_path / "a.html", "--graph", 7, "--graph", 2)
     page = (tmp_path / "a.html").read_text("utf-8")
     graphs = data_in(page)["graphs"]
-    assert name not in page and [g["title"] for g in graphs] == [
-        f"Graph {g}: {name}" for g in (7, 2)
-    ]
+    assert name not in page
+    assert [g["title"] for g in graphs] == [f"Graph {g}: {name}" for g in (7, 2)]
     frames = graphs[0]["whole"]["runs"][0]["frames"]
     assert [frame["epoch"] for frame in frames] == [0, 1, 2, 3, None]
     for frame in frames:
@@ -56,7 +55,8 @@ def test_a_scale_spans_the_runs_values_and_is_the_same_for_all_graphs(train, mut
         computation([scene])["runs"][0]["scales"]["fusion"] for scene in scenes_of(run, [0, 99])
     )
     values = np.hstack([mdw.inspect_graph(run, g).fusion for g in range(0, 188, 5)])
-    assert a == b and values.min() - 0.1 < a["low"] < a["high"] < values.max() + 0.1
+    assert a == b
+    assert values.min() - 0.1 < a["low"] < a["high"] < values.max() + 0.1
     assert ((a["low"] <= values) & (values <= a["high"])).mean() > 0.9
 
 

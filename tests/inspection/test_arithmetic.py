@@ -73,7 +73,8 @@ def test_the_displayed_sum_leads_to_the_state(mutag, model, layer, typed, weight
     if shortcut := residual and layer == 2:
         expected = expected + torch.tensor(seen.states[0, 3, head])
     np.testing.assert_allclose(update.output[head], expected[0], rtol=1e-4, atol=1e-4)
-    assert sorted(update.senders[1:]) == [2, 4, 9] and update.senders[0] == 3
+    assert sorted(update.senders[1:]) == [2, 4, 9]
+    assert update.senders[0] == 3
     written = update_tex(update, part, layer)
     assert (r"\odot" in written) == typed
     assert ("h^{2}_{3} &= h^{1}_{3} + " in written) == shortcut

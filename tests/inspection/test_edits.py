@@ -96,5 +96,6 @@ def test_an_edited_molecule_has_that_molecules_descriptors(tmp_path, before, edi
         return [[graph.descriptor_types[code] for code in row] for row in graph.descriptors]
 
     edited = apply_edits(data.graph(0), [edit])
-    assert edited.possible and described(edited.loaded) == described(data.graph(1))
+    assert edited.possible
+    assert described(edited.loaded) == described(data.graph(1))
     assert not apply_edits(data.graph(0), ["bond-0-1-2", "bond-1-2-2"]).possible

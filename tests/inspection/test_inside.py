@@ -21,4 +21,5 @@ def test_a_stored_epoch_is_the_network_as_it_was_then(train, hubs):
 def test_right_and_wrong(train, mutag):
     size, majority = (train(mutag, model=model) for model in ("size", "majority"))
     wrong_by_majority = only_first(predictions(size), predictions(majority), size.target)
-    assert wrong_by_majority and set(mutag.targets[wrong_by_majority]) == {0}
+    assert wrong_by_majority
+    assert set(mutag.targets[wrong_by_majority]) == {0}

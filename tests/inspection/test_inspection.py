@@ -24,13 +24,15 @@ def test_inspection_gives_the_prediction_that_was_scored(train, hubs, model):
     if model == "mdw-gcn":
         assert seen.degree_weights.tolist() == (hubs.graph(199).degrees + 1).tolist()
     else:
-        assert seen.fusion is None and seen.degree_weights is None
+        assert seen.fusion is None
+        assert seen.degree_weights is None
 
 
 def test_a_single_split_admits_to_graphs_it_trained_on(train, hubs):
     run = train(hubs, folds=1)
     assert fold_of(run, run.split(0).train[0]) == (0, False)
-    assert run.accuracy_sd is None and score_so_far(run).spread > 0
+    assert run.accuracy_sd is None
+    assert score_so_far(run).spread > 0
 
 
 def test_dataset_wide_coefficients_are_those_of_the_single_graphs(train, hubs):

@@ -69,7 +69,8 @@ def test_a_unit_is_switched_on_by_what_gives_it_the_largest_state(train, planted
         graph, node = motif.places[-1]
         state = model.trace(planted.graph(graph)).states[0, node, unit]
         assert motif.mean == pytest.approx(state, rel=1e-4)
-    assert len(found) > 1 and found[0].mean >= found[1].mean
+    assert len(found) > 1
+    assert found[0].mean >= found[1].mean
 
     inner = np.stack([unit_values(model, planted, np.array([1]), 1, u, True) for u in range(32)])
     part = model.network.layers[0]

@@ -231,7 +231,8 @@ def test_any_layer_combines_with_degree_weights_and_any_read_out_of_layers(layer
     assert_close(stack.states[0], weighted[0] if layer is GATLayer else weighted)
     assert stack.fusion.shape == (2, 11)
     by_node = NodeNetwork(3, 8, 2, 5, layer=layer, weight_form="log", all_layers=False).double()
-    assert by_node(x, EDGES).shape == (11, 5) and by_node(x, EDGES).min() < 0
+    assert by_node(x, EDGES).shape == (11, 5)
+    assert by_node(x, EDGES).min() < 0
 
 
 @pytest.mark.parametrize("model", [*NETWORKS, "pyg:GraphConv"])

@@ -10,9 +10,9 @@ from mdw.paper import experiments, findings
 from mdw.paper.agreement import agreement
 from mdw.paper.causes import CAUSES, cause_dataset
 from mdw.paper.claims import judge
-from mdw.paper.report import report
 from mdw.paper.results import FACTS, SCORE_COLUMNS, Results, stored
-from tests.support import ROOT, missing
+from mdw.reports.paper import report
+from tests.support import ROOT, missing, plan_of
 
 
 def of_this_method():
@@ -23,7 +23,8 @@ def of_this_method():
 
 def test_the_stored_results_hold_every_fold_of_every_experiment():
     folds = of_this_method().scores.groupby(["dataset", "variant", "seed"]).score.count()
-    assert set(folds) == {10} and set(folds.index) == set(experiments.EVERY_TRIAL)
+    assert set(folds) == {10}
+    assert set(folds.index) == set(experiments.EVERY_TRIAL)
     three_seeds = experiments.trials(experiments.SUITE, experiments.ABLATION, [0, 1, 2])
     assert set(three_seeds) <= set(folds.index)
     assert findings.headline(stored()).count == 19
@@ -38,7 +39,7 @@ def test_the_code_still_gives_the_stored_mutag_scores(scheduler, mutag, model, s
     """Another processor rounds differently, which moves a network by a few graphs."""
     rows = of_this_method().scores.query("dataset == 'MUTAG' and variant == @model and seed == 0")
     wanted = experiments.plan([experiments.Trial("MUTAG", model, 0)], {"MUTAG": mutag})
-    (run,) = scheduler.wait(scheduler.start(wanted))
+    (run,) = scheduler.wait(scheduler.start(plan_of(wanted)))
     assert run.score == pytest.approx(rows.score.mean(), abs=slack)
 
 
@@ -60,7 +61,8 @@ def made_up(shift, noise=0.002, trials=experiments.EVERY_TRIAL):
 def test_a_claim_follows_the_scores(gain, noise, outcome):
     results = made_up(lambda trial: gain * (trial.variant == "mdw-gcn"), noise)
     _, own, suite = judge(results)[0]
-    assert own.outcome == outcome and (not gain or suite.outcome == outcome)
+    assert own.outcome == outcome
+    assert not gain or suite.outcome == outcome
     assert own.words.startswith("any gain is under 0.") == (outcome == "small")
 
 
@@ -111,7 +113,8 @@ def test_the_command_resumes_adds_parts_and_says_what_is_not_run(cli, mutag, tmp
     printed = cli("paper", "--parts", "suite", "--models", "gin", *flags)
     scores = pd.read_csv(tmp_path / "out" / "scores.csv")
     assert scores.variant.tolist() == ["size", "size", "gin", "gin"]
-    assert "The suite is not run" in printed and "6 are not run" in printed
+    assert "The suite is not run" in printed
+    assert "6 are not run" in printed
     assert "stored results" not in printed
     assert "choose from" in cli("paper", "--parts", "all", fails=True)
 
@@ -125,7 +128,8 @@ def test_the_command_resumes_from_its_folder_in_another_home(cli, mutag, tmp_pat
     monkeypatch.setenv("MDW_HOME", str(tmp_path / "elsewhere"))
     cli("paper", "--models", "size,gin", *flags)
     after = pd.read_csv(out / "scores.csv")
-    assert after.variant.tolist() == ["size", "size", "gin", "gin"] and after[:2].equals(before)
+    assert after.variant.tolist() == ["size", "size", "gin", "gin"]
+    assert after[:2].equals(before)
     assert [run["model"] for run in cli("runs", "--json")] == ["gin"]
 
     pd.read_csv(out / "datasets.csv").assign(fingerprint="other").to_csv(
@@ -171,7 +175,8 @@ def test_a_generated_class_has_the_stated_cause(name):
         else:
             votes = dict.fromkeys(nx.descendants_at_distance(tree, types.index("marked"), value), 1)
         red = sum(vote * (1 if types[node] == "red" else -1) for node, vote in votes.items())
-        assert red and data.classes[graph.targets[0]] == ("red" if red > 0 else "blue")
+        assert red
+        assert data.classes[graph.targets[0]] == ("red" if red > 0 else "blue")
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ def test_a_colleague_predicts_the_same_without_the_data(cli, train, home, tmp_pa
 
     pd.testing.assert_frame_equal(mdw.predict(path, new), expected)
     (row,) = cli("predict", path, "--smiles", "O", "--json")["predictions"]
-    assert row["value"] == pytest.approx(expected.value[1], abs=1e-4) and row["unfamiliar"]
+    assert row["value"] == pytest.approx(expected.value[1], abs=1e-4)
+    assert row["unfamiliar"]
     assert not any(word in path.read_bytes() for word in (b"secret", b"private", b"(=O)O"))
 
 

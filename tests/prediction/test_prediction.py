@@ -32,7 +32,8 @@ def test_a_grouped_split_keeps_each_group_on_one_side(train, molecules, split):
         split, molecules.groups
     )
     run = train(molecules, model="majority", split=split)
-    assert 5 < len(set(groups)) < len(molecules) and ((run.roles == 2).sum(0) == 1).all()
+    assert 5 < len(set(groups)) < len(molecules)
+    assert ((run.roles == 2).sum(0) == 1).all()
     assert all(len(set(fold[groups == g])) == 1 for fold in run.roles for g in set(groups))
 
 
@@ -43,9 +44,8 @@ def test_predict_gives_one_row_for_each_row(cli, train, molecules, tmp_path):
         "predictions"
     ]
     assert [(row["line"], row["label"]) for row in rows[:3]] == [(2, "wet"), (3, None), (5, "=dry")]
-    assert [bool(row["note"]) for row in rows] == [False, True, False, True] and "Se" in rows[3][
-        "note"
-    ]
+    assert [bool(row["note"]) for row in rows] == [False, True, False, True]
+    assert "Se" in rows[3]["note"]
     known = molecules.graph(molecules.names.graphs.index("C1CC1CO"))
     expected = np.mean(
         [fold_network(run, fold).trace(known).probabilities for fold in range(3)], axis=0
@@ -76,7 +76,8 @@ def test_models_without_weights_predict_what_they_stored(train, mutag, model):
 
 def test_an_unseen_degree_is_flagged(train, hubs):
     table = mdw.predict(train(hubs, features="degree"), [nx.path_graph(25), nx.star_graph(99)])
-    assert table.note[0] == "" and "degree 99" in table.note[1]
+    assert table.note[0] == ""
+    assert "degree 99" in table.note[1]
 
 
 def test_new_graphs_are_read_with_the_columns_and_types_of_training(train, tmp_path):
@@ -102,7 +103,8 @@ def test_predictions_keep_every_input_column_and_row(cli, train, molecules, real
     cli("predict", train(molecules).id, source, "--out", tmp_path / "out.csv")
     given, written = pd.read_csv(source), pd.read_csv(tmp_path / "out.csv")
     pd.testing.assert_frame_equal(written[list(given)], given)
-    assert written.spread.isna().tolist() == [False, True, False] and "RDKit" in written.note[1]
+    assert written.spread.isna().tolist() == [False, True, False]
+    assert "RDKit" in written.note[1]
 
 
 def test_an_input_column_is_never_taken_for_the_prediction(train, molecules, tmp_path):
@@ -151,7 +153,9 @@ def test_water_is_no_drug_but_held_out_drugs_are_rarely_flagged(train, real_data
     table[:600].to_csv(tmp_path / "old.csv", index=False)
     run = train(mdw.load_dataset(tmp_path / "old.csv", target="p_np"), epochs=1, folds=2)
     found = mdw.predict(run, ["O", "[Xe]", *table.smiles[600:]])
-    assert found.unfamiliar[:2].all() and "1 atom" in found.note[0] and "Xe" in found.note[1]
+    assert found.unfamiliar[:2].all()
+    assert "1 atom" in found.note[0]
+    assert "Xe" in found.note[1]
     assert found.unfamiliar[2:].mean() < 0.05
 
 
@@ -159,9 +163,11 @@ def test_another_tu_sets_codes_are_mapped_by_name_or_asked_about(cli, train, mut
     run = train(mutag, edge_types=True)
     ptc = mdw.load_dataset(real_data / "tu" / "PTC_MR.zip")
     read = aligned(predictor_of(run).vocabulary, ptc)
-    assert read.shown_types() == ptc.shown_types() and read.node_types != ptc.node_types
+    assert read.shown_types() == ptc.shown_types()
+    assert read.node_types != ptc.node_types
     bonds = [[d.names.edge_types[t] for t in d.edge_types] for d in (read, ptc)]
-    assert bonds[0] == bonds[1] and read.names.edge_types == mutag.names.edge_types
+    assert bonds[0] == bonds[1]
+    assert read.names.edge_types == mutag.names.edge_types
 
     unnamed = ptc.with_names(node_types={}, edge_types={})
     with pytest.raises(UnknownCodes) as asked:
@@ -198,7 +204,8 @@ def test_smiles_are_rebuilt_as_mutagenicity_has_its_molecules(train, real_data, 
     assert Counter(bonds) == {"single": 13, "double": 3}
     tables = [mdw.predict(run, source) for source in (spellings, mdw.load_dataset(file))]
     table = pd.concat(tables)
-    assert np.ptp(table["p(mutagenic)"]) < 1e-6 and not table.unfamiliar.any()
+    assert np.ptp(table["p(mutagenic)"]) < 1e-6
+    assert not table.unfamiliar.any()
 
 
 def test_a_model_of_weighted_graphs_refuses_graphs_without_weights(train, hubs):

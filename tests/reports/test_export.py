@@ -108,11 +108,10 @@ def test_the_export_holds_the_real_numbers_and_names_stay_text(exported, hubs):
         fact in methods for fact in (hubs.fingerprint, "5-fold", "2 layers", "3 epochs", "torch 2.")
     )
     svg = ElementTree.parse(next(folder.glob("figures/*scores.svg"))).getroot()
-    assert svg.get("width") == "244.8pt" and {NASTY, "mean ± SD"} <= set(svg.itertext())
-    assert (
-        all(list(folder.glob(f"figures/*{kind}*.pdf")) for kind in ("scores", "minus", "fusion"))
-        and len(list(folder.glob("runs/*/weights-*"))) == 10
-    )
+    assert svg.get("width") == "244.8pt"
+    assert {NASTY, "mean ± SD"} <= set(svg.itertext())
+    assert all(list(folder.glob(f"figures/*{kind}*.pdf")) for kind in ("scores", "minus", "fusion"))
+    assert len(list(folder.glob("runs/*/weights-*"))) == 10
 
 
 def test_the_latex_table_compiles(exported):
@@ -194,7 +193,8 @@ def test_own_code_is_exported_unrun_and_reruns(cli, tmp_path, monkeypatch):
     found = cli("compare", "generated-hubs", "--models", f"gin,{file}:Mine", *quick)["results"]
     mark.unlink()
     cli("export", *(result["run"] for result in found), "--out", folder := tmp_path / "out")
-    assert not mark.exists() and next(folder.glob("code/*.py")).read_text() == file.read_text()
+    assert not mark.exists()
+    assert next(folder.glob("code/*.py")).read_text() == file.read_text()
     file.unlink()
     assert rerun(cli, folder, monkeypatch) == (["compare"], {r["run"]: r["score"] for r in found})
 
@@ -228,7 +228,8 @@ def test_a_chinese_name_is_in_the_pdf_even_if_the_font_came_after_matplotlib(mon
     monkeypatch.setattr(fontManager, "ttflist", before)
     printed.installed_fonts.cache_clear()
     pdf = printed.render(lambda axes: axes.plot([1, 2], label="图 abc"), 2)["pdf"]
-    assert b"LastResort" not in pdf and len(set(re.findall(rb"/BaseFont /\w+\+(\w+)", pdf))) == 2
+    assert b"LastResort" not in pdf
+    assert len(set(re.findall(rb"/BaseFont /\w+\+(\w+)", pdf))) == 2
 
 
 def test_the_methods_claim_only_the_edge_features_that_a_layer_takes(train, hubs):

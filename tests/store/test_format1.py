@@ -73,16 +73,18 @@ def test_new_molecules_get_the_same_predictions(name):
 def test_old_runs_are_named_and_told_from_new_ones(train):
     run = old("gin", layers=2, features="labels")
     assert describe(run) == "GIN, 2 layers, hidden width 4, epochs 3, folds 2, from MDW 0.1.0"
-    assert split_words(run) == "2 stratified folds" and "earlier method" in notes_of(run)[-1]
+    assert split_words(run) == "2 stratified folds"
+    assert "earlier method" in notes_of(run)[-1]
     new = train(run.dataset, model="gin", hidden=4, folds=2)
-    assert new.id != run.id and len(set(short_names([run, new]))) == 2
+    assert new.id != run.id
+    assert len(set(short_names([run, new]))) == 2
 
 
 def test_an_unfinished_run_explains_itself_and_is_left_alone(scheduler):
     run = old("gin", layers=1)
     assert "begun by MDW 0.1.0" in run.problem
     with pytest.raises(mdw.MDWError, match="can't be resumed"):
-        scheduler.submit([run])
+        scheduler.resume([run])
     assert run.status == "cancelled"
 
 
@@ -91,4 +93,6 @@ def test_a_zeroed_file_is_noticed_even_without_a_checksum(name):
     path = old("sage-pool").folder / name
     path.write_bytes(bytes(path.stat().st_size))
     run = mdw.load_run(path.parent.name)
-    assert run.status == "damaged" and name in run.problem and "anew" in run.problem
+    assert run.status == "damaged"
+    assert name in run.problem
+    assert "anew" in run.problem

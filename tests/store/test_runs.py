@@ -9,13 +9,13 @@ from mdw import MDWError
 from mdw.config.settings import make_settings
 from mdw.store.naming import notes_of, split_words
 from mdw.store.run import Run
-from mdw.store.runs import create_run, delete_run, list_runs, run_for
-from tests.support import same_results
+from mdw.store.runs import delete_run, list_runs
+from tests.support import create_run, same_results, spec
 
 
 def test_the_id_follows_from_settings_and_content_alone(hubs):
     def name(dataset=hubs, **values):
-        return run_for(dataset, make_settings(**{"model": "gin"} | values)).id
+        return spec(dataset, make_settings(**{"model": "gin"} | values)).run.id
 
     assert name() == name(hubs.with_origin(source="moved")) == name(features="labels", layers=5)
     assert name() == name(model="GIN", fusion_form="softmax", readout="sum")  # these change nothing

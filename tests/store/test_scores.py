@@ -10,10 +10,10 @@ from mdw.figures.training import folds_caption, learning_curves, looks
 from mdw.inspection.traces import predictions_at
 from mdw.store.listing import run_table
 from mdw.store.mistakes import predictions, tally
-from mdw.store.runs import create_run
 from mdw.store.scores import bootstrap_error, score_sentence, score_so_far, target_table
 from mdw.tasks.metrics import METRICS
 from tests.samples import with_numbers, with_yes_no
+from tests.support import create_run
 
 
 def test_the_error_of_a_mean_matches_the_textbook_also_past_the_cap_on_resamples():
@@ -30,7 +30,8 @@ def test_a_single_link_split_has_the_error_of_an_auc(train):
     draws = np.random.RandomState(1).randint(len(truth), size=(400, len(truth)))
     aucs = [metrics.roc_auc_score(truth[d], chances[d]) for d in draws if np.ptp(truth[d])]
     assert score_so_far(run).spread == pytest.approx(np.std(aucs), rel=0.15)
-    assert "one random split" in score_sentence(run) and "chance 50.0%" in score_sentence(run)
+    assert "one random split" in score_sentence(run)
+    assert "chance 50.0%" in score_sentence(run)
 
 
 def test_numbers_are_scored_and_judged_target_by_target(train, hubs):
@@ -45,7 +46,8 @@ def test_numbers_are_scored_and_judged_target_by_target(train, hubs):
     assert scores.score.mean() == pytest.approx(run.score, rel=1e-5)
     assert scores.trivial_score[1] == pytest.approx(np.nanstd(run.dataset.targets[:, 1]))
     assert table.error.equals((table.truth - table.predicted).abs())
-    assert "RMSE (lower is better)" in score_sentence(run) and "%" not in score_sentence(run)
+    assert "RMSE (lower is better)" in score_sentence(run)
+    assert "%" not in score_sentence(run)
 
 
 def test_a_yes_no_confusion_leaves_out_the_blanks_and_follows_the_epoch(train, hubs):

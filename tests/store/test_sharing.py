@@ -14,9 +14,9 @@ from mdw.datasets.dataset import Dataset
 from mdw.experiments import journal
 from mdw.experiments.scheduler import Scheduler
 from mdw.store.identity import LEFT_OUT, identity
-from mdw.store.runs import create_run, delete_run, list_runs
+from mdw.store.runs import delete_run, list_runs
 from tests.experiments.test_scheduler import ByHand, wanted
-from tests.support import same_results, wait_until
+from tests.support import create_run, plan_of, same_results, wait_until
 
 SMALL = make_settings(epochs=3, folds=3, layers=2)
 
@@ -55,20 +55,24 @@ def test_equal_data_takes_over_the_folds_and_none_of_the_names(
 
     if not hard_links:
         monkeypatch.setattr(Path, "hardlink_to", refuse)
-    first = scheduler.wait(scheduler.start([(secret, SMALL)], owner="SECRET owner"))[0]
+    first = scheduler.wait(scheduler.start(plan_of([(secret, SMALL)]), owner="SECRET owner"))[0]
     monkeypatch.setattr(scheduler.pool, "submit", lambda *_: pytest.fail("it trained"))
     monkeypatch.setattr("mdw.store.runs.run_folders", lambda: pytest.fail("it listed"))
     assert (
-        scheduler.estimate([(hubs, SMALL)]) == 0 < scheduler.estimate([(hubs, SMALL.but(seed=1))])
+        scheduler.estimate(plan_of([(hubs, SMALL)]))
+        == 0
+        < scheduler.estimate(plan_of([(hubs, SMALL.but(seed=1))]))
     )
     second = train(hubs)
     same_results(first, second)
     assert (second.record.dataset, second.record.identity) == (hubs.name, identity(hubs))
     assert first.dataset.names.graphs == secret.names.graphs != second.dataset.names.graphs
     for path in second.folder.iterdir():
-        assert b"SECRET" not in path.read_bytes() and first.id.encode() not in path.read_bytes()
+        assert b"SECRET" not in path.read_bytes()
+        assert first.id.encode() not in path.read_bytes()
     delete_run(first)
-    assert second.status == "done" and second.result(0).weights
+    assert second.status == "done"
+    assert second.result(0).weights
 
 
 def test_a_damaged_fold_is_not_taken_over_and_a_shared_one_is_repaired(train, hubs, secret):
@@ -106,12 +110,13 @@ def test_runs_share_one_copy_of_a_dataset_and_each_still_opens_alone(
     assert not copies()
     monkeypatch.setenv("MDW_HOME", str(tmp_path / "other"))
     (copied,) = list_runs()
-    assert copied.score == score and len(mdw.load_run(copied.id).dataset) == len(hubs)
+    assert copied.score == score
+    assert len(mdw.load_run(copied.id).dataset) == len(hubs)
 
 
 def test_everybody_who_asks_for_a_run_is_recorded(scheduler, hubs):
     for owner in ("class A, seat 2", "odd\nname", "", "class A, seat 2"):
-        (run,) = scheduler.wait(scheduler.start([(hubs, SMALL)], owner=owner))
+        (run,) = scheduler.wait(scheduler.start(plan_of([(hubs, SMALL)]), owner=owner))
     assert mdw.load_run(run.id).owners == {"class A, seat 2", "odd\nname"}
 
 
@@ -123,10 +128,12 @@ def test_an_unfinished_request_outlives_the_scheduler_until_it_is_done(hubs):
         wait_until(lambda: pool.futures)
     assert journal.unfinished("b") == []
     (asked,) = journal.unfinished("a")
-    assert asked.context == context and [r.settings.layers for r in asked.runs] == [1, 2, 3]
+    assert asked.context == context
+    assert [r.settings.layers for r in asked.runs] == [1, 2, 3]
     delete_run(asked.runs[2])
     with Scheduler(pool := ByHand(hubs)) as scheduler:
-        request = scheduler.submit(asked.runs, owner="a")
+        request = scheduler.resume(asked.runs, owner="a")
         pool.finish(2)
         scheduler.wait(request)
-    assert journal.unfinished("a") == [] and not asked.path.exists()
+    assert journal.unfinished("a") == []
+    assert not asked.path.exists()

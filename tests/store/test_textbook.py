@@ -13,7 +13,7 @@ from mdw.prediction.model_file import checksum, model_bytes
 from mdw.reports.methods import model_sentences
 from mdw.store.naming import describe
 from mdw.store.record import Record
-from mdw.store.runs import run_for
+from tests.support import spec
 
 
 def as_then(settings):
@@ -37,7 +37,7 @@ def test_the_published_layer_keeps_its_id_and_each_switch_gives_another(
 ):
     def id_of(**values):
         data = hubs if task == "graph" else mdw.load_dataset("karate")
-        return run_for(data, make_settings(model=model, task=task, **values)).id
+        return spec(data, make_settings(model=model, task=task, **values)).run.id
 
     assert id_of(norm=published) == id_then
     assert id_of() == id_of(norm="batch" if task == "graph" else published)

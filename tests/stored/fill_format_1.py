@@ -14,13 +14,13 @@ import networkx as nx
 import numpy as np
 import torch
 from mdw.analysis.inspection import look_inside, network_seen_by, trained
+from mdw.runs.pool import LocalPool
+from mdw.runs.scheduler import Scheduler
+from mdw.runs.store import list_runs
 from torch_geometric.utils import from_networkx
 
 import mdw
 from mdw.config import make_settings
-from mdw.runs.pool import LocalPool
-from mdw.runs.scheduler import Scheduler
-from mdw.runs.store import list_runs
 
 HERE = Path(__file__).resolve().parent
 NEW_MOLECULES = ["CCNCC", "OCC(C)CO", "C1CCNC1", "CC=O"]

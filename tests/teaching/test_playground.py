@@ -10,7 +10,6 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import minmax_scale, normalize
 from torch_geometric.nn import global_add_pool
 
-from mdw.engines.fold import train_fold
 from mdw.engines.loop import Judge
 from mdw.engines.pytorch.fitted import load_network
 from mdw.engines.results import History
@@ -26,6 +25,7 @@ from mdw.teaching.playground.recorder import Recorder
 from mdw.teaching.playground.recording import epochs, learner_on, record
 from mdw.teaching.playground.sample import sample_of, settings_for
 from tests.samples import with_edges, with_numbers, with_yes_no
+from tests.support import train_fold
 
 KINDS = {
     "class": with_edges,
@@ -63,7 +63,8 @@ def test_every_frame_is_the_torch_model_with_that_epochs_weights(hubs, kind, fus
     dots = np.frombuffer(b64decode(frames["embedding"]["bytes"]), np.uint8).reshape(5, -1, 2)
 
     models = list(models_by_epoch(sample, settings))
-    assert len(models) == len(frames["labels"]) == 5 and sample.example in sample.split.test
+    assert len(models) == len(frames["labels"]) == 5
+    assert sample.example in sample.split.test
     axes = PCA(2, svd_solver="full").fit(pooled(models[-1], data))
     for epoch, model in enumerate(models):
         stack = next(model.passes(data, example))[1].stack
@@ -122,7 +123,8 @@ def test_recordings_are_shared_bounded_and_survive_a_dead_process(hubs):
         assert recorder.request(sample_of(replace(hubs)), one) is first
         assert recorder.request(sample_of(replace(hubs, name="other")), one) is not first
         assert recorder.result(recorder.request(sample, two)).nodes.shape[:2] == (3, 2)
-        assert len(recorder.futures) == 2 and recorder.request(sample, one) is not first
+        assert len(recorder.futures) == 2
+        assert recorder.request(sample, one) is not first
 
         doomed = recorder.request(sample, three.but(epochs=5000))
         for process in recorder.pool.executors[0]._processes.values():

@@ -12,7 +12,7 @@ from mdw.config.settings import make_settings
 from mdw.store.identity import identity
 from mdw.store.runs import list_runs
 from tests.classroom.files import write_molecules
-from tests.support import ROOT, wait_until
+from tests.support import ROOT, plan_of, wait_until
 from tests.ui.reading import press, words
 
 
@@ -74,7 +74,8 @@ def test_a_student_gets_only_shared_models_and_no_device(show, room, home):
     app = show("train", dataset="generated-hubs", models="pyg:GraphConv")
     assert not any("(" in label for label in app.multiselect("widget-models").options)
     assert not {"Device", "Own degree weight"} & {box.label for box in app.selectbox}
-    assert "Zebrazol" not in words(app) and app.multiselect("widget-models").value == []
+    assert "Zebrazol" not in words(app)
+    assert app.multiselect("widget-models").value == []
 
     room.shared_code = ["pyg:GraphConv"]
     app = show("train", dataset="generated-hubs", models="pyg:GraphConv", epochs=1, folds=2)
@@ -121,7 +122,7 @@ def test_a_teachers_run_of_the_same_seed_is_shown_only_once_asked_for(
 def test_the_last_classs_runs_are_not_listed(sent, room, scheduler, hubs, monkeypatch, seat):
     def ask(person):
         wanted = [(hubs, make_settings(model="size", folds=2, seed=person.seed))]
-        return scheduler.wait(scheduler.start(wanted, owner=person.owner))[0].id[:6]
+        return scheduler.wait(scheduler.start(plan_of(wanted), owner=person.owner))[0].id[:6]
 
     former = ask(Person(1, Classroom(teacher_code="old", student_code="old")))
     present = [ask(Person(0, room)), ask(Person(3, room))]

@@ -25,7 +25,8 @@ def test_the_page_and_the_command_share_their_default_metric_and_their_runs(show
     flags = "uneven", "--models", "wl", "--folds", 5
     assert cli("compare", *flags, "--json")["metric"] == "roc_auc"
     said = words(show("compare", dataset="uneven", models="wl", folds=5)).replace("\\", "")
-    assert "ROC-AUC in %" in said and "5 stratified folds" in said
+    assert "ROC-AUC in %" in said
+    assert "5 stratified folds" in said
     assert "never look at an edge" not in said
 
 
@@ -49,7 +50,8 @@ def test_own_folds_leave_no_split_to_contradict_them(show, trained, hubs):
     run, *_ = trained([own], ["size"])
     query = {"dataset": hubs.name, "models": "size", "split": "duplicates"}
     app = show("compare", **query, **{"folds-of": run.id})
-    assert split_words(run) in words(app) and run.settings.split == "given"
+    assert split_words(run) in words(app)
+    assert run.settings.split == "given"
     assert "widget-split" not in [box.key for box in app.selectbox]
     assert show("compare", **query).selectbox("widget-split").value == "duplicates"
 
@@ -62,12 +64,14 @@ def test_five_datasets_lead_with_one_verdict(show, trained, hubs):
     runs = trained(sets, ["size"], folds=2)
     names = ",".join(data.name for data in sets)
     app = show("compare", dataset="set1", datasets=names, models="size", folds=2, margin=90)
-    assert "Over 5 datasets" in app.info[0].value and "equivalent" in app.info[0].value
+    assert "Over 5 datasets" in app.info[0].value
+    assert "equivalent" in app.info[0].value
     assert "Mean ranks" in words(app)
     for run in runs[:3]:
         (run.folder / "fold-1.json").unlink()
     app = show("compare", dataset="set1", datasets=names, models="size", folds=2)
-    assert "2 of 4 folds are unfinished" in words(app) and "Mean ranks" not in words(app)
+    assert "2 of 4 folds are unfinished" in words(app)
+    assert "Mean ranks" not in words(app)
 
 
 def test_one_control_chooses_the_suite_and_one_button_offers_the_rest(show, mutag):

@@ -32,7 +32,8 @@ def test_a_number_out_of_range_is_refused_typed_or_linked(show, page, button, ke
     typed.number_input(f"widget-{key}").set_value(value).run()
     for app in (typed, show(page, dataset="generated-hubs", **{key: value})):
         press(app, button)
-        assert words(app).count(sentence) == 1 and not list_runs()
+        assert words(app).count(sentence) == 1
+        assert not list_runs()
         assert app.number_input(f"widget-{key}").value == value
 
 
@@ -44,7 +45,8 @@ def test_without_a_button_the_box_goes_back_to_what_is_shown(show):
 
 def test_nonsense_in_a_link_is_named(show):
     app = show("train", dataset="generated-hubs", layers="many", models="gin,nothing")
-    assert "not many" in words(app) and "“nothing”" in words(app)
+    assert "not many" in words(app)
+    assert "“nothing”" in words(app)
     assert app.number_input("widget-layers").value == 5
 
 

@@ -40,7 +40,9 @@ def test_a_molecule_is_found_and_nobody_is_told_whose_data_it_is(show, home):
     (home / "datasets").mkdir(parents=True)
     (home / "datasets" / "few.csv").write_text("smiles,p_np\nCCO,1\nc1ccccc1,0\nCCN,1\n")
     app = show("datasets", dataset="few", search="C1=CC=CC=C1")
-    assert gallery(app) == [1] and "p_np = 0" in words(app) and "own data" not in words(app)
+    assert gallery(app) == [1]
+    assert "p_np = 0" in words(app)
+    assert "own data" not in words(app)
     assert "No graph matches" in words(app.text_input("widget-search").set_value("CCCC").run())
 
 
@@ -49,7 +51,8 @@ def test_only_a_dataset_in_the_folder_can_be_deleted_and_only_after_asking(show,
     save_dataset(hubs, "mine")
     app = show("datasets", dataset="mine")
     next(button for button in app.button if button.label == "Delete").click().run()
-    assert "mine.safetensors" in words(app) and is_listed("mine")
+    assert "mine.safetensors" in words(app)
+    assert is_listed("mine")
 
 
 def test_one_button_downloads_what_is_missing_and_names_what_failed(tmp_path, monkeypatch):
@@ -64,7 +67,8 @@ def test_one_button_downloads_what_is_missing_and_names_what_failed(tmp_path, mo
     with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path), monkeypatch):
         app.button[0].click().run()
     assert is_listed("BZR")
-    assert "COX2: the server answered 404" in words(app) and "Also missing: DHFR" in words(app)
+    assert "COX2: the server answered 404" in words(app)
+    assert "Also missing: DHFR" in words(app)
 
 
 def test_info_counts_blanks_and_edges_as_pandas_and_networkx_do(cli, real_data):
@@ -87,4 +91,5 @@ def test_the_datasets_command_lists_renames_and_deletes(cli, hubs):
     assert "mine.safetensors" in cli("datasets")
     assert cli("datasets", "--rename", "mine", "ours", "--json")[0]["name"] == "ours"
     assert "no dataset called mine" in cli("datasets", "--delete", "mine", fails=True)
-    assert "Deleted ours" in cli("datasets", "--delete", "ours") and not is_listed("ours")
+    assert "Deleted ours" in cli("datasets", "--delete", "ours")
+    assert not is_listed("ours")

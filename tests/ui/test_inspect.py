@@ -6,8 +6,8 @@ from mdw import load_dataset
 from mdw.config.settings import make_settings
 from mdw.inspection.selection import fold_of
 from mdw.store.models import fold_network
-from mdw.store.runs import create_run
 from tests.samples import with_edges, with_numbers, with_yes_no
+from tests.support import create_run
 from tests.ui.reading import words
 
 # Each tab's id, its title, and words that only it shows.
@@ -123,18 +123,20 @@ def test_mistakes_follow_the_epoch_and_agree_with_the_verdict(show, train, hubs)
 def test_only_the_heads_that_a_layer_has_are_offered(show, train):
     run = train(load_dataset("karate"), model="gat", task="node", folds=1)
     first, last = (show("inspect", run=run.id, layer=k, node=0, tab="node", head=8) for k in (1, 2))
-    assert len(first.selectbox("widget-head").options) == 8 and "head 8's" in words(first)
-    assert "Head" not in [box.label for box in last.selectbox] and "head 1's" in words(last)
+    assert len(first.selectbox("widget-head").options) == 8
+    assert "head 8's" in words(first)
+    assert "Head" not in [box.label for box in last.selectbox]
+    assert "head 1's" in words(last)
 
 
 def test_what_if_shows_the_logit_and_offers_only_real_changes(show, train, mutag):
     run = train(mutag, edge_types=True, folds=1)
     app = show("inspect", run=run.id, tab="what-if", node=14, edits="drop-0")
     offered = {group.key.split("-")[2]: group.options for group in app.get("button_group")}
-    assert "C" in offered["Change type"] and "N" not in offered["Change type"]
-    assert (
-        r"O15\: single" in offered["Change bond"] and r"O15\: double" not in offered["Change bond"]
-    )
+    assert "C" in offered["Change type"]
+    assert "N" not in offered["Change type"]
+    assert r"O15\: single" in offered["Change bond"]
+    assert r"O15\: double" not in offered["Change bond"]
     before = abs(np.diff(mdw.inspect_graph(run, 0).logits)[0])
     lead = app.metric[1]
     assert float(lead.value) - float(lead.delta) == pytest.approx(before, rel=0.02, abs=0.02)

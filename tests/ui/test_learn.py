@@ -51,7 +51,8 @@ def test_one_kernel_cannot_be_copied_and_both_results_share_a_scale(learn, drawn
         )
         cells, legend = drawn["convolved"].data[0], drawn["pixels"].legend
         assert (cells.zmin, cells.zmax) == (float(legend["low"]), float(legend["high"]))
-        assert cells.zmin <= cells.z.min() and cells.zmax == np.abs(cells.z).max()
+        assert cells.zmin <= cells.z.min()
+        assert cells.zmax == np.abs(cells.z).max()
 
 
 def test_the_formula_is_typeset_and_a_new_neighbour_shrinks_the_weight(learn, drawn):
@@ -85,7 +86,8 @@ def test_node_0_hears_the_hub_loudest_and_every_head_has_a_row(learn, drawn):
     learn("attention", listener=0, shown_heads=4)
     bars = drawn["listening"].data
     gin, mdw, *heads = np.array([bar.x for bar in bars]).T
-    assert gin == pytest.approx([1 / 4] * 4) and mdw == pytest.approx(np.array([4, 7, 3, 2]) / 16)
+    assert gin == pytest.approx([1 / 4] * 4)
+    assert mdw == pytest.approx(np.array([4, 7, 3, 2]) / 16)
     assert np.sum(heads, axis=1) == pytest.approx([1] * 4)
     assert len({tuple(head.round(2)) for head in heads}) == 4
     assert [bar.marker.color for bar in bars] == colours(drawn["listener"])[:4]
@@ -100,7 +102,8 @@ def test_after_forty_rounds_a_nodes_colour_shows_its_degree(learn, drawn):
     )
     learn("smoothing", rounds_of_averaging=40)
     degrees, dots = karate().degrees, drawn["by-degree"].data[1]
-    assert list(dots.x) == list(degrees) and drawn["club"].legend == scale
+    assert list(dots.x) == list(degrees)
+    assert drawn["club"].legend == scale
     ratios = dots.y / np.sqrt(1 + degrees)
     assert np.ptp(ratios) < 0.02 * ratios.mean()
     rgb = np.array([list(bytes.fromhex(colour[1:])) for colour in colours(drawn["club"])])
@@ -114,7 +117,8 @@ def test_neighbours_grow_alike_with_fusion_just_as_without(learn, drawn, layers)
     assert len(drawn["distance"].data) == 1
     learn("fusion", fused_layers=layers, fused=True)
     plain, fused = (line.y for line in drawn["distance"].data)
-    assert len(plain) == 1 + layers and fused == pytest.approx(plain, abs=1e-5)
+    assert len(plain) == 1 + layers
+    assert fused == pytest.approx(plain, abs=1e-5)
     assert plain[-1] < plain[0] / (2 if layers == 1 else 20)
     cells = drawn["coefficients"].data[0]
     if layers > 1:
@@ -138,7 +142,8 @@ def test_the_code_that_is_shown_is_code_that_runs(lesson, drawn, monkeypatch):
 def test_alone_a_guess_is_answered_and_nothing_is_stored(learn, home):
     app = learn("wl").radio[0].set_value(0).run()
     assert answer("wl") in app.warning[0].value
-    assert app.radio[0].set_value(2).run().success and not (home / "classroom").exists()
+    assert app.radio[0].set_value(2).run().success
+    assert not (home / "classroom").exists()
 
 
 def test_a_second_tab_cannot_change_a_students_guess(learn, monkeypatch):
@@ -147,7 +152,8 @@ def test_a_second_tab_cannot_change_a_students_guess(learn, monkeypatch):
     first, second = learn("wl"), learn("wl")
     second.radio[0].set_value(2).run()
     press(first.radio[0].set_value(0).run(), "Vote")
-    assert press(second, "Vote").radio[0].value == 0 and second.radio[0].disabled
+    assert press(second, "Vote").radio[0].value == 0
+    assert second.radio[0].disabled
     assert votes.tally(Person(TEACHER, room), "wl") == [1, 0, 0]
 
 
@@ -166,6 +172,8 @@ def test_no_lesson_opens_on_its_answer_for_the_teacher(learn, monkeypatch):
     monkeypatch.setattr("mdw.ui.access.person", lambda: Person(TEACHER, room))
     for name, question in QUESTIONS.items():
         app = learn(name)
-        assert not app.radio and not app.success and not app.get("progress")
+        assert not app.radio
+        assert not app.success
+        assert not app.get("progress")
         app.segmented_control(f"stage-{name}").set_value("answer").run()
         assert question.because in app.success[0].value

@@ -19,7 +19,8 @@ def test_long_lists_are_cut_but_every_run_can_be_reached(show, train, hubs, monk
     assert len(listed()) == 2
     assert listed(**{"runs-page": 2}) == listed(find="HUBS size") == [oldest.id]
     picker = show("predict", run=oldest.id).selectbox("widget-run")
-    assert picker.value == oldest.id and len(picker.options) == 3  # with the newest, and none
+    assert picker.value == oldest.id
+    assert len(picker.options) == 3
 
 
 def test_a_file_opened_by_its_path_stays_in_the_lists(show, train, tmp_path):
@@ -42,9 +43,11 @@ def test_the_models_folder_is_offered_and_a_link_never_runs_a_file(show, home, t
     pickers = [app.selectbox(f"widget-{name}") for name in named]
     for picker in (app.multiselect("widget-models"), *pickers):
         assert any("(my_ideas.py)" in label for label in picker.options), picker.label
-    assert "broken.py, line 1" in words(app) and not (tmp_path / "ran").exists()
+    assert "broken.py, line 1" in words(app)
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_mistake_in_the_settings_is_said_once(show):
     app = show("train", dataset="generated-hubs", models="gat", engine="compiled")
-    assert len(app.error) == 1 and "doesn't cover GAT" in words(app)
+    assert len(app.error) == 1
+    assert "doesn't cover GAT" in words(app)

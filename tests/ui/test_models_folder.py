@@ -7,8 +7,8 @@ from mdw.comparison.comparison import compare_runs
 from mdw.config.settings import make_settings
 from mdw.custom.references import offers, resolve
 from mdw.store.naming import short_names
-from mdw.store.runs import create_run, list_runs
-from tests.support import ROOT
+from mdw.store.runs import list_runs
+from tests.support import ROOT, create_run
 from tests.ui.reading import press, words
 
 IDEAS = (ROOT / "examples" / "my_ideas.py").read_text("utf-8")

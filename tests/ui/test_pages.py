@@ -15,7 +15,9 @@ from tests.ui.reading import words
 @pytest.mark.parametrize("page", PAGES)
 def test_no_page_is_empty_without_runs(show, page):
     app = show(page)
-    assert app.title and not app.error and len(words(app)) > 100
+    assert app.title
+    assert not app.error
+    assert len(words(app)) > 100
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -97,7 +99,8 @@ def test_a_model_that_is_no_network_opens_on_every_page(show, train, hubs, page,
     app = show(
         page, run=run.id, runs=run.id, dataset=hubs.name, models=model, folds=3, layers=2, depths=2
     )
-    assert not app.error and (page != "inspect" or "is not a neural network" in words(app))
+    assert not app.error
+    assert page != "inspect" or "is not a neural network" in words(app)
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -11,7 +11,8 @@ SECTIONS = ["answer", "claims", "ablation", "readings", "causes", "depth", "accu
 @pytest.mark.parametrize("section", [*SECTIONS, "rerun"])
 def test_the_paper_page_marks_its_results_as_stored(show, section):
     app = show("paper", section=section)
-    assert "Stored results" in words(app) and not app.error
+    assert "Stored results" in words(app)
+    assert not app.error
 
 
 def test_the_page_opens_on_the_answer_even_beside_a_broken_dataset(show, home, mutag):

@@ -25,7 +25,8 @@ def played(app):
 def test_a_ghost_is_the_last_other_curve_even_after_a_rerun(show, hubs):
     app = show("home", dataset=hubs.name, **{"play-layers": 2})
     first = played(app)
-    assert len(first["film"]["nodes"]["values"][0]) == 2 and not first["loss"]["ghosts"]
+    assert len(first["film"]["nodes"]["values"][0]) == 2
+    assert not first["loss"]["ghosts"]
     app.button_group(key="widget-play-layers").set_value(1).run()
     for second in (played(app), played(app)):
         assert len(second["film"]["nodes"]["values"][0]) == 1
@@ -40,7 +41,8 @@ def test_a_student_plays_only_with_what_is_shared(show, home, hubs, monkeypatch)
     room = Classroom(teacher_code="t", student_code="s")
     monkeypatch.setattr("mdw.ui.access.person", lambda: Person(1, room))
     refused = show("home", dataset="secret")
-    assert refused.error and sent(refused) is None
+    assert refused.error
+    assert sent(refused) is None
     assert sent(show("home", dataset=hubs.name)) == teachers
     assert max(LAYERS) <= STUDENT_CAPS["layers"]
 
@@ -49,11 +51,13 @@ def test_without_frames_it_draws_a_graph_and_says_why(show, hubs, monkeypatch):
     monkeypatch.setattr(recorder(), "request", lambda *_: Future())
     monkeypatch.setattr("mdw.ui.playground.is_compiled", lambda: False)
     waiting = sent(show("home", dataset=hubs.name))
-    assert waiting["drawing"]["nodes"] and "being compiled" in waiting["status"]
+    assert waiting["drawing"]["nodes"]
+    assert "being compiled" in waiting["status"]
 
     monkeypatch.setattr("mdw.ui.playground.sample_of", lambda dataset: None)
     app = show("home", dataset=hubs.name)
-    assert sent(app)["drawing"]["nodes"] and "too large" in sent(app)["status"]
+    assert sent(app)["drawing"]["nodes"]
+    assert "too large" in sent(app)["status"]
     assert app.button[0].label == "Train GCN, GIN and MDW-GCN"
 
 

@@ -8,16 +8,19 @@ def test_a_run_that_cannot_predict_gives_way_but_a_deleted_one_does_not(show, tr
     run, network = train(hubs), train(load_dataset("karate"), task="node")
     assert show("predict", dataset=hubs.name, run=network.id).selectbox[0].value == run.id
     app = show("predict", dataset=hubs.name, run="0123456789ab")
-    assert app.selectbox[0].value == "none" and "may have been deleted" in words(app)
+    assert app.selectbox[0].value == "none"
+    assert "may have been deleted" in words(app)
 
 
 def test_a_long_paste_is_used_or_refused_and_old_scores_never_stay(show, train, mutag):
     app = show("predict", dataset="MUTAG", run=train(mutag).id)
     assert app.dataframe[0].value.name.tolist() == ["nitrobenzene", "caffeine"]
     app.text_area[0].set_value(f"CCO {'x' * 600}\n" * 10).run()
-    assert len(app.dataframe[0].value) == 10 and "Unlike the training data: 10" in words(app)
+    assert len(app.dataframe[0].value) == 10
+    assert "Unlike the training data: 10" in words(app)
     app.text_area[0].set_value("CCO\n" * 30_000).run()
-    assert not app.dataframe and "up to 100,000 characters" in words(app)
+    assert not app.dataframe
+    assert "up to 100,000 characters" in words(app)
 
 
 def test_unnamed_codes_are_scored_only_once_the_user_vouches_for_them(show, train, mutag, tmp_path):
@@ -31,9 +34,11 @@ def test_unnamed_codes_are_scored_only_once_the_user_vouches_for_them(show, trai
 
     run = train(mutag, edge_types=False)
     app = show("predict", dataset="MUTAG", run=run.id, input="file")
-    assert upload().warning and not app.dataframe
+    assert upload().warning
+    assert not app.dataframe
     assert len(app.checkbox[0].check().run().dataframe[0].value) == 3
-    assert not upload(node_labels="1\n1\n0\n2\n2\n1\n").checkbox[0].value and not app.dataframe
+    assert not upload(node_labels="1\n1\n0\n2\n2\n1\n").checkbox[0].value
+    assert not app.dataframe
 
 
 def test_no_run_stands_in_for_a_model_file_that_a_reload_has_lost(show, train, mutag):

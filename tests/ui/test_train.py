@@ -4,10 +4,10 @@ import pytest
 
 from mdw import MDWError, load_dataset, save_dataset
 from mdw.experiments.placement import for_device
-from mdw.store.runs import list_runs, run_for
+from mdw.store.runs import list_runs
 from mdw.store.scores import score_so_far
 from tests.samples import with_numbers, with_yes_no
-from tests.support import wait_until
+from tests.support import spec, wait_until
 from tests.ui.reading import press, words
 
 QUICK = {"layers": 2, "epochs": 3, "folds": 3}
@@ -55,15 +55,17 @@ def test_a_page_finds_the_runs_that_it_starts_on_a_gpu(show, hubs, scheduler, pa
     with patch.object(scheduler, "start", side_effect=MDWError("No card.")) as start:
         press(app, button)
     wanted, device, *_ = start.call_args.args
-    assert device == "cuda" and "torch" in {settings.engine for _, settings in wanted}
+    assert device == "cuda"
+    assert "torch" in {settings.engine for _, settings in wanted}
     for data, settings in wanted:
-        assert run_for(data, settings) == run_for(data, for_device(settings, device))
+        assert spec(data, settings).run == spec(data, for_device(settings, device)).run
 
 
 def test_a_run_from_elsewhere_offers_its_baselines_and_each_target(show, train, hubs):
     run = train(save_dataset(with_yes_no(hubs), "questions"))
     app = show("train", dataset="questions", runs=run.id, target=2)
-    assert not app.error and any("Target" in frame.value for frame in app.dataframe)
+    assert not app.error
+    assert any("Target" in frame.value for frame in app.dataframe)
     assert any("on target 3" in chart.proto.spec for chart in app.get("plotly_chart"))
     press(app, "Fit the baselines")
     assert len(all_done()) == 3
@@ -92,7 +94,8 @@ def test_a_network_with_numbers_shows_its_baseline(show, task, baseline):
     all_done()
     for part in ("network", "curves"):
         app = show("nodes", **query, part=part)
-        assert not app.error and baseline in words(app)
+        assert not app.error
+        assert baseline in words(app)
 
 
 def test_the_caption_of_overlaid_runs_names_their_dashes(show, train, hubs):

@@ -11,8 +11,8 @@ from mdw.config.settings import Settings
 from mdw.engines.compiled.cache import compile_now
 from mdw.errors import MDWError
 from mdw.experiments.pool import LocalPool
-from mdw.teaching.playground.recording import Recording, record
-from mdw.teaching.playground.sample import Sample
+from mdw.teaching.playground.recording import record
+from mdw.teaching.playground.sample import Recording, Sample
 
 KEPT = 128  # recordings, of some 150 kB each
 

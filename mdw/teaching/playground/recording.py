@@ -1,7 +1,7 @@
 """One fold on the compiled engine, with a look at the model at the start and after every epoch."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -11,19 +11,10 @@ from mdw.engines.learner import pose
 from mdw.engines.loop import Judge, learning_rate, run_epoch
 from mdw.engines.results import History
 from mdw.tasks.splits import fold_seed
-from mdw.teaching.playground.sample import Sample
+from mdw.teaching.playground.sample import Recording, Sample
 
 if TYPE_CHECKING:
     from mdw.engines.compiled.learner import CompiledLearner
-
-
-class Recording(NamedTuple):
-    """E counts the epochs and the start. K is the layers, and N the example's nodes."""
-
-    history: History
-    nodes: np.ndarray  # [E, K, N] fusion coefficients, or without fusion the states' lengths
-    outputs: np.ndarray  # [E, outputs] the example's logits, or numbers in their own units
-    points: np.ndarray  # [E, graphs, 2]
 
 
 def epochs(learner: "CompiledLearner", judge: Judge, history: History) -> Iterator[int]:

@@ -9,6 +9,7 @@ import numpy as np
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.cost import fold_seconds
+from mdw.engines.results import History
 from mdw.experiments.spec import resolve
 from mdw.store.identity import identity
 from mdw.tasks.splits import Split, make_roles
@@ -28,6 +29,15 @@ class Sample(NamedTuple):
     numbers: np.ndarray  # each graph's in the whole dataset
     split: Split
     example: int  # the test graph that is drawn
+
+
+class Recording(NamedTuple):
+    """E counts the epochs and the start. K is the layers, and N the example's nodes."""
+
+    history: History
+    nodes: np.ndarray  # [E, K, N] fusion coefficients, or without fusion the states' lengths
+    outputs: np.ndarray  # [E, outputs] the example's logits, or numbers in their own units
+    points: np.ndarray  # [E, graphs, 2]
 
 
 def settings_for(dataset: Dataset, layers: int, power: float, fusion: bool) -> Settings:

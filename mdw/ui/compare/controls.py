@@ -70,7 +70,7 @@ def own_folds(
     st.session_state["folds-in-use"] = data.fingerprint if file or linked else "", file
     folds_popover(row, data, bool(file or linked))
     if file:
-        access.require("upload files")
+        access.require_teacher("upload files")
         return [with_splits(data, file.getvalue(), file.name)], True
     if not linked:
         return datasets, False
@@ -94,7 +94,7 @@ def folds_popover(row: DeltaGenerator, data: Dataset, on: bool) -> None:
             type="json",
             key=key,
             max_upload_size=50,
-            disabled=not access.may("upload files"),
+            disabled=not access.is_teacher(),
             on_change=changed,
             help=f"JSON: {SHAPE}, or the format of Errica et al.",
         )

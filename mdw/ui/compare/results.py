@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from mdw.api.runs import Run
 from mdw.comparison.comparison import Comparison, compare_runs, comparison_notes
 from mdw.comparison.verdicts import Overall, Verdict
 from mdw.datasets.dataset import Dataset
@@ -15,7 +16,6 @@ from mdw.reports.tables import (
     score_grid,
     score_text,
 )
-from mdw.store.run import Run
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.export_buttons import export_button

@@ -2,45 +2,40 @@
 
 import streamlit as st
 
-from mdw.experiments.estimates import fold_times
-from mdw.experiments.plan import baselines_beside
-from mdw.store.run import Run
-from mdw.store.runs import Wanted
-from mdw.store.scores import score_so_far
+from mdw.api.planning import Plan, fold_times, plan_baselines
+from mdw.api.runs import Run, score_so_far
 from mdw.ui import access
 from mdw.ui.components.progress import start_button
-from mdw.ui.components.run_picker import has_all, runs_for
+from mdw.ui.components.run_picker import own_runs
 
 QUICK_SECONDS = 60  # of one worker's time, for all the folds of one baseline
 
 
-def with_quick_baselines(wanted: Wanted) -> Wanted:
+def with_quick_baselines(plan: Plan) -> Plan:
     """Slow ones wait to be asked for, and so do a student's: a class shares few workers."""
-    if not (wanted and access.may("train without limits")):
-        return wanted
-    beside = baselines_beside(*wanted[0])
-    return wanted + [each for each in beside if sum(fold_times([each])) <= QUICK_SECONDS]
+    if not (plan.specs and access.is_teacher()):
+        return plan
+    beside = plan_baselines(plan.specs[0]).specs
+    return Plan([*plan.specs, *(s for s in beside if sum(fold_times([s])) <= QUICK_SECONDS)])
 
 
 def stored_baselines(runs: list[Run]) -> list[Run]:
     """Those of the first run that exist, and are not among the runs themselves."""
     if not runs or runs[0].is_earlier:  # today's folds need not be an earlier version's
         return []
-    stored = runs_for(baselines_beside(runs[0].dataset, runs[0].settings))
-    return [each for each in stored if each.id not in {run.id for run in runs}]
+    return [each for each in own_runs(plan_baselines(runs[0]).runs) if each not in runs]
 
 
 def offer_baselines(run: Run) -> None:
     """Those that were not fitted with the run."""
     if run.status != "done" or run.is_earlier or not access.person().has_seed(run.settings.seed):
         return
-    beside = baselines_beside(run.dataset, run.settings)
-    if not (missing := [each for each in beside if not has_all([each])]):
+    if not (missing := [spec for spec in plan_baselines(run).specs if not own_runs([spec.run])]):
         return
     row = st.container(horizontal=True, vertical_alignment="center")
-    names = ", ".join(settings.spec.label for _, settings in missing)
+    names = ", ".join(spec.settings.spec.label for spec in missing)
     row.markdown(f"Would something simpler do as well? ({names})", width="content")
-    if start_button(row, "Fit the baselines", missing):
+    if start_button(row, "Fit the baselines", Plan(missing)):
         st.rerun()
 
 

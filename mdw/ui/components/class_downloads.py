@@ -5,14 +5,14 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from mdw.classroom.records import ACTION, run_table, vote_table
+from mdw.api.runs import list_runs
+from mdw.classroom.records import run_table, vote_table
 from mdw.classroom.rules import Person
 from mdw.reports.tables import csv_file
-from mdw.store.runs import list_runs
 
 
 def class_downloads(person: Person) -> None:
-    if person.may(ACTION):
+    if person.is_teacher:
         offer("Votes", lambda: vote_table(person), "Each student's first guess in each lesson.")
         offer("Runs", lambda: run_table(person, list_runs()), "Each student's runs and scores.")
 

@@ -28,7 +28,7 @@ def source_label(source: str) -> str:
 def picker(label: str, key: str, chosen: str, fits: Callable[[str], bool], width: int) -> str:
     """The datasets at hand that fit, then those to download, and whichever is chosen."""
     here = listed()
-    missing = [n for n in CATALOGUE if n not in here] if access.may("download datasets") else []
+    missing = [n for n in CATALOGUE if n not in here] if access.is_teacher() else []
     return view.choose(
         label,
         key,
@@ -69,7 +69,7 @@ def datasets_picker() -> list[str]:
 
 def open_dataset(source: str) -> Dataset:
     """The dataset, or an offer to download it and the end of the page. Never another dataset."""
-    if access.may("download datasets") and not is_here(source):
+    if access.is_teacher() and not is_here(source):
         entry = CATALOGUE.get(source)
         about = entry.description if entry else "Choose another, or download it if it is a TU name."
         st.info(

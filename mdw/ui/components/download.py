@@ -29,7 +29,7 @@ def download_button(name: str, select: bool = False, **style: Any) -> None:
 def download_missing_button(names: Iterable[str], **style: Any) -> None:
     """One button for all of these catalogue sets that are not here yet, if there are any."""
     missing = [name for name in names if name in CATALOGUE and not is_listed(name)]
-    if not missing or not access.may("download datasets"):
+    if not missing or not access.is_teacher():
         return
     label = missing[0] if len(missing) == 1 else f"the {len(missing)} missing datasets"
     style.setdefault("help", plain(f"{in_a_row(missing)}."))
@@ -41,7 +41,7 @@ def download_missing_button(names: Iterable[str], **style: Any) -> None:
 
 def download(*names: str) -> None:
     """What has arrived stays, whatever happens to the rest."""
-    access.require("download datasets")
+    access.require_teacher("download datasets")
     slot = st.empty()
     with slot.container():
         bar = st.progress(0.0, "Connecting…")
@@ -63,7 +63,7 @@ def download(*names: str) -> None:
 
 
 def offer_mutag() -> None:
-    if access.may("download datasets") and not is_listed("MUTAG"):
+    if access.is_teacher() and not is_listed("MUTAG"):
         st.caption("MUTAG, the usual first dataset, is not on this machine yet.")
         download_button("MUTAG", select=True)
 
@@ -88,7 +88,7 @@ def add_dataset() -> None:
 
 
 def open_typed(typed: str) -> None:
-    access.require("add datasets")
+    access.require_teacher("add datasets")
     path = Path(typed).expanduser()
     if is_listed(typed):
         source = load(typed).origin.source

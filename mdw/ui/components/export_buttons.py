@@ -7,9 +7,10 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
+from mdw.api.exporting import export_zip
+from mdw.api.runs import Run
 from mdw.comparison.comparison import compare_runs
 from mdw.reports.tables import csv_file
-from mdw.store.run import Run
 from mdw.ui.components.widgets import ASSETS
 
 SAVE_JS = (ASSETS / "save.js").read_text("utf-8")
@@ -34,15 +35,10 @@ def file_button(label: str, make: Callable[[], bytes], name: str, mime: str, **m
 def export_button(
     runs: list[Run], chosen: Collection[str] = (), margin: float | None = None
 ) -> None:
-    def build() -> bytes:
-        from mdw.reports.export import export_zip  # matplotlib takes a moment to load
-
-        return export_zip(compare_runs(runs, chosen, margin))
-
     whole = bool(runs) and all(run.status == "done" for run in runs)
     file_button(
         "Export",
-        build,
+        lambda: export_zip(compare_runs(runs, chosen, margin)),
         "mdw-export.zip",
         "application/zip",
         icon=":material/download:",

@@ -1,76 +1,72 @@
 """Starting runs, and watching them train."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mdw.api.planning import Plan, RunSpec, fold_times, plan_training
+from mdw.api.runs import Run
 from mdw.classroom.rules import code_of
 from mdw.config.models import MAIN_MODELS
-from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
-from mdw.experiments.estimates import fold_times
-from mdw.store.run import Run
-from mdw.store.runs import Wanted
-from mdw.tasks.defaults import starting_values
 from mdw.ui import access, view
-from mdw.ui.components.run_picker import has_all, runs_for
+from mdw.ui.components.run_picker import has_all, own_runs
 from mdw.ui.components.settings import chosen_device
 from mdw.ui.components.widgets import mistakes_as_sentences, plain, refreshed
-from mdw.ui.models import load_pyg, refuse_missing
-from mdw.ui.workers import scheduler
+from mdw.ui.models import refuse_missing
+from mdw.ui.workers import load_pyg, scheduler
 from mdw.words import spoken
 
 
-def check_request(wanted: Wanted) -> None:
-    person, folds = access.person(), fold_times(wanted)
+def check_request(specs: Sequence[RunSpec]) -> None:
+    person, folds = access.person(), fold_times(specs)
     queued = scheduler().waiting(person.owner)
-    person.check_request([settings for _, settings in wanted], queued + len(folds), sum(folds))
+    person.check_request([spec.settings for spec in specs], queued + len(folds), sum(folds))
 
 
-def start(wanted: Wanted, device: str = "auto") -> list[str]:
-    check_request(wanted)
-    refuse_missing([code for _, settings in wanted for code in code_of(settings)])
+def start(plan: Plan) -> list[str]:
+    check_request(plan.specs)
+    refuse_missing([code for spec in plan.specs for code in code_of(spec.settings)])
     context = {"page": view.state().page, "query": view.query()}
-    request = scheduler().start(wanted, device, access.person().owner, context)
-    return [job.run.id for job in request.jobs]
+    return [job.run.id for job in scheduler().start(plan, access.person().owner, context).jobs]
 
 
-def start_button(
-    row: DeltaGenerator, label: str, wanted: Wanted, device: str = "auto"
-) -> list[str]:
+def start_button(row: DeltaGenerator, label: str, plan: Plan) -> list[str]:
     """A button in `row` that says how long its work will take. Pressed, it gives the runs' ids.
 
-    Settings that can't be trained raise. A press that is refused gets its sentence below the row.
+    A press that is refused gets its sentence below the row.
     """
-    pressed = row.button(label, type="primary", icon=":material/play_arrow:", disabled=not wanted)
+    pressed = row.button(
+        label, type="primary", icon=":material/play_arrow:", disabled=not plan.specs
+    )
     note = row.container(height=38, width="content", border=False, vertical_alignment="center")
     view.refuse_bad_numbers()
-    if any(settings.spec.own for _, settings in wanted):
+    if any(spec.settings.spec.own for spec in plan.specs):
         load_pyg()  # making the run reads the layer's signature
-    said, ids = outlook(wanted), []
+    said, ids = outlook(plan), []
     if pressed:
         with mistakes_as_sentences():
-            ids = start(wanted, device)
-            said = outlook(wanted)
+            ids = start(plan)
+            said = outlook(plan)
     note.caption(said, width="content")
     return ids
 
 
-def outlook(wanted: Wanted) -> str:
-    if seconds := scheduler().estimate(wanted, access.person().owner):
+def outlook(plan: Plan) -> str:
+    if seconds := scheduler().estimate(plan, access.person().owner):
         return f"About {spoken(seconds)}"
-    if any(map(scheduler().has, runs_for(wanted))):
+    if any(map(scheduler().has, own_runs(plan.runs))):
         return "Under way"
-    return "Already stored" if has_all(wanted) else "Ready at once" if wanted else ""
+    return "Already stored" if has_all(plan) else "Ready at once" if plan.specs else ""
 
 
 def submit(runs: list[Run]) -> None:
     """Train the missing folds of stored runs."""
     person = access.person()
-    if not person.may("train without limits"):
-        check_request([(run.dataset, run.settings) for run in runs])
-    scheduler().submit(runs, chosen_device(), person.owner)
+    if not person.is_teacher:
+        check_request([RunSpec(run.dataset, run.settings) for run in runs])
+    scheduler().resume(runs, chosen_device(), person.owner)
 
 
 def resume(runs: list[Run]) -> None:
@@ -162,12 +158,10 @@ def offer_resume(runs: list[Run]) -> None:
 def offer_first_run(dataset: Dataset) -> None:
     """For a page that needs a trained model and has none."""
     row = st.container(horizontal=True, vertical_alignment="center")
-    settings = make_settings(**starting_values(dataset), seed=access.own_seed())
-    if ids := start_button(row, "Train MDW-GCN", [(dataset, settings)]):
+    if ids := start_button(row, "Train MDW-GCN", usual_plan(dataset, ["mdw-gcn"])):
         view.put(run=ids[0])
         st.rerun()
 
 
-def main_models(dataset: Dataset) -> Wanted:
-    shared = starting_values(dataset) | {"seed": access.own_seed()}
-    return [(dataset, make_settings(model=model, **shared)) for model in MAIN_MODELS]
+def usual_plan(dataset: Dataset, models: Sequence[str] = MAIN_MODELS) -> Plan:
+    return plan_training(dataset, models, seed=access.own_seed())

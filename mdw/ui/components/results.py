@@ -3,24 +3,27 @@
 import pandas as pd
 import streamlit as st
 
+from mdw.api.runs import (
+    Run,
+    all_metrics,
+    describe,
+    fold_table,
+    item_names,
+    notes_of,
+    optimistic_sentence,
+    predictions,
+    same_folds,
+    score_sentence,
+    score_so_far,
+    short_names,
+    target_lines,
+)
 from mdw.figures.training import (
     against_truth,
     curves_caption,
     fold_scores,
     folds_caption,
     learning_curves,
-)
-from mdw.store.listing import all_metrics, optimistic_sentence
-from mdw.store.mistakes import item_names, predictions
-from mdw.store.naming import describe, notes_of, short_names
-from mdw.store.run import Run
-from mdw.store.scores import (
-    fold_table,
-    has_several_targets,
-    same_folds,
-    score_sentence,
-    score_so_far,
-    target_lines,
 )
 from mdw.tasks.metrics import plain_number
 from mdw.ui import view
@@ -132,7 +135,7 @@ def held_out_results(run: Run, name: str, column: int, beside: list[Run]) -> Non
     left, right = st.columns(2)
     with left:
         chart(fold_scores(alike), "folds", folds_caption(alike))
-        if has_several_targets(run):
+        if len(run.target.questions) > 1:
             st.dataframe(target_lines(run), hide_index=True, row_height=28)
             st.caption("Each target's test score. The run's score is their mean.")
     if run.settings.task != "link":

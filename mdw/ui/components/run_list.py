@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from mdw.store.listing import run_table
-from mdw.store.run import Run
-from mdw.store.runs import delete_run, list_runs, readable
+from mdw.api.runs import Run, delete_run, list_runs, readable, run_table
 from mdw.ui import access, view
 from mdw.ui.components.progress import refresh_seconds, resume
 from mdw.ui.components.run_picker import (
@@ -73,7 +71,7 @@ def ticked_rows(runs: list[Run], total: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         open_button(readable(ticked))
         resuming = st.button("Resume", key="resume-ticked", disabled=not stopped)
-        if access.may("delete runs") and st.button("Delete", disabled=not ticked):
+        if access.is_teacher() and st.button("Delete", disabled=not ticked):
             st.session_state["runs-to-delete"] = ticked
             st.rerun()
         part = f"{len(runs)} of {total:,} runs, newest first. " if total > len(runs) else ""
@@ -109,7 +107,7 @@ def confirm_delete(runs: list[Run]) -> None:
     st.markdown(f"This deletes the scores and weights of {counted(len(runs), 'run')}:")
     st.markdown("\n".join(f"- {line}" for line in lines))
     if st.button("Delete for good", type="primary"):
-        access.require("delete runs")
+        access.require_teacher("delete runs")
         for run in runs:
             delete_run(run)
         gone = {run.id for run in runs}

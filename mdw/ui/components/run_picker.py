@@ -6,11 +6,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from mdw.api.planning import Plan
+from mdw.api.runs import Run, describe, list_runs, load_run, readable
 from mdw.classroom.rules import NotShared
 from mdw.errors import MDWError
-from mdw.store.naming import describe
-from mdw.store.run import Run
-from mdw.store.runs import Wanted, list_runs, load_run, readable, stored_runs
 from mdw.ui import access, view
 from mdw.ui.components.settings import adopt_settings
 from mdw.ui.components.widgets import plain
@@ -35,18 +34,13 @@ def own_runs(runs: list[Run]) -> list[Run]:
     return [run for run in readable(runs) if not person.could_mistake(run)]
 
 
-def runs_for(wanted: Wanted) -> list[Run]:
-    """Those of the wanted runs that this person has, finished or not, each once."""
-    return own_runs(stored_runs(wanted))
-
-
-def has_all(wanted: Wanted) -> bool:
-    return bool(wanted) and all(runs_for([request]) for request in wanted)
+def has_all(plan: Plan) -> bool:
+    return bool(runs := plan.runs) and own_runs(runs) == runs
 
 
 def open_run(name: str) -> Run:
     """The run that a link names, if this person may see it."""
-    if access.may("see all runs"):
+    if access.is_teacher():
         run = load_run(name)
         assert run.record  # reading it raises if it is damaged
         return run

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, get_args
 
 import streamlit as st
 
-from mdw.config.models import BASELINES, MAIN_MODELS, MODELS, OWN_FUNCTION
+from mdw.api.planning import defaults_for
+from mdw.api.runs import Run, unusual
+from mdw.config.fields import Group
+from mdw.config.models import BASELINES, MAIN_MODELS, MODELS, OWN_FUNCTION, model_named
 from mdw.config.settings import (
+    ABOUT,
     DEVICES,
-    NOT_IN_TASK,
     SIMILARITIES,
     Settings,
     bounds,
@@ -20,10 +24,7 @@ from mdw.config.settings import (
 )
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
-from mdw.experiments.placement import GPUS
-from mdw.store.naming import unusual
-from mdw.store.run import Run
-from mdw.tasks.defaults import baselines_for, data_defaults, optional_inputs, starting_values
+from mdw.tasks.defaults import baselines_for, data_defaults, optional_inputs
 from mdw.tasks.encoding import feature_kind
 from mdw.tasks.metrics import METRICS
 from mdw.tasks.splits import split_kind
@@ -32,21 +33,6 @@ from mdw.ui import access, view
 from mdw.ui.models import model_label, models_on_offer, own_options
 
 MODEL_HELP = "\n\n".join(f"**{model.label}**: {model.summary}" for model in MODELS.values())
-GROUPS = {
-    "Data and test": (
-        *("features", "descriptors", "edge_types", "edge_weights"),
-        *("split", "metric", "folds", "seed"),
-    ),
-    "Model": (
-        *("layers", "hidden", "heads", "embedding", "norm", "residual", "readout", "input_head"),
-        *("degree_power", "degree_weight", "weight_form", "similarity", "fusion_form"),
-    ),
-    "Training": (
-        *("epochs", "batch_size", "learning_rate", "dropout", "weight_decay"),
-        *("grid", "tune", "engine"),
-    ),
-}
-STEPS = {"dropout": 0.1, "degree_power": 0.25}
 WORDS = {"True": "on", "False": "off", "": "none"}
 # In the browser, own code is only ever chosen from a list.
 HELP = {
@@ -69,37 +55,48 @@ def model_picker(
     )
 
 
-def key_of(name: str, usual: dict[str, Any]) -> str:
+def key_of(name: str, task: str) -> str:
     """Each task remembers its own settings, since their sensible values differ."""
-    return name if usual["task"] == "graph" or name == "seed" else f"{usual['task']}-{name}"
+    return name if task == "graph" or name == "seed" else f"{task}-{name}"
 
 
 def adopt_settings(run: Run) -> None:
     """Set the widgets to what asks for this run."""
     task, model = run.settings.task, run.settings.model
-    usual = usual_settings(task, model)
     changed = unusual(run)
     view.put(task=task, model=model)
-    for name in usual.keys() - {"task", "model"}:
-        view.put(**{key_of(name, usual): changed.get(name)})
+    for name in ABOUT.keys() - {"task", "model"}:
+        view.put(**{key_of(name, task): changed.get(name)})
+
+
+@lru_cache(maxsize=256)
+def with_everything_on(task: str, model: str) -> Settings:
+    """Any neural model can be given degree weights and fusion, so ask as if it had them."""
+    fullest = {"task": task, "model": model, "degree_power": 1, "similarity": "cosine"}
+    return Settings.model_validate(fullest)
 
 
 @dataclass
 class Offer:
     """The settings and values that apply to some data and models."""
 
-    usual: dict[str, Any]
+    task: str
     datasets: Sequence[Dataset]
     models: Sequence[str]
 
+    @cached_property
+    def usual(self) -> dict[str, Any]:
+        """The defaults. None where they differ among the data or the models: each keeps its own."""
+        neural = [model for model in self.models if model_named(model).layer] or ["mdw-gcn"]
+        each = [defaults_for(data, model, self.task) for data in self.datasets for model in neural]
+        first, *others = each or [usual_settings(self.task)]
+        return {k: v if all(other[k] == v for other in others) else None for k, v in first.items()}
+
     def applies(self, name: str) -> bool:
-        task = self.usual["task"]
         inputs = [optional_inputs(dataset).get(name, True) for dataset in self.datasets]
-        # Any neural model can be given degree weights and fusion, so ask as if it had them.
-        fullest = {"task": task, "degree_power": 1, "similarity": "cosine"}
-        used = [Settings.model_validate(fullest | {"model": m}).uses(name) for m in self.models]
+        used = [with_everything_on(self.task, model).uses(name) for model in self.models]
         return (
-            name not in NOT_IN_TASK[task]
+            self.task in ABOUT[name].tasks
             and any(inputs or [True])
             and any(used or [True])
             and len(self.options(name)) != 1
@@ -110,10 +107,10 @@ class Offer:
             return ["auto", "none", *SIMILARITIES, *own_options(name)]
         if name == "degree_weight":
             return ["", *own_options(name)]
-        if kind_of(name) is bool and Settings.model_fields[name].default is None:
+        if kind_of(name) is bool and self.usual[name] is None:
             return ["auto", "True", "False"]
         # What is chosen stays, also when other data can't have it. The button then says why.
-        chosen = view.recall(key_of(name, self.usual))
+        chosen = view.recall(key_of(name, self.task))
         return [
             value
             for value in choices(name)
@@ -123,7 +120,7 @@ class Offer:
     def fits(self, dataset: Dataset, name: str, value: str) -> bool:
         with suppress(MDWError):
             if name == "metric" and value != "auto":
-                return value in target_of(dataset, self.usual["task"]).metric_names
+                return value in target_of(dataset, self.task).metric_names
             if name in ("features", "split") and value != "auto":
                 (feature_kind if name == "features" else split_kind)(dataset, value)
             return True
@@ -132,7 +129,7 @@ class Offer:
     def label(self, name: str, value: str) -> str:
         if value == "auto" and len(self.datasets) == 1 and name != "descriptors":
             with suppress(MDWError, KeyError):
-                settled = data_defaults(self.datasets[0], self.usual["task"])[name]
+                settled = data_defaults(self.datasets[0], self.task)[name]
                 return "auto" if settled == "auto" else f"auto: {self.label(name, str(settled))}"
         if name == "metric" and value in METRICS:
             return METRICS[value].title
@@ -140,16 +137,16 @@ class Offer:
 
     def given_folds(self) -> int | None:
         """How many folds there are, where the data brings its own."""
-        if len(self.datasets) != 1 or "split" in NOT_IN_TASK[self.usual["task"]]:
+        if len(self.datasets) != 1 or self.task not in ABOUT["split"].tasks:
             return None
-        roles, split = self.datasets[0].roles, view.get(key_of("split", self.usual), "auto")
+        roles, split = self.datasets[0].roles, view.get(key_of("split", self.task), "auto")
         own = split in ("auto", "given") or split not in self.options("split")
         return len(roles) if roles is not None and own else None
 
 
 def setting_widget(name: str, offer: Offer, width: int) -> Any:
     field = Settings.model_fields[name]
-    key, default = key_of(name, offer.usual), offer.usual[name]
+    key, default = key_of(name, offer.task), offer.usual[name]
     title, kind = field.title or name, kind_of(name)
     more: dict[str, Any] = {"help": HELP.get(name, field.description), "width": width}
     if options := offer.options(name):
@@ -168,33 +165,24 @@ def setting_widget(name: str, offer: Offer, width: int) -> Any:
     if default is None:
         more["placeholder"] = "auto"
     if kind is float:
-        more |= {"format": "%g", "step": STEPS.get(name, 0.001)}
+        more |= {"format": "%g", "step": ABOUT[name].step}
     default = None if default is None else kind(default)
     return view.number(title, key, kind(low), kind(high), default, **more)
 
 
 def settings_row(
     shown: Sequence[str],
+    datasets: Sequence[Dataset],
+    models: Sequence[str],
+    task: str = "graph",
     without: Sequence[str] = (),
-    usual: dict[str, Any] | None = None,
-    data: Dataset | Sequence[Dataset] = (),
-    models: Sequence[str] = (),
-) -> tuple[dict[str, Any], str]:
-    """A few settings in sight and the rest under Advanced. Gives their values, and the device.
-
-    Given the data and the models, it leaves out whatever can't apply to them.
-    """
-    datasets = [data] if isinstance(data, Dataset) else data
-    usual = usual or usual_settings()
-    if epochs := {starting_values(each)["epochs"] for each in datasets if not each.is_network}:
-        usual = usual | {"epochs": epochs.pop() if len(epochs) == 1 else None}
-    offer = Offer(usual, datasets, models)
+) -> dict[str, Any]:
+    """A few settings in sight, and the rest that apply under Advanced. Gives a plan's keywords."""
+    offer, placed = Offer(task, datasets, models), (*shown, *without, "model", "task")
     values = {name: setting_widget(name, offer, 125) for name in shown}
-    groups = {
-        title: [n for n in names if n not in (*shown, *without) and offer.applies(n)]
-        for title, names in GROUPS.items()
-    }
-    changed = sum(is_changed(name, offer) for names in groups.values() for name in names)
+    rest = [name for name in ABOUT if name not in placed and offer.applies(name)]
+    groups = {title: [n for n in rest if ABOUT[n].group == title] for title in get_args(Group)}
+    changed = sum(is_changed(name, offer) for name in rest)
     label = f"Advanced ({changed} changed)" if changed else "Advanced"
     with st.popover(label, icon=":material/tune:", key="advanced"):
         for title, names in groups.items():
@@ -204,24 +192,21 @@ def settings_row(
                     values |= {name: setting_widget(name, offer, 150) for name in names}
                     if title == "Training":
                         device_picker()
-    if values.get("epochs", 0) is None:  # each dataset keeps its own
-        del values["epochs"]
-    if (device := chosen_device()) in GPUS and values.get("engine", "auto") == "auto":
-        values["engine"] = "torch"  # as the scheduler will have it, so the page finds the same run
-    return values, device
+    typed = {name: value for name, value in values.items() if value is not None}
+    return typed | {"task": task, "device": chosen_device()}
 
 
 def is_changed(name: str, offer: Offer) -> bool:
-    value, options = view.get(key_of(name, offer.usual)), offer.options(name)
+    value, options = view.get(key_of(name, offer.task)), offer.options(name)
     return value not in ("", "auto", str(offer.usual[name])) and (not options or value in options)
 
 
 def device_picker() -> None:
-    if access.may("choose the device"):
+    if access.is_teacher():
         about = "Where to train. auto takes a GPU only for large jobs on torch."
         view.choose("Device", "device", DEVICES, width=150, help=about)
 
 
 def chosen_device() -> str:
     device = view.recall("device")
-    return device if device in DEVICES and access.may("choose the device") else "auto"
+    return device if device in DEVICES and access.is_teacher() else "auto"

@@ -6,12 +6,12 @@ from urllib.parse import urlencode, urljoin, urlsplit
 
 import streamlit as st
 
+from mdw.api.runs import load_run
 from mdw.classroom.room import Classroom, classroom
 from mdw.classroom.rules import Person, is_shared
 from mdw.datasets.catalogue import KNOWN
 from mdw.datasets.loading import BUILT_IN, available
 from mdw.errors import MDWError
-from mdw.store.runs import load_run
 from mdw.ui import access, view
 from mdw.ui.components.widgets import plain
 from mdw.ui.data import card_named
@@ -64,7 +64,7 @@ def show_link(room: Classroom, page: str, query: dict[str, str]) -> None:
 
 
 def share_button(page: str, query: dict[str, str]) -> None:
-    if not ((room := classroom()) and access.may("share with the class")):
+    if not ((room := classroom()) and access.is_teacher()):
         return
     popover = st.popover(
         "Link for the class",

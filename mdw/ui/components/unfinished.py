@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from mdw.experiments.journal import Asked, unfinished
-from mdw.store.run import Run
-from mdw.store.runs import Wanted, readable, run_for
+from mdw.api.planning import Asked, Plan, unfinished
+from mdw.api.runs import Run, readable
 from mdw.ui import access, view
 from mdw.ui.components.progress import fold_count, submit
 from mdw.ui.components.run_picker import visible
@@ -15,10 +14,10 @@ KINDS = {"depth": "sweep", "compare": "comparison"}  # by the page that asked
 MOST_OFFERED = 2
 
 
-def offer_unfinished(wanted: Wanted) -> None:
-    """Those of this person's that the page doesn't show already, as its `wanted` runs."""
+def offer_unfinished(plan: Plan) -> None:
+    """Those of this person's that the page doesn't show already, as its plan's runs."""
     asked_here = [a for a in unfinished(access.person().owner) if a.context.get("page") in KINDS]
-    shown = {run_for(*request).id for request in wanted} if asked_here else set()
+    shown = {run.id for run in plan.runs} if asked_here else set()
     elsewhere = [(asked, visible(readable(asked.runs))) for asked in asked_here]
     elsewhere = [
         (asked, runs)

@@ -9,9 +9,10 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from mdw.api.datasets import save_dataset
 from mdw.audit.facts import folds_sentence
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.loading import MAX_NAME, save_dataset
+from mdw.datasets.loading import MAX_NAME
 from mdw.datasets.options import ChoiceNeeded, Columns, Reading
 from mdw.datasets.readers.files import in_memory
 from mdw.datasets.readers.formats import SUFFIXES, look_at_files
@@ -40,7 +41,7 @@ column is read, and can correct it, before anything is kept.
 
 
 def uploader(label: str) -> list[UploadedFile]:
-    access.require("upload files")
+    access.require_teacher("upload files")
     return st.file_uploader(
         label,
         accept_multiple_files=True,

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from mdw.datasets.managing import delete_dataset, is_own, own_path, rename_dataset
+from mdw.api.datasets import delete_dataset, rename_dataset
+from mdw.datasets.managing import is_own, own_path
 from mdw.ui import access, view
 from mdw.ui.components.widgets import mistakes_as_sentences, plain
 
@@ -11,7 +12,7 @@ ACTION = "rename or delete datasets"
 
 def manage_menu(source: str) -> None:
     """It doesn't read the dataset, so a damaged one can be deleted too."""
-    if not (access.may(ACTION) and is_own(source)):
+    if not (access.is_teacher() and is_own(source)):
         return
     if st.button("Rename", icon=":material/edit:"):
         ask_name(source)
@@ -26,7 +27,7 @@ def ask_name(source: str) -> None:
         pressed = st.form_submit_button("Save the name", type="primary")
     if pressed:
         with mistakes_as_sentences():
-            access.require(ACTION)
+            access.require_teacher(ACTION)
             view.put(dataset=rename_dataset(source, name))
             st.rerun()
 
@@ -34,7 +35,7 @@ def ask_name(source: str) -> None:
 @st.dialog("Delete the dataset")
 def confirm_delete(source: str) -> None:
     with mistakes_as_sentences():
-        access.require(ACTION)
+        access.require_teacher(ACTION)
         path = own_path(source)
         what = "link" if path.is_symlink() else "whole folder" if path.is_dir() else "file"
         st.write(

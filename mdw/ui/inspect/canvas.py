@@ -29,7 +29,7 @@ def part(name: str, on_choice: Any = None, **data: Any) -> None:
 
 @st.cache_resource(max_entries=64, show_spinner=False)
 def computed(_scenes: list[Scene], key: tuple[Any, ...]) -> dict[str, Any]:
-    return computation(_scenes)
+    return computation([scene.timeline() for scene in _scenes])
 
 
 def whole_of(scene: Scene, pinned: Scene | None) -> dict[str, Any]:

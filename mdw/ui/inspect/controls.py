@@ -5,12 +5,13 @@ from typing import Any
 
 import streamlit as st
 
+from mdw.api.inspecting import offline_page
+from mdw.api.runs import Run, item_names
+from mdw.config.limits import MAX_SAVED_GRAPHS
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.search import find_graphs, find_nodes
-from mdw.figures.offline import MAX_SAVED, inspection_page, scenes_of, usual_items
-from mdw.inspection.scene import Scene
-from mdw.store.mistakes import item_names
-from mdw.store.run import Run
+from mdw.inspection.scene import Scene, scenes_of
+from mdw.inspection.selection import usual_items
 from mdw.ui import view
 from mdw.ui.components.run_picker import NO_RUN, on_offer, run_label
 from mdw.ui.components.target_picker import target_picker
@@ -164,7 +165,7 @@ def save_menu(scene: Scene) -> None:
                 format_func=lambda g: (
                     f"{g}: {names[g][:30]}" if run.dataset.names.graphs else str(g)
                 ),
-                max_selections=MAX_SAVED - 1,
+                max_selections=MAX_SAVED_GRAPHS - 1,
                 select_all=False,
                 width=340,
             )
@@ -172,7 +173,7 @@ def save_menu(scene: Scene) -> None:
         saved, choice = [replace(each, head=scene.head) for each in saved], shown_choice(scene)
         st.download_button(
             "Download HTML",
-            lambda: inspection_page(saved, choice),
+            lambda: offline_page(saved, choice),
             f"inspect-{run.id}.html",
             "text/html",
             type="primary",

@@ -3,12 +3,10 @@
 import pandas as pd
 import streamlit as st
 
+from mdw.api.runs import Run, answers, only_first, predictions, short_names
 from mdw.figures.training import against_truth
 from mdw.inspection.scene import Scene
 from mdw.inspection.traces import predictions_at
-from mdw.store.mistakes import answers, only_first, predictions
-from mdw.store.naming import short_names
-from mdw.store.run import Run
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
+from mdw.api.runs import item_names
 from mdw.figures.motifs import motif_drawing
 from mdw.inspection.motifs import pushing, switching_on
 from mdw.inspection.results import SHOWN, Motif, Motifs
 from mdw.inspection.scene import Scene
-from mdw.store.mistakes import item_names
 from mdw.tasks.contrast import Contrast, towards
 from mdw.ui import view
 from mdw.ui.components.graph import show_graph

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from mdw.api.runs import Run
 from mdw.figures.inspection import coefficients_by_class, coefficients_by_epoch
 from mdw.figures.learned import embedding_chart
 from mdw.inspection.overview import (
@@ -12,7 +13,6 @@ from mdw.inspection.overview import (
     fusion_by_epoch,
 )
 from mdw.inspection.scene import Scene
-from mdw.store.run import Run
 from mdw.tasks.groups import groups_of
 from mdw.tasks.targets import target_of
 from mdw.ui import view
@@ -59,7 +59,8 @@ def percentiles(_run: Run, run_id: str, folds: int, column: int, depth: int) -> 
 
 def over_dataset(scene: Scene) -> None:
     run = scene.run
-    assert run and scene.seen
+    assert run
+    assert scene.seen
     shown = "embedding"
     if scene.seen.fusion is not None and scene.task != "link":
         views = {

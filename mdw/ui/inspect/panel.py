@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
+from mdw.api.runs import short_names
 from mdw.inspection.scene import Scene
-from mdw.store.naming import short_names
 from mdw.ui import view
 from mdw.ui.inspect.coefficients import heat_map
 from mdw.ui.inspect.mistakes import mistakes

@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
+from mdw.api.runs import judged
 from mdw.figures.inspection import probabilities
 from mdw.figures.learned import contribution_bars
 from mdw.inspection.scene import Scene
-from mdw.store.mistakes import judged
 from mdw.tasks.metrics import plain_number
 from mdw.ui import view
 from mdw.ui.components.charts import chart

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from mdw.api.runs import short_names
 from mdw.figures.bonds import type_names
 from mdw.figures.drawing import node_labels
 from mdw.inspection.scene import Scene
-from mdw.store.naming import short_names
 from mdw.tasks.metrics import plain_number
 from mdw.ui import view
 from mdw.ui.components.widgets import plain
@@ -88,7 +88,8 @@ def type_choices(scene: Scene, node: int) -> dict[str, str]:
 def measures(scene: Scene) -> list[tuple[str, str, str]]:
     """For each number: its name, its value now, and how far the edits have moved it."""
     before, after, target = replace(scene, edits=[]).seen, scene.seen, scene.target
-    assert before and after
+    assert before
+    assert after
     column = int(before.outputs.argmax()) if target.exclusive else scene.column
     name, found = target.names[column], []
     if not target.numeric:

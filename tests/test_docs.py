@@ -66,7 +66,8 @@ def test_a_model_and_a_format_each_take_one_file_and_one_row(tmp_path):
             before, table, after = re.split(
                 r"(?m)^((?:MODELS|READERS) = {\n)", path.read_text("utf-8")
             )
-            path.write_text(before + table + text + after, "utf-8")
+            imports, _, row = text.rpartition("\n\n")
+            path.write_text(f"{before}{imports}\n{table}{row}{after}", "utf-8")
         elif file:
             path.write_text(text, "utf-8")
     (tmp_path / "shapes.g6").write_text("ring Bw\npath Bg\n" * 10)

@@ -46,6 +46,11 @@ def test_columns_are_left_out_and_a_catalogue_zip_becomes_that_dataset(tab, tmp_
     tab.select("Leave out", "age")
     tab.sees("The node attributes are staff no.")
 
+    upload(tab, real_data.parent / "inputs/exports/first-edge-alone.csv")
+    tab.press("It is an edge")
+    tab.sees("edges, separated by commas, no header")
+    tab.sees("5 nodes, 4 edges")
+
     upload(tab, real_data / "tu/PTC_MR.zip")
     tab.sees("344 graphs")
     tab.press("Import")

@@ -14,7 +14,7 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from mdw.datasets.options import ChoiceNeeded
+from mdw.datasets.options import ChoiceNeeded, Columns
 from mdw.errors import MDWError
 from tests.written import content, random_case, read
 
@@ -45,7 +45,7 @@ def read_and_answer(files: dict[str, bytes], random: Random) -> None:
         try:
             read(files, **chosen)
         except ChoiceNeeded as question:
-            if question.answers:
+            if question.answers and question.choice in Columns.model_fields:
                 _, option, chosen[option] = random.choice(question.answers)
                 continue
         break

@@ -14,7 +14,7 @@ NONE = "-"  # as a column: there is none, whatever the names suggest
 Names = str | list[str]  # one column or several; in one text, commas separate them
 TRAINING_ONLY = (
     *("target", "target_kind", "threshold", "relation_column", "unit"),
-    *("group", "split_column", "keep", "bipartite"),
+    *("group", "split_column", "keep"),
 )
 ROLES = {  # the options that name a column, and the role that they give it
     "target": "target",

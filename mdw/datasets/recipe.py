@@ -77,7 +77,7 @@ class TableRecipe:
 @dataclass(frozen=True)
 class Recipe:
     tables: tuple[TableRecipe, ...] = ()
-    target_kind: TargetKind = "class"
+    target_kind: TargetKind | None = None  # until it is known
     kind_from: Literal["flag", "name", "values"] = "name"  # "name" stands for a format's rule too
     threshold: float | None = None
     unit: str | None = None  # targets in any other are blank
@@ -111,7 +111,7 @@ class Recipe:
 
     def remark(self, column: Column) -> str:
         said = column.why
-        if column.role == "target":
+        if column.role == "target" and self.target_kind:
             said = {"class": "classes", "number": "a number"}.get(self.target_kind, "yes or no")
             said += "" if self.threshold is None else f", cut at {self.threshold:g}"
         if column.role == "units" and self.unit:

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
 from unicodedata import normalize
 
-from mdw.config.limits import MAX_STORED_BYTES, MAX_UNPACKED_BYTES
+from mdw.config.limits import MAX_NODES, MAX_STORED_BYTES, MAX_UNLISTED_NODES, MAX_UNPACKED_BYTES
 from mdw.datasets.options import ChoiceNeeded
 from mdw.errors import MDWError
 
@@ -179,3 +179,9 @@ def parsed_as(name: str, form: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise MDWError(f"{name} can't be read as {form}: {str(error).rstrip('.')}.") from None
+
+
+def check_declared_nodes(count: int, size: int) -> None:
+    """A few bytes may declare more nodes than there is memory for."""
+    if count > (limit := min(MAX_NODES, size + MAX_UNLISTED_NODES)):
+        raise ValueError(f"it declares {count:,} nodes; the limit for its size is {limit:,}")

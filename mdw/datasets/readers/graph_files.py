@@ -9,9 +9,9 @@ from typing import Any
 
 import networkx as nx
 
-from mdw.config.limits import MAX_NODES, MAX_TABLE_BYTES
+from mdw.config.limits import MAX_TABLE_BYTES
 from mdw.datasets.options import Reading
-from mdw.datasets.readers.files import File, check_size, parsed_as
+from mdw.datasets.readers.files import File, check_declared_nodes, check_size, parsed_as
 from mdw.datasets.readers.frames import as_text
 from mdw.datasets.readers.looking.draft import Draft
 from mdw.datasets.readers.looking.names import NAMES
@@ -59,8 +59,7 @@ def parse_pajek(text: str) -> nx.Graph:
     for title, rest, body in zip(map(str.lower, sections[1::3]), sections[2::3], sections[3::3]):
         rows = [line.split() for line in body.split("\n") if line.strip()]
         if title == "vertices" and not vertices:
-            if (count := int(rest.split()[0])) > MAX_NODES:
-                raise ValueError(f"it has {count:,} nodes; the limit is {MAX_NODES:,}")
+            check_declared_nodes(count := int(rest.split()[0]), len(text))
             vertices = {str(i): f"{i} {i}" for i in range(1, count + 1)}
             vertices |= {row[0]: " ".join(row) for row in rows if len(row) > 1}
         elif title in ("arcs", "edges"):

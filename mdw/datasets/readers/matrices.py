@@ -7,15 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdw.config.limits import MAX_NODES, MAX_TABLE_BYTES
+from mdw.config.limits import MAX_TABLE_BYTES
 from mdw.datasets.options import Reading
-from mdw.datasets.readers.files import File, check_size, parsed_as
+from mdw.datasets.readers.files import File, check_declared_nodes, check_size, parsed_as
 from mdw.datasets.readers.looking.draft import Draft
 from mdw.datasets.readers.looking.names import USUAL_NAMES, is_numbered
 from mdw.datasets.readers.rows import is_number
 from mdw.datasets.readers.table import Table, check_cells, key
 from mdw.datasets.readers.values import is_blank, numbers
-from mdw.errors import MDWError
 
 
 def matrix_tables(
@@ -52,12 +51,9 @@ def read_matrix_market(file: File, reading: Reading) -> list[Table]:
     data = re.sub(r"\A\s*%+", "%%", file.text()).encode() + b"\n"
     with parsed_as(file.name, "Matrix Market"):
         height, width, entries, _, field, _ = mminfo(io.BytesIO(data))
-        if not 0 < max(height, width) <= MAX_NODES:
-            raise MDWError(
-                f"{file.name} has {max(height, width):,} nodes; the limit is {MAX_NODES:,}."
-            )
+        check_declared_nodes(max(height, width), len(data))
         check_cells(file.name, entries)
-        if field == "complex" or entries > len(data):
+        if field == "complex" or entries > 2 * len(data):
             raise ValueError("its entries are complex, or fewer than it says")
         matrix = coo_array(mmread(io.BytesIO(data)))
     if height == width and not reading.columns.bipartite:

@@ -1,35 +1,35 @@
-"""PyG's `Data` objects. Each field gets a role, and none that a model could use is just dropped."""
+"""From PyG's `Data` objects to a Dataset, by the roles of their fields."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from mdw.config.limits import MAX_NODES
 from mdw.datasets.assembly import Coded, Targets, assemble, assemble_network, integer_labels
 from mdw.datasets.dataset import Dataset, Rejected
-from mdw.datasets.options import NONE, ChoiceNeeded, Reading
+from mdw.datasets.options import NONE, Reading
 from mdw.datasets.readers.building.edges import filled_weights, unusable_weight
 from mdw.datasets.readers.building.folds import MASKS, can_be_used, fold_roles, side_by_side
+from mdw.datasets.readers.looking.pyg import look_at_fields
+from mdw.datasets.readers.pyg_fields import (
+    Fields,
+    Roles,
+    check_sizes,
+    edge_counts,
+    fields_of,
+    is_one_hot,
+    network_size,
+    node_count,
+    stacked,
+    values_of,
+)
 from mdw.datasets.readers.report import Report
 from mdw.datasets.readers.table import Table, split_names
 from mdw.datasets.readers.tables import listed_targets
 from mdw.datasets.recipe import NOT_USED, Column, Recipe, TableRecipe
 from mdw.errors import MDWError
-from mdw.words import counted, in_a_row
-
-Fields = dict[str, Any]  # of one graph
-Roles = dict[str, str]  # of each field
-ATOM_CODES = 9  # the columns of x that from_smiles and OGB give an atom
-BOOKKEEPING = ("batch", "ptr", "n_id", "e_id", "input_id", "node_id")
-
-
-def values_of(tensor: Any) -> np.ndarray:
-    if hasattr(tensor, "detach"):
-        tensor = tensor.detach().cpu().to_dense()
-    return np.asarray(tensor)
+from mdw.words import counted
 
 
 def read_pyg(name: str, objects: list[Any], reading: Reading, report: Report) -> Dataset:
@@ -55,171 +55,6 @@ def read_pyg(name: str, objects: list[Any], reading: Reading, report: Report) ->
     report.recipe = Recipe((TableRecipe("the fields", "graphs", columns),), options=options)
     build = as_network if is_network else as_molecules if "smiles" in roles else as_graphs
     return build(name, graphs, sizes, roles, reading, report)
-
-
-def fields_of(graph: Any, ignored: list[str], i: int) -> Fields:
-    """With its edges as rows under "edges", wherever it had them."""
-    fields = {k: v for k, v in graph.to_dict().items() if k not in ignored and v is not None}
-    matrix = fields.get("adj_t", fields.get("adj"))
-    if "edge_index" in fields or matrix is None:
-        return fields | {"edges": edge_rows(fields.get("edge_index", ()), i)}
-    if "mask" in fields and np.shape(fields["mask"]) == matrix.shape[:1]:  # ToDense's padding
-        real, padded = fields.pop("mask").bool(), matrix.shape[:1]
-        fields = {k: v[real] if np.shape(v)[:1] == padded else v for k, v in fields.items()}
-        matrix = matrix[real][:, real]
-        fields.pop("num_nodes", None)
-    if hasattr(matrix, "to_torch_sparse_coo_tensor"):  # torch_sparse's
-        matrix = matrix.to_torch_sparse_coo_tensor()
-    if hasattr(matrix, "detach"):
-        matrix = matrix.detach().cpu()
-        is_dense = str(matrix.layout) == "torch.strided"  # a third axis is then of edge_attr
-        entries = (matrix.to_sparse(2) if is_dense else matrix.to_sparse_coo()).coalesce()
-        ends, values = entries.indices().numpy(), entries.values().numpy()
-    else:
-        from scipy.sparse import coo_array  # slow to import
-
-        entries = coo_array(matrix)
-        ends, values = np.stack(entries.coords), entries.data
-    if len(ends) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise MDWError(f"The adjacency matrix of graph {i} is not square.")
-    own = {"edge_weight" if values.ndim == 1 else "edge_attr": values} if len(values) else {}
-    return {"num_nodes": matrix.shape[0]} | own | fields | {"edges": ends.T.astype(int)}
-
-
-def edge_rows(edge_index: Any, i: int) -> np.ndarray:
-    """[edges, 2], from PyG's [2, edges] or from rows."""
-    if not (found := values_of(edge_index)).size:
-        return np.empty((0, 2), int)
-    if found.ndim != 2 or 2 not in found.shape:
-        raise MDWError(f"The edge_index of graph {i} has the shape {found.shape}, not [2, edges].")
-    if found.dtype.kind not in "iuf" or not np.isfinite(found).all() or (found % 1).any():
-        raise MDWError(f"The edge_index of graph {i} must hold whole numbers.")
-    return (found.T if len(found) == 2 else found).astype(int)
-
-
-def node_count(graph: Fields) -> int:
-    """PyG's own guess needs a proper edge_index, and misses the last nodes if they have no edge."""
-    if "num_nodes" in graph:
-        return int(graph["num_nodes"])
-    rows = [
-        len(graph[name]) for name in ("x", "pos", "z", "train_mask") if np.shape(graph.get(name, 0))
-    ]
-    return rows[0] if rows else int(graph["edges"].max(initial=-1)) + 1
-
-
-def network_size(graph: Fields, nodes: int, targets: int) -> int:
-    """Where only the edges tell the number of nodes, y tells it better."""
-    if targets != nodes and ("num_nodes" in graph or "x" in graph or targets < nodes):
-        raise MDWError(f"y has {targets:,} rows for {nodes:,} nodes. Give each node a row.")
-    return targets
-
-
-def check_sizes(graphs: list[Fields], sizes: np.ndarray) -> None:
-    for i, (graph, size) in enumerate(zip(graphs, sizes)):
-        if graph["edges"].size and (graph["edges"].min() < 0 or graph["edges"].max() >= size):
-            raise MDWError(f"Graph {i} has an edge to a node outside its {size} nodes.")
-    if not sizes.any():
-        raise MDWError("These graphs have no nodes.")
-    if sizes.sum() > MAX_NODES:
-        raise MDWError(f"These graphs have {sizes.sum():,} nodes; the limit is {MAX_NODES:,}.")
-
-
-def edge_counts(graphs: list[Fields]) -> list[int]:
-    return [len(graph["edges"]) for graph in graphs]
-
-
-def has_rows(graphs: list[Fields], field: str, counts: Iterable[int]) -> bool:
-    """Is it an array with a row for each node, or for each edge?"""
-    shapes = [(getattr(g.get(field), "shape", ())[:1], n) for g, n in zip(graphs, counts) if n]
-    return any(n > 1 for _, n in shapes) and all(tuple(shape) == (n,) for shape, n in shapes)
-
-
-def stacked(graphs: list[Fields], field: str, counts: Iterable[int]) -> np.ndarray | None:
-    """One field of all graphs, with a row for each node or edge."""
-    having = [(graph.get(field), count) for graph, count in zip(graphs, counts) if count]
-    if all(values is None for values, _ in having):
-        return None
-    try:
-        if any(values is None or len(values) != count for values, count in having):
-            raise ValueError
-        return np.concatenate([values_of(v).reshape(n, -1) for v, n in having]).astype(float)
-    except (ValueError, TypeError):
-        item = "edge" if field.startswith("edge") else "node"
-        raise MDWError(
-            f"Either all graphs have an {field} of one width, a row for each {item}, or none has."
-        ) from None
-
-
-def is_one_hot(x: np.ndarray | None) -> bool:
-    return x is not None and bool(np.isin(x, (0, 1)).all() and (x.sum(axis=1) == 1).all())
-
-
-def has_atom_codes(graph: Fields) -> bool:
-    """As from_smiles and OGB give them: whole numbers that are kinds, not quantities."""
-    x, bonds = (values_of(graph.get(field, ())) for field in ("x", "edge_attr"))
-    return x.dtype.kind == "i" and x.shape[1:] == (ATOM_CODES,) and bonds.shape[1:] == (3,)
-
-
-def look_at_fields(
-    graphs: list[Fields], sizes: np.ndarray, is_network: bool, kept: list[str], reading: Reading
-) -> Roles:
-    fields = dict.fromkeys(field for graph in graphs for field in graph)
-    counts, columns, codes = edge_counts(graphs), reading.columns, has_atom_codes(graphs[0])
-    roles = {"edges": "edges", "num_nodes": "size"} | dict.fromkeys(kept, "attribute")
-    roles[next((f for f in ("edge_index", "adj_t", "adj") if f in fields), "edges")] = "edges"
-    if reading.labelled:
-        roles["y"] = "target"
-        if not is_network and columns.target is None and has_rows(graphs, "y", sizes):
-            raise ChoiceNeeded(
-                "y has a row for each node, but many graphs need one target each. To predict the "
-                "nodes, join the graphs into one Data; or say that y is the graph's targets{}.",
-                "target",
-                [("It is the graph's", "target", "y")],
-            )
-        roles |= {m: "split" for m in MASKS if is_network or not has_rows(graphs, m, sizes)}
-    is_smiles = all(isinstance(graph.get("smiles"), str) for graph in graphs)
-    if is_smiles and (codes or "descriptors" in fields) and not (kept or is_network):
-        made = ("x", "descriptors", "edge_attr", "edge_type")
-        roles |= {"smiles": "smiles"} | dict.fromkeys(made, "made from the SMILES")
-    else:
-        if "x" not in kept:
-            roles["x"] = (
-                "node type" if codes or is_one_hot(stacked(graphs, "x", sizes)) else "attribute"
-            )
-        roles["attributes"] = "attribute"
-        z = (
-            stacked(graphs, "z", sizes)
-            if "z" not in kept and has_rows(graphs, "z", sizes)
-            else None
-        )
-        if z is not None and z.shape[1] == 1 and np.isin(z, range(119)).all():
-            roles["z"] = "element"
-        for option in ("edge_weight", "edge_type"):
-            if (field := getattr(columns, option) or option) != NONE:
-                if field not in fields and getattr(columns, option):
-                    raise MDWError(f"These graphs have no {field}.")
-                roles[field] = option.replace("_", " ")
-        if "edge_attr" not in roles and (codes or is_one_hot(stacked(graphs, "edge_attr", counts))):
-            typed = columns.edge_type or "edge_type" in fields  # to_pyg gives both
-            roles["edge_attr"] = "edge type, again" if typed else "edge type"
-    declined = [option for option in ("edge_weight", "edge_type") if getattr(columns, option)]
-    left = [f for f in fields if f not in (*roles, *declined, *BOOKKEEPING, "edge_index", "y")]
-    of_nodes = [field for field in left if has_rows(graphs, field, sizes)]
-    dropped = [field for field in left if field in of_nodes or has_rows(graphs, field, counts)]
-    if dropped and reading.labelled:
-        answers: list[tuple[str, str, Any]] = [("Leave them out", "ignore", dropped)]
-        answers += [("Use them as attributes", "keep", of_nodes)] * bool(of_nodes)
-        answers += [
-            ("Use it as the weight", "edge_weight", f)
-            for f in dropped
-            if f not in of_nodes and np.prod(np.shape(graphs[0].get(f, 0))[1:]) == 1
-        ][:1]
-        raise ChoiceNeeded(
-            f"The models would not see {in_a_row(dropped)}. Say what is to be done{{}}.",
-            "ignore",
-            answers,
-        )
-    return {field: role for field, role in roles.items() if field in fields}
 
 
 def having(roles: Roles, role: str) -> list[str]:

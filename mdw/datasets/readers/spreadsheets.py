@@ -26,7 +26,7 @@ NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 # In brackets; or with a point in it, so that the commas are no decimal or thousands marks.
 VECTOR = re.compile(
     rf"\[ *{NUMBER}(?:[, ]+{NUMBER})+ *]|(?=.*\.){NUMBER}(?:, {NUMBER})+"
-    rf"|(?=.*\..*,.*\.){NUMBER}(?:,{NUMBER})+"
+    rf"|(?=[^.]*\.[^,]*,[^.]*\.){NUMBER}(?:,{NUMBER})+"
 )
 
 

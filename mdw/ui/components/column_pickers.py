@@ -66,6 +66,8 @@ def column_pickers(recipe: Recipe, chosen: Chosen, labelled: bool, asked: str) -
     """`asked` is the option that reading waits for."""
     titles = list(dict.fromkeys(c.title for table in recipe.tables for c in table.in_file_order))
     applying = {"encoding", asked, *recipe.options, *chosen}
+    if not recipe.tables:  # the files could not be read as tables at all
+        applying |= {"separator", "header"}
     if labelled:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if "target" in applying and titles:
@@ -74,7 +76,7 @@ def column_pickers(recipe: Recipe, chosen: Chosen, labelled: bool, asked: str) -
                     "target", targets, titles, partial(choose, chosen, "target"), "One or several"
                 )
             if {"threshold", "target_kind"} & {asked, *chosen} or "threshold" in applying:
-                kind_pickers(recipe, chosen, asked)
+                kind_pickers(recipe, chosen)
             if "ignore" in applying:
                 leave_out(recipe, titles, chosen)
     others = [
@@ -121,12 +123,12 @@ def other_picker(option: str, recipe: Recipe, titles: list[str], chosen: Chosen)
         )
 
 
-def kind_pickers(recipe: Recipe, chosen: Chosen, asked: str) -> None:
-    found = "number" if recipe.target_kind == "number" else "class"
+def kind_pickers(recipe: Recipe, chosen: Chosen) -> None:
+    found = "class" if recipe.target_kind == "yes/no" else recipe.target_kind
     control(
         st.selectbox,
         "target_kind",
-        chosen.get("target_kind") or (None if asked else found),
+        chosen.get("target_kind") or found,
         partial(choose, chosen, "target_kind"),
         options=list(KINDS),
         format_func=KINDS.get,

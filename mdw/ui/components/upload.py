@@ -1,6 +1,6 @@
 """From uploaded files to a dataset: show their recipe, let the user amend it, preview, keep."""
 
-from contextlib import nullcontext
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -26,6 +26,7 @@ from mdw.ui.components.widgets import mistakes_as_sentences, notes, plain
 from mdw.words import counted, first_few
 
 SHOWN_ROWS, SHOWN_COLUMNS = 3, 40
+FEW_COLUMNS = 5  # such a table leaves room for another beside it
 FORMATS = """
 | You have | Upload | For example, with the columns |
 |---|---|---|
@@ -68,29 +69,39 @@ def read_uploads(_files: list[UploadedFile], _reading: Reading, key: str) -> Upl
     return Upload(dataset, dataset.origin.recipe, rows)
 
 
-def read_with_corrections(files: list[UploadedFile], how: Reading) -> Dataset | None:
-    """Show the recipe for correction. Gives the dataset once the files can be read."""
+def read_with_corrections(
+    files: list[UploadedFile], how: Reading, when_read: Callable[[Dataset], None] | None = None
+) -> Dataset | None:
+    """Show the recipe for correction. `when_read` draws above it, once the files can be read."""
     ids = ",".join(file.file_id for file in files)
     chosen: Chosen = st.session_state.setdefault(f"columns-{ids}", {})
     columns = Columns(**{option: value for option, value in chosen.items() if option != "nodes"})
     how = replace(how, columns=columns, nodes=chosen.get("nodes", ""))
     found, recipe, first_rows = read_uploads(files, how, f"{ids} {how}")
-    asked = found if isinstance(found, ChoiceNeeded) else None
-    column_pickers(
-        recipe, chosen, how.labelled, asked.choice if asked and not asked.answers else ""
-    )
+    asked = found.choice if isinstance(found, ChoiceNeeded) and not found.answers else ""
+    column_pickers(recipe, chosen, how.labelled, asked)
     if isinstance(found, MDWError):
-        st.warning(plain(asked.sentence if asked else found), icon=":material/help:")
-        with st.container(horizontal=True):
-            for i, (words, *choice) in enumerate(asked.answers if asked else []):
-                kind: Any = "secondary" if i else "primary"
-                st.button(
-                    plain(words), f"answer-{i}", on_click=choose, args=(chosen, *choice), type=kind
-                )
-    with st.expander("How it is read", expanded=how.labelled) if first_rows else nullcontext():
-        for table, cells in zip(recipe.tables, first_rows):
-            show_recipe(recipe, table, cells)
+        ask(found, chosen)
+    elif when_read:
+        when_read(found)
+    if first_rows:
+        place = st.container() if how.labelled else st.expander("How it is read")
+        with place, st.container(horizontal=True):
+            for table, cells in zip(recipe.tables, first_rows):
+                with st.container(width="content" if len(cells) < FEW_COLUMNS else "stretch"):
+                    show_recipe(recipe, table, cells)
     return found if isinstance(found, Dataset) else None
+
+
+def ask(question: MDWError, chosen: Chosen) -> None:
+    asked = question if isinstance(question, ChoiceNeeded) else None
+    st.warning(plain(asked.sentence if asked else question), icon=":material/help:")
+    with st.container(horizontal=True):
+        for i, (words, *choice) in enumerate(asked.answers if asked else []):
+            kind: Any = "secondary" if i else "primary"
+            st.button(
+                plain(words), f"answer-{i}", on_click=choose, args=(chosen, *choice), type=kind
+            )
 
 
 def show_recipe(recipe: Recipe, table: TableRecipe, cells: list[list[str]]) -> None:
@@ -161,11 +172,6 @@ def graph_caption(graph: Dataset) -> str:
 
 
 def preview(dataset: Dataset) -> None:
-    shape = "One network" if dataset.is_network else counted(len(dataset), "graph")
-    st.markdown(
-        f"**{shape}**, {dataset.node_count:,} nodes, {len(dataset.edges):,} edges. "
-        + plain(target_sentence(dataset))
-    )
     notes([*filter(None, [folds_sentence(dataset)]), *dataset.notes])
     if len(dataset.names.targets) > 1:
         table = target_table(dataset)
@@ -179,14 +185,12 @@ def preview(dataset: Dataset) -> None:
     rejected_rows(dataset)
 
 
-def import_panel() -> None:
-    if not (
-        files := uploader("Molecules (SMILES or SDF), edge lists, graph files, or a TU or OGB zip")
-    ):
-        st.markdown(FORMATS)
-        return
-    if (dataset := read_with_corrections(files, Reading())) is None:
-        return
+def keep_form(dataset: Dataset) -> None:
+    shape = "One network" if dataset.is_network else counted(len(dataset), "graph")
+    st.markdown(
+        f"**{shape}**, {dataset.node_count:,} nodes, {len(dataset.edges):,} edges. "
+        + plain(target_sentence(dataset))
+    )
     with st.form("keep", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(
             "Name",
@@ -200,4 +204,13 @@ def import_panel() -> None:
             # The second click of a double click finds the same data there, which is no mistake.
             view.put(dataset=save_dataset(dataset, name).name, adding=None)
             st.rerun()
-    preview(dataset)
+
+
+def import_panel() -> None:
+    if not (
+        files := uploader("Molecules (SMILES or SDF), edge lists, graph files, or a TU or OGB zip")
+    ):
+        st.markdown(FORMATS)
+        return
+    if (dataset := read_with_corrections(files, Reading(), keep_form)) is not None:
+        preview(dataset)

@@ -51,7 +51,7 @@ def as_written(part: Part, row: int) -> str:
 
 def read_targets(part: Part, recipe: Recipe, report: Report) -> Targets:
     columns = part.recipe.all("target")
-    if not columns:
+    if not columns or not recipe.target_kind:
         return Targets.of_classes([""] * part.table.count)
     if recipe.target_kind == "class":
         return Targets.of_classes(classes(part, columns[0], recipe, report), columns[0].name)

@@ -1,1 +1,1 @@
-"""Every guess about a file is made here, and is written down in its recipe."""
+"""Guessing a table's dialect and its columns' roles, and writing them down as a recipe."""

@@ -89,8 +89,11 @@ def take_targets(table: TableDraft, places: list[int], meant: Meant = None) -> N
         else:
             check_words(title, cells, table, several)
             table.give(place, "target", **table.blanks(place))
-    if not places or not (several or table.given[places[0]].decimal):
-        draft.applies(*["target_kind"] * bool(places))
+    if not places:
+        return
+    if not (several or table.given[places[0]].decimal):
+        draft.applies("target_kind")
+        draft.decided["target_kind"] = "class"
         return
     draft.applies("target_kind", "threshold")
     if cut is not None and kind == "number":

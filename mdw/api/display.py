@@ -47,7 +47,9 @@ def recipe_html(dataset: Dataset) -> str:
     said = "<br>".join(
         escape(str(each)) for each in [*dataset.origin.recipe.tables, folds_sentence(dataset)]
     )
-    table = pd.DataFrame(rows, columns=["File", "Column", "Role", ""])
+    table = pd.DataFrame(rows, columns=["File", "Column", "Role", ""]).replace(
+        "\n", " ", regex=True
+    )
     return f"<p>{said}</p>{table.to_html(index=False)}"
 
 

@@ -9,6 +9,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import colours_of, neighbour_lists, on_entries, refine, renumber
 
 MAX_ROUNDS = 12
+FEWEST_GROUPS = 4  # that can fill the parts of a fold
 BUDGET, BUDGET_PER_GRAPH = 10_000, 50  # for the exact check; see isomorphism.Matcher
 
 
@@ -43,22 +44,31 @@ def lookalikes(dataset: Dataset, colours: np.ndarray | None = None) -> np.ndarra
     return renumber(np.add.reduceat(marks[colours], dataset.node_starts[:-1]))
 
 
-def repeats_would_cross(dataset: Dataset) -> bool:
-    """Is a molecule listed twice, and not within one group? Catalogue sets have no SMILES."""
-    groups = range(len(dataset)) if dataset.groups is None else dataset.groups.tolist()
-    return len(set(zip(dataset.smiles, groups))) > len(set(dataset.smiles))
+def has_repeats(dataset: Dataset) -> bool:
+    """Is a molecule listed twice? Catalogue sets have no SMILES, and so keep their protocol."""
+    return len(set(dataset.smiles)) < len(dataset.smiles)
 
 
-def inseparable(dataset: Dataset) -> np.ndarray:
-    """A number for each graph, equal among lookalikes and within each of the data's groups."""
-    alike = lookalikes(dataset)
-    if dataset.groups is None:
-        return alike
+def repeats_cross(dataset: Dataset, groups: np.ndarray) -> bool:
+    return len(set(zip(dataset.smiles, groups.tolist()))) > len(set(dataset.smiles))
+
+
+def joined_groups(dataset: Dataset) -> np.ndarray | None:
+    """The data's groups, of which those that share a molecule are one.
+
+    They stay as given if too little would be left to split, as when every lab measured the same
+    molecules. The user is then testing on unseen labs, and not on unseen molecules.
+    """
+    if (groups := dataset.groups) is None or not repeats_cross(dataset, groups):
+        return groups
     from scipy.sparse import coo_array, csgraph  # scipy is slow to import
 
-    groups = alike.max() + 1 + dataset.groups
-    links = coo_array((np.ones(len(alike)), (alike, groups)), shape=(groups.max() + 1,) * 2)
-    return csgraph.connected_components(links, directed=False)[1][alike]
+    molecules = groups.max() + 1 + np.unique(dataset.smiles, return_inverse=True)[1]
+    links = coo_array((np.ones(len(groups)), (groups, molecules)), shape=(molecules.max() + 1,) * 2)
+    joined = csgraph.connected_components(links, directed=False)[1][groups]
+    sizes = np.unique(joined, return_counts=True)[1]
+    largest = max(len(groups) / 2, np.bincount(groups).max())
+    return joined if len(sizes) >= FEWEST_GROUPS and sizes.max() <= largest else groups
 
 
 def find_copies(dataset: Dataset) -> Copies:

@@ -1,6 +1,7 @@
 """How files are read: each table's dialect, and the role of every column."""
 
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import Any, Literal
 
 from mdw.words import first_few
@@ -8,6 +9,11 @@ from mdw.words import first_few
 NOT_USED = "not used"
 SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 TargetKind = Literal["class", "number", "yes/no"]  # the last two may have several columns
+
+
+def listed(names: list[str]) -> str:
+    """In a table's cell: a few on each line."""
+    return "\n".join(wrap(first_few(names, 12), 50, break_long_words=False))
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,10 @@ class TableRecipe:
     def in_file_order(self) -> list[Column]:
         return sorted(self.columns, key=lambda column: column.place)
 
+    @property
+    def used_first(self) -> list[Column]:
+        return sorted(self.in_file_order, key=lambda column: column.role == NOT_USED)
+
     def __str__(self) -> str:
         """Such as "edges.csv: edges, separated by commas, header on line 1"."""
         commas = "decimal commas" * any(column.decimal == "," for column in self.columns)
@@ -102,12 +112,10 @@ class Recipe:
         """A short table of file, columns, role and remark. Like columns share a row."""
         names: dict[tuple[str, str, str], list[str]] = {}
         for table in self.tables:
-            for column in table.in_file_order:
+            for column in table.used_first:
                 remark = "; ".join(filter(None, [self.remark(column), column.advice]))
                 names.setdefault((table.file, column.role, remark), []).append(column.title)
-        return [
-            (file, first_few(each, 8), role, said) for (file, role, said), each in names.items()
-        ]
+        return [(file, listed(each), role, said) for (file, role, said), each in names.items()]
 
     def remark(self, column: Column) -> str:
         said = column.why

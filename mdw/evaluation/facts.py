@@ -16,7 +16,7 @@ from mdw.words import counted, first_few, in_a_row
 TITLES_OF_SPLITS = {
     "auto": "random",
     "stratified": "random and stratified",
-    "duplicates": "random, with repeats and groups kept together",
+    "duplicates": "random, with repeats kept together",
     "group": "random, with groups kept together",
     "scaffold": "split by scaffold",
     "given": "the given split",

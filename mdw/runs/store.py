@@ -28,7 +28,7 @@ from mdw.runs.record import CODE, DATASET, RECORD, SPLITS, make_record, run_id, 
 from mdw.runs.run import Run
 from mdw.tasks.defaults import for_data
 from mdw.tasks.links import edge_roles
-from mdw.tasks.splits import make_roles, split_notes
+from mdw.tasks.splits import make_roles, repeat_notes, split_notes
 from mdw.tasks.targets import target_of
 
 Wanted = list[tuple[Dataset, Settings]]  # runs that somebody asks for
@@ -100,6 +100,7 @@ def write_run(folder: Path, dataset: Dataset, settings: Settings, files: dict[st
             write_whole(place / name, data)
             checksums[name] = Checksum.of(data)
         notes = [] if settings.task == "link" else split_notes(dataset, settings.folds)
+        notes += repeat_notes(dataset, settings.split)
         record = make_record(dataset, settings, notes, checksums)
         write_whole(place / RECORD, sealed(record, indent=1))
         if place != folder:

@@ -11,7 +11,7 @@ from numpy.random import RandomState
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.duplicates import inseparable, repeats_would_cross
+from mdw.datasets.duplicates import has_repeats, joined_groups, lookalikes, repeats_cross
 from mdw.errors import MDWError
 from mdw.tasks.targets import target_of
 from mdw.words import counted
@@ -109,8 +109,9 @@ def grouped_roles(strata: np.ndarray, groups: np.ndarray, folds: int, seed: int)
 
 def split_material(dataset: Dataset, split: str) -> np.ndarray | None:
     """What the folds depend on, besides the settings and the dataset's content."""
-    materials = {"given": dataset.roles, "group": dataset.groups, "scaffold": dataset.scaffolds}
-    return materials.get(split)
+    if split == "group":
+        return joined_groups(dataset)
+    return {"given": dataset.roles, "scaffold": dataset.scaffolds}.get(split)
 
 
 def split_kind(dataset: Dataset, wanted: str) -> str:
@@ -118,9 +119,9 @@ def split_kind(dataset: Dataset, wanted: str) -> str:
     if wanted == "auto":
         if dataset.roles is not None:
             return "given"
-        if repeats_would_cross(dataset):
-            return "duplicates"
-        return "stratified" if dataset.groups is None else "group"
+        if dataset.groups is not None:
+            return "group"
+        return "duplicates" if has_repeats(dataset) else "stratified"
     needs = {
         "given": "folds of its own",
         "group": "a group column",
@@ -139,8 +140,7 @@ def split_kind(dataset: Dataset, wanted: str) -> str:
 def split_source(dataset: Dataset, settings: Settings) -> bytes:
     """What a run's id must include about its folds, since the fingerprint leaves it out."""
     if settings.split == "duplicates":  # what counts as a copy depends on these
-        groups = b"" if dataset.groups is None else dataset.groups.tobytes()
-        return dataset.usual_features.encode() + groups
+        return dataset.usual_features.encode()
     material = split_material(dataset, settings.split)
     return b"" if material is None else material.tobytes()
 
@@ -150,7 +150,7 @@ def make_roles(dataset: Dataset, settings: Settings) -> np.ndarray:
     material = split_material(dataset, settings.split)
     if material is not None and settings.split == "given":
         return material
-    groups = inseparable(dataset) if settings.split == "duplicates" else material
+    groups = lookalikes(dataset) if settings.split == "duplicates" else material
     target = target_of(dataset, settings.task)
     known = target.known  # an item without any value is in no fold
     strata = target.strata[known]
@@ -167,3 +167,13 @@ def split_notes(dataset: Dataset, folds: int) -> list[str]:
     if not small:
         return []
     return [f"Too few members in {counted(small, 'class')} to appear in every test fold."]
+
+
+def repeat_notes(dataset: Dataset, split: str) -> list[str]:
+    groups = joined_groups(dataset) if split == "group" else None
+    if groups is None or not repeats_cross(dataset, groups):
+        return []
+    return [
+        "The groups share too many molecules to keep repeats together, so a test molecule may "
+        "have been trained on in another group. The split “duplicates” tests on unseen molecules."
+    ]

@@ -50,6 +50,13 @@ def test_repeats_join_the_groups_that_they_are_in():
     assert stay_together(data.groups.tolist(), usual_folds(data))
 
 
+def test_groups_that_all_share_molecules_stay_as_given_and_the_run_says_so(cli, tmp_path):
+    rows = [f"{'C' * (1 + i // 4)}O,{i // 4 % 2},lab{i % 4}" for i in range(24)]
+    (path := tmp_path / "m.csv").write_text("\n".join(["smiles,class,lab", *rows]))
+    said = cli("train", path, "--group", "lab", "--model", "majority", "--folds", 2)
+    assert "The groups share too many molecules" in said
+
+
 def test_without_repeats_and_in_the_catalogue_folds_are_stratified(mutag):
     for data in (mutag, read({"m.csv": "smiles,class\nCCO,a\nCCN,b\n"})):
         assert for_data(data, make_settings()).split == "stratified"

@@ -106,7 +106,7 @@ def ask(question: MDWError, chosen: Chosen) -> None:
 
 def show_recipe(recipe: Recipe, table: TableRecipe, cells: list[list[str]]) -> None:
     """Each column's role, over its first rows. The columns that are used come first."""
-    columns = sorted(table.in_file_order, key=lambda column: column.role == NOT_USED)
+    columns = table.used_first
     shown, more = columns[:SHOWN_COLUMNS], len(columns) - SHOWN_COLUMNS
     hints = dict.fromkeys(f"{column.title}: {column.hint}." for column in columns if column.hint)
     hidden = [f"{counted(more, 'more column')} not shown."] * (more > 0)

@@ -1,6 +1,7 @@
 """How files are read: each table's dialect, and the role of every column."""
 
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import Any, Literal
 
 from mdw.words import first_few
@@ -8,6 +9,11 @@ from mdw.words import first_few
 NOT_USED = "not used"
 SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 TargetKind = Literal["class", "number", "yes/no"]  # the last two may have several columns
+
+
+def listed(names: list[str]) -> str:
+    """In a table's cell: a few on each line."""
+    return "\n".join(wrap(first_few(names, 12), 50, break_long_words=False))
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,10 @@ class TableRecipe:
     def in_file_order(self) -> list[Column]:
         return sorted(self.columns, key=lambda column: column.place)
 
+    @property
+    def used_first(self) -> list[Column]:
+        return sorted(self.in_file_order, key=lambda column: column.role == NOT_USED)
+
     def __str__(self) -> str:
         """Such as "edges.csv: edges, separated by commas, header on line 1"."""
         commas = "decimal commas" * any(column.decimal == "," for column in self.columns)
@@ -77,7 +87,7 @@ class TableRecipe:
 @dataclass(frozen=True)
 class Recipe:
     tables: tuple[TableRecipe, ...] = ()
-    target_kind: TargetKind = "class"
+    target_kind: TargetKind | None = None  # until it is known
     kind_from: Literal["flag", "name", "values"] = "name"  # "name" stands for a format's rule too
     threshold: float | None = None
     unit: str | None = None  # targets in any other are blank
@@ -102,16 +112,14 @@ class Recipe:
         """A short table of file, columns, role and remark. Like columns share a row."""
         names: dict[tuple[str, str, str], list[str]] = {}
         for table in self.tables:
-            for column in table.in_file_order:
+            for column in table.used_first:
                 remark = "; ".join(filter(None, [self.remark(column), column.advice]))
                 names.setdefault((table.file, column.role, remark), []).append(column.title)
-        return [
-            (file, first_few(each, 8), role, said) for (file, role, said), each in names.items()
-        ]
+        return [(file, listed(each), role, said) for (file, role, said), each in names.items()]
 
     def remark(self, column: Column) -> str:
         said = column.why
-        if column.role == "target":
+        if column.role == "target" and self.target_kind:
             said = {"class": "classes", "number": "a number"}.get(self.target_kind, "yes or no")
             said += "" if self.threshold is None else f", cut at {self.threshold:g}"
         if column.role == "units" and self.unit:

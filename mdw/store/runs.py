@@ -26,7 +26,7 @@ from mdw.store.record import CODE, DATASET, RECORD, SPLITS, make_record, run_id,
 from mdw.store.run import Run
 from mdw.store.summary import summary_of
 from mdw.tasks.links import edge_roles
-from mdw.tasks.splits import make_roles, split_notes
+from mdw.tasks.splits import make_roles, repeat_notes, split_notes
 
 
 def find_run(dataset: Dataset, settings: Settings) -> Run:
@@ -72,6 +72,7 @@ def write_run(folder: Path, dataset: Dataset, settings: Settings, files: dict[st
             write_whole(place / name, data)
             checksums[name] = Checksum.of(data)
         notes = [] if settings.task == "link" else split_notes(dataset, settings.folds)
+        notes += repeat_notes(dataset, settings.split)
         record = make_record(dataset, settings, notes, checksums)
         write_whole(place / RECORD, sealed(record, indent=1))
         if place != folder:

@@ -44,7 +44,8 @@ class Visit(NamedTuple):
 
 def frames(student: Client, began: float) -> object:
     while not student.given("film"):
-        assert not student.errors and time.perf_counter() - began < LONGEST, student.errors
+        assert not student.errors, student.errors
+        assert time.perf_counter() - began < LONGEST
         student.tick()
     return student.given("film")
 

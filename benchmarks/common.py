@@ -14,12 +14,12 @@ import loky
 import numpy as np
 import psutil
 
-from mdw.config.settings import Settings, make_settings
+from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import load_dataset
 from mdw.engines.fold import train_fold
 from mdw.engines.results import History
-from mdw.tasks.defaults import for_data
+from mdw.experiments.spec import resolve
 from mdw.tasks.splits import Split
 
 PAPER_SETS = ("MUTAG", "PTC_MR", "PROTEINS", "IMDB-BINARY")
@@ -37,14 +37,14 @@ def dataset(name: str) -> Dataset:
 
 def plain_settings(data: Dataset, model: str, engine: str, device: str) -> Settings:
     """The defaults, on node labels alone, or else degrees. Only torch runs on a GPU."""
-    settings = make_settings(
-        model=model,
+    return resolve(
+        data,
+        model,
         engine=engine if device == "cpu" else "torch",
         features="degree" if data.node_labels is None else "labels",
         edge_types=False,
         metric="accuracy",
-    )
-    return for_data(data, settings)
+    ).settings
 
 
 def epoch_seconds(

@@ -13,13 +13,12 @@ import loky
 import numpy as np
 
 from benchmarks.common import dataset, header, machine, row
-from mdw.config.settings import make_settings
 from mdw.engines.fold import load_engine
 from mdw.engines.learner import pose
 from mdw.engines.loop import fit
 from mdw.experiments.pool import ONE_THREAD
+from mdw.experiments.spec import resolve
 from mdw.paper.experiments import CONFIRMATION, DEVELOPMENT, DOWNLOADS
-from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, fold_seed, make_roles
 
 SEED, FOLDS, MODELS = 100, 2, ("gin", "mdw-gcn")
@@ -30,10 +29,10 @@ loaded = cache(dataset)
 def accuracies(name: str, model: str, fold: int) -> tuple[float, float]:
     """The textbook's, and the defaults'."""
     data = loaded(name)
-    settings = for_data(data, make_settings(model=model, metric="accuracy", seed=SEED))
+    settings = resolve(data, model, metric="accuracy", seed=SEED).settings
     split = Split.from_roles(make_roles(data, settings)[fold])
     ours, textbook = (pose(data, settings, split, fold_seed(SEED, fold)) for _ in range(2))
-    textbook = textbook._replace(momentum=0.1)
+    textbook = textbook._replace(momentum=0.1, zero_heads=False)
     textbook.encoding.scaling.gain = 1
     before, after = (
         fit(load_engine(settings)(problem), problem, lambda _: None).scores

@@ -5,8 +5,8 @@ import time
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import dataset, header, machine, row
-from mdw.comparison.sweep import sweep
 from mdw.config.models import MAIN_MODELS
+from mdw.experiments.plan import plan_sweep
 from mdw.experiments.pool import LocalPool
 from mdw.experiments.scheduler import Scheduler
 
@@ -26,17 +26,17 @@ def main() -> None:
     with TemporaryDirectory() as home, Scheduler(LocalPool()) as scheduler:
         os.environ["MDW_HOME"] = home
         scheduler.warm_up()
-        scheduler.wait(scheduler.start([(dataset("MUTAG"), sweep(["gin"], [1], epochs=1)[0])]))
+        scheduler.wait(scheduler.start(plan_sweep(dataset("MUTAG"), ["gin"], 1, epochs=1)))
         for name, models, depths, shared in SWEEPS:
             data = dataset(name)
-            wanted = [(data, settings) for settings in sweep(models, depths, "layers", **shared)]
-            estimated = scheduler.estimate(wanted)
+            plan = plan_sweep(data, models, depths, **shared)
+            estimated = scheduler.estimate(plan)
             started = time.perf_counter()
-            scheduler.wait(scheduler.start(wanted))
+            scheduler.wait(scheduler.start(plan))
             settings = ", ".join(f"{key} {value}" for key, value in shared.items())
             row(
                 name,
-                len(wanted),
+                len(plan.specs),
                 settings,
                 f"{estimated:.1f}",
                 f"{time.perf_counter() - started:.1f}",

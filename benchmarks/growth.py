@@ -38,7 +38,7 @@ def measure_one(folder: str) -> None:
     import psutil
     import torch
 
-    from mdw.config.settings import make_settings
+    from mdw.experiments.spec import resolve
     from mdw.tasks.splits import Split, stratified_roles
 
     torch.set_num_threads(1)
@@ -47,7 +47,8 @@ def measure_one(folder: str) -> None:
     data = load_dataset(folder)
     loading = time.perf_counter() - started
     split = Split.from_roles(stratified_roles(data.targets, 1, 0)[0])
-    print(loading, median(epoch_seconds(data, make_settings(epochs=3), split, "cpu")), before)
+    settings = resolve(data, epochs=3).settings
+    print(loading, median(epoch_seconds(data, settings, split, "cpu")), before)
 
 
 def random_pairs(nodes: int) -> Iterator[list[int]]:

@@ -13,13 +13,12 @@ import numpy as np
 
 from benchmarks.common import dataset, header, machine, row
 from mdw.comparison.statistics import corrected_difference
-from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.fold import load_engine
 from mdw.engines.learner import pose
 from mdw.engines.loop import fit
+from mdw.experiments.spec import resolve
 from mdw.paper.experiments import DEVELOPMENT
-from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, fold_seed, make_roles
 
 SEED, FOLDS = 100, 2
@@ -37,11 +36,13 @@ CANDIDATES: dict[str, dict[str, Any]] = {
 
 
 def accuracy(data: Dataset, model: str, gain: float | None = None, **changes: Any) -> float:
-    settings = for_data(data, make_settings(model=model, **BASE | changes))
+    settings = resolve(data, model, **BASE | changes).settings
     scores = []
     for fold, roles in enumerate(make_roles(data, settings)[:FOLDS]):
         problem = pose(data, settings, Split.from_roles(roles), fold_seed(SEED, fold))
-        problem.encoding.scaling.gain = gain or problem.encoding.scaling.gain
+        if gain:
+            problem.encoding.scaling.gain = gain
+            problem = problem._replace(zero_heads=True)
         scores.append(fit(load_engine(settings)(problem), problem, lambda _: None).scores.score)
     return 100 * float(np.mean(scores))
 

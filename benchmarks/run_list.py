@@ -13,14 +13,15 @@ from tempfile import TemporaryDirectory
 
 import mdw
 from benchmarks.common import header, machine, row
+from mdw.experiments.spec import resolve
 from mdw.store.listing import run_table
-from mdw.store.runs import create_run, list_runs
+from mdw.store.runs import list_runs
 
 
 def fill(count: int) -> None:
     first = mdw.train("generated-hubs")
     folds = list(first.folder.glob("fold-*"))
-    runs = [create_run(first.dataset, first.settings.but(seed=seed)) for seed in range(1, count)]
+    runs = [resolve(first.dataset, seed=seed).create() for seed in range(1, count)]
     for run in runs:
         for path in folds:
             (run.folder / path.name).hardlink_to(path)

@@ -1,6 +1,6 @@
 """Does one engine leave more folds at chance than the other, and is its start the reason?
 
-    python -m benchmarks.starts [--seeds 40] [--torch-seeds 8]
+    python -m benchmarks.starts [--seeds 20] [--torch-seeds 8]
 
 The textbook GCN on NCI1, where a deep network without normalisation may never leave the majority
 rate. The compiled engine is also started from the very weights that torch draws.
@@ -13,12 +13,11 @@ import numpy as np
 from scipy.stats import ks_2samp
 
 from benchmarks.common import dataset, header, machine, row
-from mdw.config.settings import make_settings
 from mdw.engines.compiled.learner import CompiledLearner
 from mdw.engines.learner import Learner, Problem, pose
 from mdw.engines.loop import fit
 from mdw.engines.pytorch.learners import learner_for
-from mdw.store.runs import resolved
+from mdw.experiments.spec import resolve
 from mdw.tasks.splits import Split, fold_seed, make_roles
 
 AT_CHANCE = 0.55  # training accuracy; the majority rate is 0.5
@@ -28,8 +27,9 @@ def problems(seeds: int) -> list[Problem]:
     data = dataset("NCI1")
     found = []
     for seed in range(seeds):
-        asked = make_settings(model="gcn", norm="none", hidden=27, epochs=15, folds=3, seed=seed)
-        settings = resolved(data, asked)
+        settings = resolve(
+            data, "gcn", norm="none", hidden=27, epochs=15, folds=3, seed=seed
+        ).settings
         for fold, roles in enumerate(make_roles(data, settings)):
             found.append(pose(data, settings, Split.from_roles(roles), fold_seed(seed, fold)))
     return found
@@ -50,7 +50,7 @@ def report(name: str, make: Callable[[Problem], Learner], folds: list[Problem]) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=40)
+    parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--torch-seeds", type=int, default=8)
     flags = parser.parse_args()
     folds = problems(flags.seeds)

@@ -29,8 +29,10 @@ from mdw.config.models import MODELS
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.compiled.cache import compile_now
+from mdw.experiments.plan import Plan
 from mdw.experiments.pool import LocalPool, default_workers
 from mdw.experiments.scheduler import Scheduler
+from mdw.experiments.spec import RunSpec
 from mdw.tasks.splits import Split, make_roles
 
 
@@ -38,9 +40,9 @@ def run_mdw(data: Dataset, settings: Settings, device: str) -> dict:
     with TemporaryDirectory() as home, Scheduler(LocalPool()) as scheduler:
         os.environ["MDW_HOME"] = home
         warm_up = settings.but(epochs=1, folds=max(2, scheduler.pool.size))
-        scheduler.wait(scheduler.start([(data, warm_up)], device))
+        scheduler.wait(scheduler.start(Plan([RunSpec(data, warm_up, device)])))
         started = time.time()
-        (run,) = scheduler.wait(scheduler.start([(data, settings)], device))
+        (run,) = scheduler.wait(scheduler.start(Plan([RunSpec(data, settings, device)])))
         seconds = time.time() - started
         worker = max(child.memory_info().rss for child in psutil.Process().children()) / 1e6
         return {"ready": started, "seconds": seconds, "scores": list(run.scores), "worker": worker}

@@ -10,6 +10,7 @@ import psutil
 import pytest
 from hypothesis import strategies as st
 
+from mdw.custom.references import load_functions, load_model
 from mdw.datasets.assembly import assemble
 from mdw.engines import fold
 from mdw.engines.choice import engine_for
@@ -105,3 +106,10 @@ def train_fold(dataset, settings, *arguments, **options):
     """One fold in this process, with the defaults filled in but no check of the data."""
     settled = for_data(dataset, settings).but(engine=engine_for(settings))
     return fold.train_fold(dataset, settled, *arguments, **options)
+
+
+def with_own_code(values):
+    """Settings in which files, classes and functions have become their references."""
+    return load_functions(values) | (
+        {"model": load_model(values["model"])} if "model" in values else {}
+    )

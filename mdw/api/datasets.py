@@ -32,7 +32,7 @@ def read(source: Any, splits: str | Path | None = None, **how: Any) -> Dataset:
             bar.total = total or None
             bar.update(done - bar.n)
 
-        dataset = loading.load_dataset(source, **{"progress": show} | how)
+        dataset = loading.load_dataset(source, progress=how.pop("progress", show), **how)
     if not splits:
         return dataset
     path = Path(splits).expanduser()

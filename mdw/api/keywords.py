@@ -1,4 +1,4 @@
-"""The keywords of train, compare and depth, for editors. `make keywords` writes this file."""
+"""The library's keywords, for editors. `make keywords` writes them."""
 # fmt: off
 # ruff: noqa: E501
 

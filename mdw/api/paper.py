@@ -88,7 +88,7 @@ def rerun(
     if out:
         results.check_replaceable(out)
     datasets = open_datasets({trial.dataset for part in parts.values() for trial in part})
-    parts = {part: found for part in parts if (found := narrowed(parts[part], datasets))}
+    parts = {part: left for part in parts if (left := narrowed(parts[part], datasets))}
     if not parts:
         raise MDWError("No experiment fits that choice and the datasets at hand.")
     earlier = results.saved_in(out, datasets) if out else None

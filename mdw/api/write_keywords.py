@@ -8,7 +8,7 @@ from mdw.config.settings import DEVICES, Settings
 from mdw.datasets.options import Columns
 
 FILE = Path(__file__).with_name("keywords.py")
-HEAD = '''"""The keywords of train, compare and depth, for editors. `make keywords` writes this file."""
+HEAD = '''"""The library's keywords, for editors. `make keywords` writes them."""
 # fmt: off
 # ruff: noqa: E501
 

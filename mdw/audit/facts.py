@@ -6,12 +6,12 @@ import numpy as np
 
 from mdw.config.settings import Settings, make_settings
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.display import fold_sizes
 from mdw.tasks.defaults import for_data, optional_inputs
 from mdw.tasks.encoding import fit_encoding
 from mdw.tasks.metrics import METRICS, plain_number
-from mdw.tasks.splits import Split
 from mdw.tasks.targets import Target, target_of
-from mdw.words import counted, first_few, in_a_row
+from mdw.words import first_few, in_a_row
 
 TITLES_OF_SPLITS = {
     "auto": "random",
@@ -59,20 +59,6 @@ def facts(dataset: Dataset) -> dict[str, Any]:
         "notes": dataset.notes,
         "rejected": [dict(zip(("file", "line", "reason"), row)) for row in dataset.rejected],
     }
-
-
-def fold_sizes(dataset: Dataset) -> list[list[int]]:
-    """Of the data's own folds: training, validation and test."""
-    folds = [] if dataset.roles is None else list(dataset.roles)
-    return [list(map(len, Split.from_roles(fold))) for fold in folds]
-
-
-def folds_sentence(dataset: Dataset) -> str:
-    if not (sizes := fold_sizes(dataset)):
-        return ""
-    parts = "{:,} to train, {:,} to validate and {:,} to test".format(*sizes[0])
-    first = ", the first" * (len(sizes) > 1)
-    return f"It has {counted(len(sizes), 'fold')} of its own{first} with {parts}."
 
 
 def reading_notes(dataset: Dataset, settings: Settings) -> list[str]:

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mdw.config.limits import MAX_NODES
-from mdw.datasets.dataset import Dataset, Names, TargetKind, is_code, varies
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.edges import edge_keys, merged_types, merged_weights, simple_edges
+from mdw.datasets.graph_data import Names, is_code, varies
+from mdw.datasets.recipe import TargetKind
 from mdw.errors import MDWError
 from mdw.words import counted, first_few
 

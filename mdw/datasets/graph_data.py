@@ -1,12 +1,11 @@
-"""The one shape that every source of graphs is turned into."""
+"""What a dataset holds: flat arrays, their names, and where they came from."""
 
 import hashlib
 import json
 import re
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import safetensors.numpy
@@ -14,10 +13,6 @@ from pydantic import TypeAdapter
 
 from mdw.datasets.recipe import Recipe, TargetKind
 from mdw.errors import MDWError
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from torch_geometric.data import Data
 
 
 class Rejected(NamedTuple):
@@ -72,7 +67,7 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
+class GraphData:
     """Simple undirected graphs as flat arrays. Nodes are numbered through the whole set."""
 
     name: str
@@ -111,15 +106,6 @@ class Dataset:
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self)} graphs, {self.node_count} nodes>"
 
-    # For notebooks. mdw.api imports this package, so its functions are looked up only when called.
-
-    def _repr_html_(self) -> str:
-        return resolve_name("mdw.api.display:dataset_html")(self)
-
-    def table(self) -> "pd.DataFrame":
-        """One row for each graph, or for each node of a network."""
-        return resolve_name("mdw.api.display:dataset_frame")(self)
-
     @property
     def notes(self) -> list[str]:
         return self.origin.notes
@@ -128,10 +114,10 @@ class Dataset:
     def rejected(self) -> list[Rejected]:
         return self.origin.rejected
 
-    def with_names(self, **changes: Any) -> "Dataset":
+    def with_names(self, **changes: Any) -> Self:
         return replace(self, names=replace(self.names, **changes))
 
-    def with_origin(self, **changes: Any) -> "Dataset":
+    def with_origin(self, **changes: Any) -> Self:
         return replace(self, origin=replace(self.origin, **changes))
 
     @property
@@ -219,7 +205,7 @@ class Dataset:
         values = {f.name: getattr(self, f.name) for f in fields(self)}
         return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
 
-    def graph(self, index: int) -> "Dataset":
+    def graph(self, index: int) -> Self:
         """One graph as a dataset of its own, its nodes counted from 0."""
         if not 0 <= index < len(self):
             raise MDWError(f"{self.name} has graphs 0 to {len(self) - 1}, so no graph {index}.")
@@ -227,7 +213,7 @@ class Dataset:
             return self
         return self.subset(np.array([index]))
 
-    def subset(self, graphs: np.ndarray) -> "Dataset":
+    def subset(self, graphs: np.ndarray) -> Self:
         """These graphs, which are in order, with all that belongs to them."""
         nodes = ranges(self.node_starts, graphs)
         starts = np.append(0, self.sizes[graphs].cumsum()).astype(np.int32)
@@ -243,32 +229,25 @@ class Dataset:
             **per_graph,
         )
 
-    def with_nodes(self, nodes: np.ndarray) -> "Dataset":
+    def with_nodes(self, nodes: np.ndarray) -> Self:
         """One graph of these sorted nodes, which must include both ends of every edge."""
         per_node: dict[str, Any] = {name: picked(getattr(self, name), nodes) for name in PER_NODE}
         starts, edges = np.array([0, len(nodes)], np.int32), np.searchsorted(nodes, self.edges)
         return replace(self, node_starts=starts, edges=edges.astype(np.int32), **per_node)
 
-    def with_edges(self, kept: np.ndarray | slice) -> "Dataset":
+    def with_edges(self, kept: np.ndarray | slice) -> Self:
         """The same nodes with only some of the edges, which keep their types and weights."""
         per_edge: dict[str, Any] = {
             name: array[kept] for name, array in self.arrays().items() if name in PER_EDGE
         }
         return replace(self, **per_edge)
 
-    def steps_from(self, node: int, enough: float = np.inf, most: float = np.inf) -> np.ndarray:
-        """Each node's distance from `node`, out to `most` steps or `enough` nodes; inf beyond."""
-        steps = np.full(self.node_count, np.inf)
-        reach = 0
-        frontier = np.array([node])
-        while len(frontier):
-            steps[frontier] = reach
-            if reach >= most or np.isfinite(steps).sum() >= enough:
-                break
-            touched = self.edges[(steps[self.edges] == reach).any(axis=1)].ravel()
-            frontier = touched[np.isinf(steps[touched])]
-            reach += 1
-        return steps
+    def steps_from(self, node: int, most: float = np.inf) -> np.ndarray:
+        """Each node's distance from `node`, out to `most` steps; inf beyond."""
+        from scipy.sparse import csgraph, csr_array  # a tenth of a second, which few commands need
+
+        joined = csr_array((np.ones(len(self.edges)), tuple(self.edges.T)), (self.node_count,) * 2)
+        return csgraph.dijkstra(joined, directed=False, indices=node, unweighted=True, limit=most)
 
     def shown_types(self) -> list[str]:
         """Each node's type as people call it, or "" if it has none."""
@@ -287,17 +266,6 @@ class Dataset:
         values = np.array([int(value) if name == "charge" else 0 for name, _, value in parts])
         return values[self.descriptors].sum(axis=1)
 
-    def to_pyg(self) -> "list[Data]":
-        """The graphs as PyG `Data`. x is the node labels one-hot, else attributes, else degrees.
-
-        What else there is goes into `attributes`, `descriptors` (one-hot), `edge_type`,
-        `edge_attr` (the type, one-hot), `edge_weight`, `smiles`, and the masks of its own folds.
-        """
-        from mdw.datasets.pyg import as_pyg  # which imports torch
-
-        degrees = np.unique(self.degrees)
-        return [as_pyg(self.graph(index), degrees) for index in range(len(self))]
-
     def stored_fields(self) -> dict[str, Any]:
         """Every value under the key that it has in a file, where there are no groups."""
         own = {f.name: getattr(self, f.name) for f in fields(self)}
@@ -311,8 +279,8 @@ class Dataset:
         text = np.frombuffer(json.dumps(rest, default=asdict).encode(), dtype=np.uint8)
         return safetensors.numpy.save(arrays | {"json": text})
 
-    @staticmethod
-    def from_bytes(data: bytes) -> "Dataset":
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
         arrays: dict[str, Any] = safetensors.numpy.load(data)
         rest = json.loads(arrays.pop("json").tobytes())
         rest["rejected"] = [Rejected(*row) for row in rest.get("rejected", [])]
@@ -320,7 +288,7 @@ class Dataset:
         rest["recipe"] = RECIPE.validate_python(rest.get("recipe", {}))
         names = {part: rest.pop(key) for part, key in STORED_NAMES.items() if key in rest}
         origin = {f.name: rest.pop(f.name) for f in fields(Origin) if f.name in rest}
-        return Dataset(**rest, **arrays, names=Names(**names), origin=Origin(**origin))
+        return cls(**rest, **arrays, names=Names(**names), origin=Origin(**origin))
 
 
 STORED_NAMES = {
@@ -333,6 +301,7 @@ STORED_NAMES = {
     "edge_types": "edge_type_names",
 }
 RECIPE = TypeAdapter(Recipe)
+SMILES = re.compile(r"\S+(?:\s+\|[^|]*\|)?")  # with the extension of a CXSMILES
 ELEMENT = re.compile(r"[BCFHIKNOPSUVWY*]|[A-Z][a-z]")
 PLAIN_TARGETS = ("class", "label", "graph_labels", "target", "y", "column 1", "column 2")
 PER_NODE = ("node_labels", "attributes", "descriptors", "positions")

@@ -12,7 +12,7 @@ from mdw.config.limits import MAX_ATOMS, MAX_NODES
 from mdw.datasets import chemistry
 from mdw.datasets.assembly import CODED, Coded, Targets, assemble
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.readers.molecule_files import SMILES
+from mdw.datasets.graph_data import SMILES
 from mdw.errors import MDWError
 
 BOND_CODES = {kind: code for code, kind in enumerate(chemistry.BONDS.values())}

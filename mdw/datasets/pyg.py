@@ -1,20 +1,17 @@
 """One graph as PyG's `Data`."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import torch
 from torch_geometric.data import Data
 
-if TYPE_CHECKING:
-    from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import GraphData
 
 
 def one_hot(codes: np.ndarray, width: int) -> torch.Tensor:
     return torch.nn.functional.one_hot(torch.tensor(codes).long(), width).float()
 
 
-def as_pyg(graph: "Dataset", degrees: np.ndarray) -> Data:
+def as_pyg(graph: GraphData, degrees: np.ndarray) -> Data:
     """`degrees` are the distinct ones of the whole dataset, so that all x are equally wide."""
     both_ways = np.concatenate([graph.edges, graph.edges[:, ::-1]])
     order = np.lexsort(both_ways.T[::-1])

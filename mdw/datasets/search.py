@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mdw.datasets.dataset import Dataset, is_code
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import is_code
 
 MAX_QUERY = 5000  # characters
 

@@ -39,11 +39,9 @@ def defaults_for(dataset: Dataset, model: str, task: str | None = None) -> dict[
     return usual_settings(task or dataset.usual_task, model) | usual_epochs(dataset)
 
 
-def resolve(
-    dataset: Dataset, model: str = "mdw-gcn", device: str = "auto", **typed: Any
-) -> RunSpec:
+def resolve(dataset: Dataset, model: str = "mdw-gcn", **typed: Any) -> RunSpec:
     """The spec of one model on one dataset, or an error that says why there can't be one."""
-    if device not in DEVICES:
+    if (device := typed.pop("device", "auto")) not in DEVICES:
         raise MDWError(f"device can't be {device!r}: choose from {', '.join(DEVICES)}.")
     asked = make_settings(**defaults_for(dataset, model, typed.get("task")) | typed)
     settings = for_data(dataset, asked).model_copy(update={"engine": engine_on(device, asked)})

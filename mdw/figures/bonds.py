@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mdw.datasets.dataset import Dataset, is_code
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import is_code
 from mdw.figures.style import colour_of
 
 # The parallel lines of a bond: each one's distance from the axis, and whether it is dashed.

@@ -8,7 +8,8 @@ import numpy as np
 from plotly.colors import hex_to_rgb
 from pyvis.network import Network
 
-from mdw.datasets.dataset import Dataset, is_code
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import is_code
 from mdw.figures.bonds import edge_legend, edge_looks
 from mdw.figures.layout import MAX_DRAWN_NODES, nearest_nodes, positions
 from mdw.figures.paint import Paint

@@ -20,7 +20,7 @@ def nearest_nodes(graph: Dataset, centre: int | None, limit: int = MAX_DRAWN_NOD
     if graph.node_count <= max(limit, MAX_DRAWN_NODES) and len(graph.edges) <= MAX_DRAWN_EDGES:
         return np.arange(graph.node_count)
     centre = int(graph.degrees.argmax()) if centre is None else centre
-    steps = graph.steps_from(centre, enough=limit)
+    steps = graph.steps_from(centre)
     nodes = np.argsort(steps, kind="stable")[: min(limit, np.isfinite(steps).sum())]
     while len(edges_among(graph, nodes)) > MAX_DRAWN_EDGES:
         nodes = nodes[: len(nodes) * 3 // 4]

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from plotly.colors import hex_to_rgb, sequential
+from plotly.colors import make_colorscale, sample_colorscale, sequential
 
 from mdw.datasets.dataset import Dataset
 from mdw.figures.style import GREY, PALETTE, colour_of
@@ -25,10 +25,8 @@ class Paint(NamedTuple):
 
 
 def blend(scale: tuple[str, ...], shares: np.ndarray) -> list[str]:
-    stops = np.linspace(0, 1, len(scale))
-    rgb = np.array([hex_to_rgb(c) for c in scale])
-    mixed = np.stack([np.interp(shares, stops, channel) for channel in rgb.T], axis=1)
-    return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in mixed.round().astype(int).tolist()]
+    mixed = sample_colorscale(make_colorscale(list(scale)), shares.tolist(), colortype="tuple")
+    return ["#" + bytes(round(255 * channel) for channel in colour).hex() for colour in mixed]
 
 
 def by_value(title: str, values: np.ndarray, low: float, high: float) -> Paint:

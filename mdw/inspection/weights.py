@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mdw.datasets.dataset import Dataset, is_code
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import is_code
 from mdw.tasks.encoding import Encoding
 
 if TYPE_CHECKING:  # figures import Matrix, and need no torch

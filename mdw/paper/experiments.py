@@ -19,7 +19,7 @@ CONFIRMATION = (
     *("MUTAG", "PTC_MR", "PTC", "Letter-high", "COX2"),
     *("IMDB-BINARY", "IMDB-MULTI", "PROTEINS", "NCI1", "Tox21_AHR"),
 )
-SUITE = (*CONFIRMATION, *DEVELOPMENT)  # nineteen, as PTC and PTC_MR count once
+SUITE: tuple[str, ...] = (*CONFIRMATION, *DEVELOPMENT)  # PTC and PTC_MR count once
 DOWNLOADS = tuple(name for name in SUITE if name != "PTC")
 PAPER_SETS = ("MUTAG", "PTC", "PTC_MR", "PROTEINS", "IMDB-BINARY")
 SMALL_SETS = (
@@ -50,8 +50,8 @@ ABLATION = ("gin", "d-gcn", "a-gcn", "mdw-gcn")
 RIVALS = ("gcn", "sage")
 FRAMED = ("gcn-framed", "sage-framed")
 CHEAP = ("majority", "size", "counts")
-TABLE_MODELS = (*RIVALS, *FRAMED, "wl", *ABLATION, *CHEAP)
-READINGS = {
+TABLE_MODELS: tuple[str, ...] = (*RIVALS, *FRAMED, "wl", *ABLATION, *CHEAP)
+READINGS: dict[str, Variant] = {
     "power-minus-half": Variant("Degree power -0.5", "mdw-gcn", {"degree_power": -0.5}),
     "power-half": Variant("Degree power 0.5", "mdw-gcn", {"degree_power": 0.5}),
     "power-two": Variant("Degree power 2", "mdw-gcn", {"degree_power": 2}),
@@ -140,5 +140,5 @@ def plan_paper(
     for on, key, seed in chosen:
         variant = VARIANTS[key]
         values = SHARED | (AS_THE_PAPER if on in PAPER_SETS else {}) | dict(variant.changes)
-        specs.append(resolve(datasets[on], variant.model, device, seed=seed, **values))
+        specs.append(resolve(datasets[on], variant.model, device=device, seed=seed, **values))
     return Plan(specs, "paper")

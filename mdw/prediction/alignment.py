@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from mdw.config.settings import Settings
-from mdw.datasets.dataset import Dataset, TargetKind
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.recipe import TargetKind
 from mdw.errors import MDWError
 from mdw.words import first_few
 

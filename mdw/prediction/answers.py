@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdw.datasets.dataset import PLAIN_TARGETS
+from mdw.datasets.graph_data import PLAIN_TARGETS
 from mdw.tasks.targets import Target
 
 Row = dict[str, Any]

@@ -8,6 +8,7 @@ from pathlib import Path
 from mdw.disk import write_whole
 from mdw.errors import MDWError
 from mdw.store.folder import RunFolder
+from mdw.store.identity import format_2_identity
 from mdw.store.marks import names_in
 from mdw.store.record import run_id
 
@@ -41,7 +42,8 @@ def aliases(runs: Path, modified: int) -> dict[str, str]:
 
 
 def todays_id(run: RunFolder) -> str:
-    # Macro-F1 has changed since, so such a run is not today's answer.
-    if run.record.format != 2 or run.is_earlier or run.settings.metric == "macro_f1":
+    if run.record.format != 2:
         return run.id
-    return run_id(run.dataset, run.settings)
+    dataset, settings = run.dataset, run.settings
+    same_method = run_id(dataset, settings, format_2_identity) == run.id
+    return run_id(dataset, settings) if same_method else run.id

@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mdw.datasets.dataset import TRAINED_ON, Dataset
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import TRAINED_ON
 from mdw.datasets.recipe import Recipe
 
 # Where and how it was read, and what is part of a request: supplied folds and a set's defaults.

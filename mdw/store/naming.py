@@ -1,6 +1,7 @@
 """What to call a run, in the pages, the commands and the exports."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from math import isnan
 from typing import Any
@@ -141,7 +142,7 @@ def code_names(run: RunFolder) -> dict[str, str]:
     return {settings.model: settings.spec.label} | {f: f.partition("@")[0] for f in functions}
 
 
-def code_origins(runs: list[RunFolder]) -> list[str]:
+def code_origins(runs: Sequence[RunFolder]) -> list[str]:
     """For each run, such as " (a.py)" if other code among the runs has the same name; else ""."""
     names = {code: name for run in runs for code, name in code_names(run).items()}
     uses = Counter(names.values())
@@ -160,7 +161,7 @@ def place_of(code: str) -> str:
     return "PyG" if code.startswith("pyg:") else ""
 
 
-def short_names(runs: list[RunFolder], without: tuple[str, ...] = ()) -> list[str]:
+def short_names(runs: Sequence[RunFolder], without: tuple[str, ...] = ()) -> list[str]:
     """Just the model's name, unless it has to be told from a run that differs in another way.
 
     Runs that differ only in the settings `without` share a name.

@@ -3,6 +3,7 @@
 import json
 import platform
 import time
+from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -114,5 +115,7 @@ def training_key(dataset: Dataset, settings: Settings) -> str:
     return sha256(text + split_source(dataset, settings))[:24]
 
 
-def run_id(dataset: Dataset, settings: Settings) -> str:
-    return sha256((training_key(dataset, settings) + identity(dataset)).encode())[:12]
+def run_id(
+    dataset: Dataset, settings: Settings, known_as: Callable[[Dataset], str] = identity
+) -> str:
+    return sha256((training_key(dataset, settings) + known_as(dataset)).encode())[:12]

@@ -1,6 +1,7 @@
 """A run's scores and progress, as numbers and as the words that the pages and commands share."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -104,7 +105,7 @@ def score_sentence(run: RunFolder) -> str:
     return f"{tested}. To beat: {chance(run)}."
 
 
-def same_folds(runs: list[RunFolder]) -> bool:
+def same_folds(runs: Sequence[RunFolder]) -> bool:
     """Was each fold of all these runs tested on the same items?"""
     first = runs[0]
     return all(

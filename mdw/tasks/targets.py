@@ -74,10 +74,6 @@ class Target(ABC):
         """Which items have any value."""
         return ~np.isnan(self.values).all(axis=1)
 
-    def columns(self) -> dict[str, np.ndarray]:
-        """Every item's values, for a table."""
-        return dict(zip(self.names, self.values.T))
-
     def truth(self, items: np.ndarray) -> np.ndarray:
         """What predictions for these items are scored against."""
         return self.values[items]
@@ -158,9 +154,6 @@ class Classes(Target):
     @property
     def strata(self) -> np.ndarray:
         return self.values
-
-    def columns(self) -> dict[str, np.ndarray]:
-        return {"class": np.array([*self.names, None])[self.values]}
 
     def to_learn(self, train: np.ndarray, scaling: Scaling) -> np.ndarray:
         return self.values[train, None].astype(np.float32)

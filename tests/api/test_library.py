@@ -1,18 +1,16 @@
 """MDW from Python, and the user's own code through workers, the store and the export."""
 
-import ast
 import shutil
 import sys
-from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import get_type_hints
 
 import numpy as np
 import pytest
-from mdw.api.commands import MACHINE, READING
 
 import mdw
+from mdw.api import write_keywords
 from mdw.api.keywords import KeywordsWithLayers
-from mdw.config.settings import Settings, choices
+from mdw.cli import main
 from mdw.store.naming import describe
 from tests.samples import with_numbers
 from tests.support import ROOT
@@ -22,15 +20,9 @@ pytestmark = pytest.mark.usefixtures("cli")  # for its warm workers
 
 
 def test_editors_are_told_every_name_and_keyword():
-    imports = ast.walk(ast.parse(Path(mdw.__file__).read_text()))
-    typed = {n.names[0].asname: n.module for n in imports if isinstance(n, ast.ImportFrom)}
-    assert typed.items() >= mdw._HOMES.items()
-    assert all(getattr(mdw, name) for name in dir(mdw))
-    hints = get_type_hints(KeywordsWithLayers)
-    assert {*hints, "model"} == {*Settings.model_fields, *READING, *MACHINE, "splits"}
-    assert all(
-        get_args(hints[name]) == choices(name) for name in Settings.model_fields if choices(name)
-    )
+    assert write_keywords.FILE.read_text("utf-8") == write_keywords.text(), "run: make keywords"
+    flags = {flag.name for flag in main.commands["train"].params} - {"dataset", "model", "as_json"}
+    assert set(get_type_hints(KeywordsWithLayers)) == flags | {"progress"}
 
 
 def test_results_show_themselves_briefly_and_give_frames(hubs, tmp_path, capsys):

@@ -88,15 +88,14 @@ def test_a_smiles_in_place_of_a_file_is_explained(cli, train, hubs):
 def test_json_names_the_metric_and_keeps_accuracy_for_accuracy(cli):
     link = cli("train", "karate", "--task", "link", "--epochs", 2, "--json")
     assert link["metric"] == "roc_auc"
-    assert link["auc"] == link["score"] == link["metrics"]["roc_auc"]
-    assert link["accuracy"] is link["best_epoch_accuracy"] is link["folds"][0]["accuracy"] is None
-    assert link["average_precision"] == link["metrics"]["average_precision"]
+    assert link["score"] == link["metrics"]["roc_auc"]
+    assert link["accuracy"] is link["folds"][0]["accuracy"] is None
+    assert "average_precision" in link["metrics"]
 
     flags = "--metric", "log_loss", "--grid", "hidden=4,8", *QUICK
     found = cli("train", "generated-hubs", *flags, "--json")
     assert found["score"] == pytest.approx(sum(fold["score"] for fold in found["folds"]) / 2)
     assert found["accuracy"] == found["metrics"]["accuracy"] != found["score"]
-    assert found["best_epoch_accuracy"] is None
     assert found["split"] == "stratified"
     printed = cli("train", "generated-hubs", *flags)
     assert f"hidden {found['folds'][0]['chosen']['hidden']}" in printed

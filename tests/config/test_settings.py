@@ -1,7 +1,9 @@
 import pytest
 
 from mdw import MDWError
-from mdw.config.settings import make_settings
+from mdw.config.fields import About
+from mdw.config.settings import ABOUT, make_settings
+from mdw.engines.choice import engine_for
 
 
 @pytest.mark.parametrize(
@@ -22,3 +24,11 @@ def test_a_grid_from_python_gets_one_spelling(grid, spelled):
 def test_what_is_no_grid_gets_a_sentence(grid):
     with pytest.raises(MDWError, match="grid can't be"):
         make_settings(grid=grid)
+
+
+def test_a_setting_goes_to_torch_until_its_field_says_that_the_engine_covers_it(monkeypatch):
+    assert engine_for(make_settings(dropout=0.1)) == "compiled"
+    monkeypatch.setitem(ABOUT, "dropout", About(sweep=(0.1,)))
+    assert engine_for(make_settings()) == "compiled"
+    assert engine_for(make_settings(dropout=0.1)) == "torch"
+    assert engine_for(make_settings(grid="dropout=0.1,0.5")) == "torch"

@@ -12,12 +12,12 @@ from torch_geometric.nn import GATv2Conv, GraphConv, MessagePassing, global_add_
 from mdw import MDWError
 from mdw.config.settings import make_settings
 from mdw.custom.capture import capture
-from mdw.custom.references import offers, resolve
+from mdw.custom.references import offers
 from mdw.custom.sources import NotInPlace, is_earlier_version
 from mdw.engines.pytorch.builder import build_network
 from mdw.tasks.splits import Split, stratified_roles
 from tests.samples import with_edges
-from tests.support import ROOT, train_fold
+from tests.support import ROOT, train_fold, with_own_code
 
 IDEAS = ROOT / "examples" / "my_ideas.py"
 WHOLE = """import torch
@@ -50,7 +50,7 @@ class Leaky(MessagePassing):
 
 
 def own(**values):
-    return make_settings(**resolve({"epochs": 2, "layers": 2} | values))
+    return make_settings(**with_own_code({"epochs": 2, "layers": 2} | values))
 
 
 def fold(dataset, settings):

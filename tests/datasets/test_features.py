@@ -16,7 +16,7 @@ from torch_geometric.data import Data
 import mdw
 from mdw.datasets import chemistry
 from mdw.datasets.assembly import assemble
-from mdw.datasets.dataset import Names
+from mdw.datasets.graph_data import Names
 from mdw.datasets.options import ChoiceNeeded, Reading
 from mdw.datasets.readers.formats import read_smiles
 from tests.datasets.test_own_data import read

@@ -5,7 +5,6 @@ from itertools import islice
 import networkx as nx
 import numpy as np
 import pytest
-from mdw.engines.classical.predict import predict_classical
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
@@ -16,6 +15,8 @@ import mdw
 from mdw.config.settings import make_settings
 from mdw.datasets.assembly import assemble
 from mdw.engines.classical import forest, networks, wl
+from mdw.engines.classical.fitted import FittedForest, Refitted
+from mdw.engines.classical.fitting import Job
 from mdw.engines.classical.refusals import why_not
 from mdw.tasks.defaults import for_data
 from mdw.tasks.encoding import Encoding
@@ -126,15 +127,22 @@ def test_test_targets_change_nothing_and_a_graph_scores_the_same_when_new(hubs, 
     new = replace(data.graph(index), smiles=[data.smiles[index]])
     # The same types under other codes.
     new = replace(new, edge_types=new.edge_types[::-1], edge_labels=2 - new.edge_labels)
-    predicted = predict_classical(data, settings, split, 0, result, new)
+    predicted = fitted(data, settings, split, result).predict(new)
     np.testing.assert_allclose(predicted, result.predictions[[3]], rtol=1e-6)
+
+
+def fitted(data, settings, split, result):
+    if settings.model == "forest":
+        return FittedForest(result.weights)
+    job = Job(data, settings, split, result.encoding, fold_seed(0, 0))
+    return Refitted(job, result.scores.epoch - 1)
 
 
 def test_new_graphs_without_the_edge_types_of_a_wl_run_are_refused(hubs):
     data = with_edges(hubs)
     settings, split, result = one_fold(data, model="wl", layers=1)
     with pytest.raises(mdw.MDWError, match="needs edge types"):
-        predict_classical(data, settings, split, 0, result, hubs.graph(0))
+        fitted(data, settings, split, result).predict(hubs.graph(0))
 
 
 def test_morgan_counts_count():
@@ -152,7 +160,7 @@ def test_label_propagation_is_scikit_learns_on_a_weighted_network():
     expected = LabelSpreading(
         lambda *_: weights, alpha=result.scores.choice["alpha"], max_iter=999, tol=1e-9
     ).fit(np.zeros((34, 1)), taught)
-    predicted = predict_classical(club, settings, split, 0, result, np.arange(34))
+    predicted = fitted(club, settings, split, result).predict(club)
     np.testing.assert_allclose(predicted, expected.label_distributions_, atol=1e-4)
     np.testing.assert_array_equal(predicted[split.test], result.predictions)
 

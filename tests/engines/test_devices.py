@@ -14,7 +14,6 @@ from mdw.config.settings import make_settings
 from mdw.engines.learner import pose
 from mdw.engines.pytorch import devices
 from mdw.engines.pytorch.learners import learner_for
-from mdw.experiments.placement import for_device
 from mdw.experiments.pool import LocalPool
 from mdw.experiments.scheduler import Scheduler
 from mdw.experiments.worker import Hardware
@@ -68,20 +67,20 @@ def test_the_engine_and_the_device_follow_a_rule(hubs, values, device, engine, c
     settings = make_settings(**values)
     with Scheduler(pool := ByHand(hubs)) as scheduler:
         pool.hardware = ONE_CARD
-        (job,) = scheduler.start(plan_of([(hubs, settings)]), device).jobs
+        (job,) = scheduler.start(plan_of([(hubs, settings)], device)).jobs
     assert (job.run.settings.engine, job.device) == (engine, chosen)
-    assert job.run == spec(hubs, for_device(settings, device)).run
+    assert job.run == spec(hubs, settings, device).run
 
 
-def test_the_compiled_engine_on_a_gpu_is_refused():
+def test_the_compiled_engine_on_a_gpu_is_refused(hubs):
     with pytest.raises(mdw.MDWError, match="CPU only"):
-        for_device(make_settings(engine="compiled"), "cuda")
+        spec(hubs, make_settings(engine="compiled"), "cuda")
 
 
 def test_a_resumed_run_keeps_its_kind_of_device(hubs):
     with Scheduler(pool := ByHand(hubs)) as scheduler:
         pool.hardware, pool.result.scores.device = ONE_CARD, "cuda:1"
-        run = scheduler.start(plan_of([(hubs, make_settings(hidden=4))]), "cuda").jobs[0].run
+        run = scheduler.start(plan_of([(hubs, make_settings(hidden=4))], "cuda")).jobs[0].run
         pool.finish(1)
         wait_until(run.finished)
     with Scheduler(pool := ByHand(hubs)) as scheduler:

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from mdw.config.models import MODELS
 from mdw.config.settings import SIMILARITIES, make_settings
-from mdw.datasets.dataset import Dataset, Names
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import Names
 from mdw.engines.choice import not_compiled
 from mdw.engines.learner import pose
 from mdw.engines.pytorch.batches import DeviceGraphs

@@ -3,13 +3,13 @@ from concurrent.futures import Future
 import pytest
 
 from mdw import MDWError
-from mdw.comparison.sweep import sweep
 from mdw.config.settings import make_settings
+from mdw.experiments.plan import Plan, plan_sweep
 from mdw.experiments.scheduler import Scheduler
 from mdw.experiments.worker import Hardware
 from mdw.store.runs import delete_run, list_runs
 from mdw.tasks.splits import Split, stratified_roles
-from tests.support import plan_of, train_fold, wait_until
+from tests.support import plan_of, spec, train_fold, wait_until
 
 
 class ByHand:
@@ -47,7 +47,7 @@ class ByHand:
 
 
 def wanted(dataset, depths, folds=2):
-    return [(dataset, settings) for settings in sweep(["gin"], depths, folds=folds)]
+    return plan_sweep(dataset, ["gin"], depths, folds=folds)
 
 
 def test_first_folds_come_first_and_a_short_run_cuts_in(hubs):
@@ -62,7 +62,7 @@ def test_first_folds_come_first_and_a_short_run_cuts_in(hubs):
 def test_baselines_wait_for_the_models_of_their_request(hubs):
     baseline = make_settings(model="size", folds=2)
     with Scheduler(pool := ByHand(hubs)) as scheduler:
-        scheduler.start(plan_of([(hubs, baseline), *wanted(hubs, [1])]))
+        scheduler.start(Plan([spec(hubs, baseline), *wanted(hubs, [1]).specs]))
         pool.finish(4)
     assert pool.started == [(1, 0), (1, 1), (baseline.layers, 0), (baseline.layers, 1)]
 
@@ -92,7 +92,7 @@ def test_pressing_twice_trains_once(hubs):
 
 def test_too_many_folds_are_refused_before_any_run_is_made(hubs, scheduler):
     with pytest.raises(MDWError, match="the limit is 20,000"):
-        scheduler.start(wanted(hubs, range(1, 65), folds=100) * 4)
+        scheduler.start(Plan(wanted(hubs, range(1, 65), folds=100).specs * 4))
     assert list_runs() == []
 
 

@@ -5,17 +5,15 @@ import shutil
 
 import psutil
 import pytest
-from mdw.cli.progress import train_all
 
 import mdw
 from mdw.config.settings import make_settings
-from mdw.custom.references import resolve
 from mdw.engines.results import History
 from mdw.experiments import worker
 from mdw.experiments.pool import LocalPool
 from mdw.experiments.scheduler import Scheduler
 from mdw.store.naming import describe, notes_of
-from tests.support import create_run, plan_of
+from tests.support import create_run, plan_of, with_own_code
 
 OWN = """import os, sys, torch
 from torch_geometric.nn import global_add_pool
@@ -37,7 +35,7 @@ class Net(torch.nn.Module):
 
 def own_settings(path, line="pass"):
     path.write_text(OWN.replace("pass", line))
-    return make_settings(**resolve({"model": f"{path}:Net", "epochs": 2, "folds": 2}))
+    return make_settings(**with_own_code({"model": f"{path}:Net", "epochs": 2, "folds": 2}))
 
 
 def test_a_worker_of_the_compiled_engine_never_loads_torch(hubs):
@@ -106,8 +104,7 @@ def test_a_crash_in_own_code_fails_that_run_alone(
 def test_the_command_says_why_it_waits_for_the_compiler(cli, hubs, monkeypatch, capsys):
     monkeypatch.setattr("mdw.experiments.estimates.is_compiled", lambda: False)
     for model, told in (("gin", True), ("majority", False)):
-        wanted = [(hubs, make_settings(model=model, epochs=200, folds=2))]
-        train_all(wanted, {"workers": None, "scheduler": None, "device": "auto"})
+        mdw.train(hubs, model, epochs=200, folds=2, progress=True)
         assert ("Compiling the engine" in capsys.readouterr().err) == told
 
 

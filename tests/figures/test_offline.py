@@ -9,13 +9,14 @@ import pytest
 from matplotlib.figure import Figure
 
 import mdw
+from mdw.api.exporting import exported
 from mdw.comparison.comparison import compare_runs
 from mdw.figures import printed
 from mdw.figures.computation import computation
-from mdw.figures.offline import scenes_of
 from mdw.figures.printed_inside import inside_figures
+from mdw.inspection.highlights import highlights_of
+from mdw.inspection.scene import scenes_of
 from mdw.inspection.selection import fold_of
-from mdw.reports.export import export_files
 from mdw.store.models import fold_network
 from tests.samples import with_edges, with_numbers
 
@@ -52,7 +53,8 @@ def test_the_saved_page_has_every_layer_and_epoch(cli, train, mutag, tmp_path):
 def test_a_scale_spans_the_runs_values_and_is_the_same_for_all_graphs(train, mutag):
     run = train(mutag, layers=5)
     a, b = (
-        computation([scene])["runs"][0]["scales"]["fusion"] for scene in scenes_of(run, [0, 99])
+        computation([scene.timeline()])["runs"][0]["scales"]["fusion"]
+        for scene in scenes_of(run, [0, 99])
     )
     values = np.hstack([mdw.inspect_graph(run, g).fusion for g in range(0, 188, 5)])
     assert a == b
@@ -62,7 +64,7 @@ def test_a_scale_spans_the_runs_values_and_is_the_same_for_all_graphs(train, mut
 
 def test_a_removed_node_is_hidden_and_has_no_value(train, mutag):
     [scene] = scenes_of(train(mutag), [0])
-    whole = computation([replace(scene, edits=["drop-5"])])
+    whole = computation([replace(scene, edits=["drop-5"]).timeline()])
     assert [node["id"] for node in whole["drawing"]["nodes"] if node["hidden"]] == [5]
     assert whole["runs"][0]["frames"][-1]["layers"]["fusion"][1][5] is None
 
@@ -73,7 +75,7 @@ def test_a_notebook_gets_the_drawing_and_a_paper_its_figures(train, task):
     run = train(with_edges(with_numbers(data)), task=task, folds=1)
     drawn = data_in(unescape(mdw.inspect_graph(run, 0)._repr_html_()))
     assert len(drawn["nodes"]) == data.sizes[0]
-    figures = {name: (plot, height) for name, plot, height in inside_figures(run)}
+    figures = {name: (plot, height) for name, plot, height in inside_figures(highlights_of(run))}
     motifs = ["motifs-layer-1", "motifs-layer-2"] if task == "graph" else []
     assert list(figures) == ["drawing", "fusion", *motifs]
     for figure in figures.values():
@@ -93,9 +95,7 @@ def test_dollar_signs_in_names_are_printed_as_they_are(train, hubs):
     ):
         run = train(replace(data, name=name), folds=1, layers=1)
         figures = {
-            key: file
-            for key, file in export_files(compare_runs([run])).items()
-            if key.endswith(".svg")
+            key: file for key, file in exported(compare_runs([run])).items() if key.endswith(".svg")
         }
         assert len(figures) == 4  # the scores, the drawing, fusion and the motifs
         for key, file in figures.items():

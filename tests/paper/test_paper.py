@@ -12,7 +12,7 @@ from mdw.paper.causes import CAUSES, cause_dataset
 from mdw.paper.claims import judge
 from mdw.paper.results import FACTS, SCORE_COLUMNS, Results, stored
 from mdw.reports.paper import report
-from tests.support import ROOT, missing, plan_of
+from tests.support import ROOT, missing
 
 
 def of_this_method():
@@ -38,8 +38,8 @@ def test_the_docs_are_the_report_that_the_stored_scores_give(cli):
 def test_the_code_still_gives_the_stored_mutag_scores(scheduler, mutag, model, slack):
     """Another processor rounds differently, which moves a network by a few graphs."""
     rows = of_this_method().scores.query("dataset == 'MUTAG' and variant == @model and seed == 0")
-    wanted = experiments.plan([experiments.Trial("MUTAG", model, 0)], {"MUTAG": mutag})
-    (run,) = scheduler.wait(scheduler.start(plan_of(wanted)))
+    wanted = experiments.plan_paper([experiments.Trial("MUTAG", model, 0)], {"MUTAG": mutag})
+    (run,) = scheduler.wait(scheduler.start(wanted))
     assert run.score == pytest.approx(rows.score.mean(), abs=slack)
 
 

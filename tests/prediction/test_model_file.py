@@ -7,7 +7,7 @@ import pytest
 import safetensors.numpy
 
 import mdw
-from mdw.custom.references import resolve_model
+from mdw.custom.references import load_model
 from mdw.custom.sources import NotInPlace
 from mdw.prediction.model_file import checksum, model_bytes, read_model, save_model
 from tests.samples import with_numbers
@@ -55,7 +55,7 @@ def altered(data, change):
 
 def test_a_damaged_or_contradictory_file_gets_a_sentence(train, hubs):
     data = model_bytes(train(with_numbers(hubs), model="pyg:GraphConv"))
-    assert len(read_model("m", altered(data, lambda card, arrays: None)).models) == 3
+    assert len(read_model("m", altered(data, lambda card, arrays: None)).members) == 3
     changes = [
         lambda card, arrays: card["folds"][0]["encoding"].update(words=10**12),
         lambda card, arrays: card["folds"][1]["settings"].update(layers=64, hidden=1024),
@@ -78,7 +78,7 @@ def test_a_damaged_or_contradictory_file_gets_a_sentence(train, hubs):
 def test_own_code_runs_only_where_it_is_in_place(train, hubs, home, tmp_path, monkeypatch):
     mark, code = tmp_path / "ran", tmp_path / "bag.py"
     code.write_text(WHOLE.format(mark=str(mark)))
-    run = train(hubs, model=resolve_model(f"{code}:Bag"))
+    run = train(hubs, model=load_model(f"{code}:Bag"))
     path, expected = save_model(run, tmp_path / "m.safetensors"), mdw.predict(run, hubs)
     assert b"global_add_pool" not in path.read_bytes()
     mark.unlink()

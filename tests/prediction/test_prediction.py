@@ -144,7 +144,7 @@ def test_any_target_gets_the_mean_and_spread_of_the_folds(train, hubs, variant, 
     np.testing.assert_allclose(list(row[columns]), np.mean(by_fold, axis=0), rtol=1e-4)
     spreads = list(row.filter(like="spread"))
     np.testing.assert_allclose(spreads, np.std(by_fold, axis=0, ddof=1), rtol=1e-3, atol=1e-5)
-    seen = predictor_of(run).explain(data.graph(5))
+    seen = predictor_of(run).trace(data.graph(5))
     np.testing.assert_allclose(seen.contributions.sum((0, 1)) + seen.bias, seen.outputs, atol=1e-3)
 
 

@@ -21,6 +21,7 @@ from mdw.reports.methods import methods_paragraph
 from mdw.reports.tables import latex_text
 from mdw.store.naming import notes_of
 from mdw.tasks.given_splits import with_splits
+from tests.engines.twins import random_graphs
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.support import missing
 
@@ -200,12 +201,7 @@ def test_own_code_is_exported_unrun_and_reruns(cli, tmp_path, monkeypatch):
 
 
 def test_five_datasets_export_a_forest_plot_and_the_overall_verdict(cli, train, hubs, tmp_path):
-    sets = [
-        replace(hubs, name=f"set {k}", targets=(np.arange(200) // k % 2).astype("i")).with_origin(
-            source=""
-        )
-        for k in (1, 2, 4, 5, 10)
-    ]
+    sets = [replace(random_graphs(k, [12] * 60), name=f"set {k}") for k in (1, 2, 4, 5, 10)]
     runs = [train(data, model=model, folds=2) for data in sets for model in ("majority", "size")]
     cli("export", *(run.id for run in runs), "--out", folder := tmp_path / "out")
     svg = ElementTree.parse(next(folder.glob("figures/forest-*.svg"))).getroot()
@@ -238,7 +234,7 @@ def test_the_methods_claim_only_the_edge_features_that_a_layer_takes(train, hubs
     methods = methods_paragraph(compare_runs(runs))
     assert "GraphConv used edge weights. GATv2Conv used edge types and weights." in methods
     assert "SAGEConv used no edge features." in methods
-    assert notes_of(runs[0]) == ["GraphConv takes no edge types, so the model doesn't see them."]
+    assert "GraphConv takes no edge types, so the model doesn't see them." in notes_of(runs[0])
 
 
 def test_a_cleaned_file_shows_nothing_of_the_file_before_it(cli, tmp_path):

@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn import metrics
 
 from mdw import MDWError, list_runs, load_dataset
-from mdw.comparison.sweep import plan_sweep
+from mdw.experiments.plan import plan_sweep
 from mdw.figures.training import folds_caption, learning_curves, looks
 from mdw.inspection.traces import predictions_at
 from mdw.store.listing import run_table
@@ -13,7 +13,6 @@ from mdw.store.mistakes import predictions, tally
 from mdw.store.scores import bootstrap_error, score_sentence, score_so_far, target_table
 from mdw.tasks.metrics import METRICS
 from tests.samples import with_numbers, with_yes_no
-from tests.support import create_run
 
 
 def test_the_error_of_a_mean_matches_the_textbook_also_past_the_cap_on_resamples():
@@ -70,13 +69,13 @@ def test_an_overlay_claims_the_same_test_items_only_where_they_are(train, hubs):
 
 
 def test_a_waiting_chart_runs_from_0_to_100_percent(hubs):
-    _, settings = plan_sweep(hubs, ["gin"], 2).wanted[0]
-    assert learning_curves([create_run(hubs, settings)], "score").layout.yaxis.range == (0, 1)
+    (spec,) = plan_sweep(hubs, ["gin"], 2).specs
+    assert learning_curves([spec.create()], "score").layout.yaxis.range == (0, 1)
 
 
 def test_a_sweep_varies_any_number_and_trains_a_model_that_ignores_it_once(hubs):
     plan = plan_sweep(hubs, ["gin", "wl"], 3, "degree-power=1,0")
-    found = [(each.model, each.power, each.layers) for _, each in plan.wanted]
+    found = [(each.model, each.power, each.layers) for _, each, *_ in plan.specs]
     assert found == [("gin", 0, 3), ("wl", 0, 3), ("gin", 1, 3)]
 
 

@@ -39,7 +39,8 @@ def test_students_see_own_data_and_its_runs_only_once_shared(sent, room, train, 
     link = {"dataset": name, "network": name, "run": run.id, "runs": run.id, "pin": run.id}
     for page in PAGES:
         unasked = sent(page)
-        assert "secret" not in unasked and run.id[:6] not in unasked, page
+        assert "secret" not in unasked, page
+        assert run.id[:6] not in unasked, page
         assert "confidential" not in sent(page, **link), page
     room.shared_data = {name: identity(dataset)}
     for page in ("datasets", "train", "inspect", "predict"):
@@ -57,7 +58,8 @@ def test_sharing_an_anonymised_copy_shows_nothing_of_the_original(sent, room, tr
     for page in PAGES:
         for link in (query, query | {"run": run.id, "runs": run.id, "folds-of": run.id}):
             seen = sent(page, **link)
-            assert "secret" not in seen and "Zebrazol" not in seen, page
+            assert "secret" not in seen, page
+            assert "Zebrazol" not in seen, page
 
 
 def test_a_refusal_is_the_same_whether_or_not_the_data_exists(show, room, home):

@@ -5,18 +5,19 @@ import numpy as np
 import pytest
 
 import mdw
-from mdw.comparison.comparison import line_up
+from mdw.experiments.plan import plan_comparison
 from mdw.store.naming import split_words
 from mdw.store.runs import list_runs
 from mdw.tasks.given_splits import with_splits
 from tests.classroom.files import write_molecules
+from tests.engines.twins import random_graphs
 from tests.samples import with_numbers
 from tests.ui.reading import press, words
 
 
 @pytest.fixture
 def trained(scheduler):
-    return lambda *plan, **values: scheduler.wait(scheduler.start(line_up(*plan, **values)))
+    return lambda *plan, **values: scheduler.wait(scheduler.start(plan_comparison(*plan, **values)))
 
 
 def test_the_page_and_the_command_share_their_default_metric_and_their_runs(show, cli, hubs):
@@ -57,10 +58,7 @@ def test_own_folds_leave_no_split_to_contradict_them(show, trained, hubs):
 
 
 def test_five_datasets_lead_with_one_verdict(show, trained, hubs):
-    sets = [
-        mdw.save_dataset(replace(hubs, targets=(np.arange(200) // k % 2).astype("i")), f"set{k}")
-        for k in (1, 2, 4, 5, 10)
-    ]
+    sets = [mdw.save_dataset(random_graphs(k, [12] * 60), f"set{k}") for k in (1, 2, 4, 5, 10)]
     runs = trained(sets, ["size"], folds=2)
     names = ",".join(data.name for data in sets)
     app = show("compare", dataset="set1", datasets=names, models="size", folds=2, margin=90)

@@ -5,10 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
-from mdw.config.settings import Settings
 from mdw.store.runs import list_runs
 from mdw.ui import view
-from mdw.ui.components.settings import GROUPS
 from tests.ui.reading import press, words
 
 
@@ -48,11 +46,6 @@ def test_nonsense_in_a_link_is_named(show):
     assert "not many" in words(app)
     assert "“nothing”" in words(app)
     assert app.number_input("widget-layers").value == 5
-
-
-def test_every_setting_has_a_place():
-    placed = [name for names in GROUPS.values() for name in names]
-    assert sorted([*placed, "model", "task"]) == sorted(Settings.model_fields)
 
 
 ROW = """

@@ -93,12 +93,12 @@ def test_runs_at_the_extremes_of_the_settings_open(show, train, hubs, extreme):
 
 
 def test_a_whole_own_model_has_what_can_be_shown_and_says_what_cannot(show, train, hubs, tmp_path):
-    from mdw.custom.references import resolve
     from tests.custom.test_own_code import WHOLE
+    from tests.support import with_own_code
 
     (tmp_path / "whole.py").write_text(WHOLE)
     name = WHOLE.split("class ")[1].split("(")[0]
-    run = train(hubs, folds=1, **resolve({"model": f"{tmp_path / 'whole.py'}:{name}"}))
+    run = train(hubs, folds=1, **with_own_code({"model": f"{tmp_path / 'whole.py'}:{name}"}))
     app = open_every_tab(show, run, set(TABS) - {"what-if", "mistakes"}, node=0, edits="drop-1")
     assert "can't show its layers" in words(app)
 

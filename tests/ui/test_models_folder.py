@@ -5,10 +5,10 @@ import pytest
 from mdw import MDWError
 from mdw.comparison.comparison import compare_runs
 from mdw.config.settings import make_settings
-from mdw.custom.references import offers, resolve
+from mdw.custom.references import offers
 from mdw.store.naming import short_names
 from mdw.store.runs import list_runs
-from tests.support import ROOT, create_run
+from tests.support import ROOT, create_run, with_own_code
 from tests.ui.reading import press, words
 
 IDEAS = (ROOT / "examples" / "my_ideas.py").read_text("utf-8")
@@ -66,4 +66,4 @@ def test_a_name_that_two_files_have_is_refused(write):
     for name in ("a.py", "b.py"):
         write(name, f"{IDEAS}# {name}")
     with pytest.raises(MDWError, match=r"a\.py:ContrastConv or b\.py:ContrastConv"):
-        resolve({"model": "ContrastConv"})
+        with_own_code({"model": "ContrastConv"})

@@ -34,7 +34,7 @@ def test_what_was_not_run_says_so(show, monkeypatch, section):
 
 def test_a_rerun_stands_beside_the_stored_scores(show, scheduler, mutag):
     trials = experiments.trials(["MUTAG"], ["majority"], [0])
-    (run,) = scheduler.wait(scheduler.start(experiments.plan(trials, {"MUTAG": mutag})))
+    (run,) = scheduler.wait(scheduler.start(experiments.plan_paper(trials, {"MUTAG": mutag})))
     query = {"section": "rerun", "rerun-models": "majority"}
     assert "| MUTAG | Majority | 66.5% | 66.5% | identical" in words(show("paper", **query))
     (run.folder / "fold-9.json").unlink()

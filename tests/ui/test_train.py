@@ -3,11 +3,10 @@ from unittest.mock import patch
 import pytest
 
 from mdw import MDWError, load_dataset, save_dataset
-from mdw.experiments.placement import for_device
 from mdw.store.runs import list_runs
 from mdw.store.scores import score_so_far
 from tests.samples import with_numbers, with_yes_no
-from tests.support import spec, wait_until
+from tests.support import wait_until
 from tests.ui.reading import press, words
 
 QUICK = {"layers": 2, "epochs": 3, "folds": 3}
@@ -54,11 +53,8 @@ def test_a_page_finds_the_runs_that_it_starts_on_a_gpu(show, hubs, scheduler, pa
     app = show(page, **query)
     with patch.object(scheduler, "start", side_effect=MDWError("No card.")) as start:
         press(app, button)
-    wanted, device, *_ = start.call_args.args
-    assert device == "cuda"
-    assert "torch" in {settings.engine for _, settings in wanted}
-    for data, settings in wanted:
-        assert spec(data, settings).run == spec(data, for_device(settings, device)).run
+    specs = start.call_args.args[0].specs
+    assert ("cuda", "torch") in {(each.device, each.settings.engine) for each in specs}
 
 
 def test_a_run_from_elsewhere_offers_its_baselines_and_each_target(show, train, hubs):

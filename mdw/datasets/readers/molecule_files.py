@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from mdw.datasets.graph_data import SMILES
 from mdw.datasets.readers.files import File, lines_of
 from mdw.datasets.readers.table import Table, key
-
-SMILES = re.compile(r"\S+(?:\s+\|[^|]*\|)?")  # with the extension of a CXSMILES
 
 
 def sdf_records(text: str) -> Iterator[tuple[int, str, dict[str, str]]]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from mdw.config.limits import MAX_NODES, MAX_UNPACKED_BYTES
 from mdw.datasets.assembly import Targets, assemble, assemble_network, integer_labels
-from mdw.datasets.dataset import Dataset, Rejected
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import Rejected
 from mdw.datasets.options import NONE, ChoiceNeeded, Reading
 from mdw.datasets.readers.building.cells import trimmed
 from mdw.datasets.readers.building.folds import can_be_used, fold_roles, side_by_side

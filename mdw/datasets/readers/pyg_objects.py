@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from mdw.datasets.assembly import Coded, Targets, assemble, assemble_network, integer_labels
-from mdw.datasets.dataset import Dataset, Rejected
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import Rejected
 from mdw.datasets.options import NONE, Reading
 from mdw.datasets.readers.building.edges import filled_weights, unusable_weight
 from mdw.datasets.readers.building.folds import MASKS, can_be_used, fold_roles, side_by_side

@@ -6,7 +6,8 @@ from textwrap import shorten
 import numpy as np
 
 from mdw.datasets.assembly import noting_constants
-from mdw.datasets.dataset import Dataset, InputRow, Rejected, varies
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import InputRow, Rejected, varies
 from mdw.datasets.options import NONE, ChoiceNeeded, Columns, Reading
 from mdw.datasets.recipe import Recipe
 from mdw.errors import MDWError

@@ -12,7 +12,7 @@ from unicodedata import normalize
 import numpy as np
 
 from mdw.config.limits import MAX_TABLE_BYTES
-from mdw.datasets.dataset import Rejected
+from mdw.datasets.graph_data import Rejected
 from mdw.datasets.options import Reading
 from mdw.datasets.readers.building.cells import build_table, split_rows, trimmed
 from mdw.datasets.readers.files import File, check_size, parsed_as, zip_files

@@ -5,8 +5,9 @@ from pydantic import TypeAdapter
 from safetensors import SafetensorError
 
 from mdw.config.limits import MAX_NODES
-from mdw.datasets.dataset import PER_NODE, Dataset, InputRow, Rejected
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.edges import edge_keys
+from mdw.datasets.graph_data import PER_NODE, InputRow, Rejected
 from mdw.datasets.options import Reading
 from mdw.datasets.readers.files import File
 from mdw.datasets.readers.report import Report

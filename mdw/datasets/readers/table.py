@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from mdw.config.limits import MAX_CELLS
-from mdw.datasets.dataset import Rejected
+from mdw.datasets.graph_data import Rejected
 from mdw.datasets.options import NONE, Names
 from mdw.datasets.recipe import Dialect
 from mdw.errors import MDWError

@@ -9,7 +9,8 @@ import numpy as np
 from mdw.config.limits import MAX_NODES
 from mdw.datasets.assembly import Coded, Targets, assemble
 from mdw.datasets.catalogue import describe
-from mdw.datasets.dataset import Dataset, Rejected
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import Rejected
 from mdw.datasets.options import NONE, Reading
 from mdw.datasets.readers.files import File, check_size
 from mdw.datasets.readers.report import Report

@@ -43,7 +43,7 @@ class Recording(NamedTuple):
 def settings_for(dataset: Dataset, layers: int, power: float, fusion: bool) -> Settings:
     """The seed is the same for everybody, so that a class shares each recording."""
     knobs = {"layers": layers, "degree_power": power, "similarity": "auto" if fusion else "none"}
-    return resolve(dataset, folds=1, epochs=EPOCHS, engine="compiled", **knobs).settings
+    return resolve(dataset, "mdw-gcn", folds=1, epochs=EPOCHS, engine="compiled", **knobs).settings
 
 
 def thinned(graphs: np.ndarray, strata: np.ndarray, share: float) -> np.ndarray:

@@ -10,8 +10,8 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mdw.api.datasets import save_dataset
-from mdw.audit.facts import folds_sentence
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.display import folds_sentence
 from mdw.datasets.loading import MAX_NAME
 from mdw.datasets.options import ChoiceNeeded, Columns, Reading
 from mdw.datasets.readers.files import in_memory

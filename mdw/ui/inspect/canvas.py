@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from mdw.datasets.dataset import is_code
+from mdw.datasets.graph_data import is_code
 from mdw.figures.computation import computation, drawn_nodes, scene_drawing
 from mdw.figures.paint import by_class, by_type, by_value
 from mdw.figures.scripts import INSPECTOR, script, styles

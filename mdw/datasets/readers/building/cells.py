@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from mdw.datasets.dataset import Rejected
+from mdw.datasets.graph_data import Rejected
 from mdw.datasets.readers.files import lines_of
 from mdw.datasets.readers.table import Row, Table
 from mdw.datasets.recipe import Dialect

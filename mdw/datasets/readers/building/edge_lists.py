@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mdw.datasets.assembly import Targets, assemble, assemble_network, code_groups
-from mdw.datasets.dataset import Dataset, InputRow, Rejected
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import InputRow, Rejected
 from mdw.datasets.options import ChoiceNeeded
 from mdw.datasets.readers.building.edges import read_edges
 from mdw.datasets.readers.building.folds import column_folds

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mdw.datasets.assembly import Coded, code_labels
-from mdw.datasets.dataset import Rejected
+from mdw.datasets.graph_data import Rejected
 from mdw.datasets.options import NONE, ChoiceNeeded
 from mdw.datasets.readers.building.nodes import Nodes, in_graph
 from mdw.datasets.readers.building.parts import Part, one_spelling

@@ -9,7 +9,8 @@ from rdkit import Chem, rdBase
 from mdw.config.limits import MAX_MOLECULES
 from mdw.datasets import chemistry
 from mdw.datasets.assembly import Targets, code_groups, code_labels
-from mdw.datasets.dataset import Dataset, InputRow, Rejected
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import InputRow, Rejected
 from mdw.datasets.molecule_graphs import Molecules, from_block, from_smiles, molecule
 from mdw.datasets.readers.building.folds import column_folds
 from mdw.datasets.readers.building.parts import Part

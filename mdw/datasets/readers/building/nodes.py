@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdw.datasets.dataset import Rejected
+from mdw.datasets.graph_data import Rejected
 from mdw.datasets.readers.building.parts import Part
 from mdw.datasets.readers.report import Report
 from mdw.datasets.readers.table import key

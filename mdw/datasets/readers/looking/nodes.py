@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdw.datasets.assembly import Targets, code_labels
-from mdw.datasets.dataset import varies
+from mdw.datasets.graph_data import varies
 from mdw.datasets.options import ChoiceNeeded
 from mdw.datasets.readers.building.edges import ENDS
 from mdw.datasets.readers.building.nodes import TARGET_AGAIN

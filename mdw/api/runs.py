@@ -4,7 +4,7 @@
 from mdw.store import runs
 from mdw.store.identity import format_2_identity, identity
 from mdw.store.listing import all_metrics, optimistic_sentence, run_table
-from mdw.store.mistakes import answers, item_names, judged, only_first, predictions
+from mdw.store.mistakes import item_names, only_first, predictions
 from mdw.store.naming import (
     changed_settings,
     code_origins,

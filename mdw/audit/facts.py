@@ -85,10 +85,10 @@ def spread(values: np.ndarray) -> dict[str, float]:
 
 def column_facts(target: Target) -> list[dict[str, Any]]:
     """One entry for each column of numbers or of yes/no."""
-    if target.exclusive or not target.dataset.has_targets:
+    if not target.dataset.has_targets:
         return []
     found = []
-    for name, column in zip(target.names, target.values.T):
+    for name, column in zip(target.questions, target.values.T):
         known = column[~np.isnan(column)]
         answers = {"yes": int((known == 1).sum()), "no": int((known == 0).sum())}
         about = spread(known) if target.numeric else answers

@@ -106,6 +106,6 @@ def node_columns(seen: "GraphInspection", task: str) -> dict[str, Any]:
         if task == "node":
             columns[f"Predicted{name}"] = [target.say(row, column) for row in seen.predictions]
         elif task == "graph":
-            shown = parts[:, seen.outputs.argmax() if target.exclusive else column]
+            shown = parts[:, target.leading(seen.outputs, column)[0]]
             columns[f"Part of{name or ' the winning logit'}"] = [f"{c:+.3f}" for c in shown]
     return columns

@@ -104,7 +104,7 @@ def amounts(dataset: Dataset, settings: Settings, compiled: bool) -> Prices:
 def classical_seconds(dataset: Dataset, settings: Settings) -> float:
     """Classes take one fit. Numbers and yes/no answers take one for each column."""
     target, graphs = target_of(dataset, settings.task), len(dataset)
-    fits = 1 if target.exclusive else target.width
+    fits = len(target.questions) or 1
     if settings.model == "wl":  # its SVMs converge far more slowly on numbers
         per_pair = 1e-6 if target.numeric else 1e-7
         return fits * settings.layers * (0.015 + per_pair * graphs**2)

@@ -18,7 +18,6 @@ from mdw.figures.style import GREY, colour_of
 from mdw.inspection.results import Timeline, shared
 from mdw.inspection.selection import Selection
 from mdw.store.naming import short_names
-from mdw.tasks.metrics import plain_number
 
 # What can colour the layers: its name on a button, and in a legend.
 PAINTS = {
@@ -145,16 +144,13 @@ def bars(scene: Selection, seen: Inspection) -> list[dict[str, Any]]:
     )
     if made is None or outputs is None:
         return []
-    shown = [scene.column]
-    if target.exclusive:
-        shown = sorted(np.argsort(-made)[:MAX_BARS].tolist())
     return [
         {
             "name": target.names[c],
-            "text": plain_number(made[c]) if target.numeric else f"{made[c]:.0%}",
+            "text": target.write(made[c]),
             "share": None if target.numeric else round(float(made[c]), 4),
             "colour": colour_of(c),
             "output": f"{target.output_name} {outputs[c]:.4g}",
         }
-        for c in shown
+        for c in sorted(target.leading(outputs, scene.column)[:MAX_BARS])
     ]

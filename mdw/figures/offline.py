@@ -12,7 +12,6 @@ from mdw.figures.paint import by_contrast, by_prediction, by_type
 from mdw.figures.scripts import INSPECTOR, asset, script, styles, vis_library
 from mdw.inspection.results import Timeline
 from mdw.store.naming import describe
-from mdw.tasks.contrast import explaining
 
 
 def page(title: str, js: str, data: Any) -> str:
@@ -58,7 +57,7 @@ def notebook_view(seen: Inspection) -> str:
     if seen.graph.is_network and seen.target.values is seen.graph.targets:  # not links
         paint = by_prediction(seen.target, seen.predictions)
     elif not seen.graph.is_network and len(seen.states):
-        paint = by_contrast(seen.contributions, explaining(seen.target, seen.outputs))
+        paint = by_contrast(seen.contributions, seen.target.explaining(seen.outputs))
     data = draw(seen.graph, paint).data | {"height": 330}
     inner = escape(page(repr(seen), script("graph", entry="renderGraph"), data))
     frame = f'<iframe srcdoc="{inner}" style="width: 100%; height: 400px; border: 0"></iframe>'

@@ -7,8 +7,7 @@ from plotly.colors import make_colorscale, sample_colorscale, sequential
 
 from mdw.datasets.dataset import Dataset
 from mdw.figures.style import GREY, PALETTE, colour_of
-from mdw.tasks.contrast import Contrast
-from mdw.tasks.targets import Target, target_of
+from mdw.tasks.targets import Contrast, Target, target_of
 
 SMALLEST, LARGEST = 18, 30
 SEQUENTIAL = tuple(sequential.Viridis)
@@ -103,14 +102,14 @@ def by_prediction(target: Target, predictions: np.ndarray | None = None, column:
     if target.exclusive:
         return by_class(network, None if predictions is None else predictions.argmax(axis=1))
     truth = target.values[:, column]
-    low, high = (np.nanmin(truth), np.nanmax(truth)) if target.numeric else (0, 1)
-    true = by_value(target.names[column], truth, float(low), float(high))
+    low, high = target.span(column)
+    true = by_value(target.names[column], truth, low, high)
     rings = np.where(np.isnan(truth), GREY, true.colours).tolist()
     tips = [target.say_truth(node, column) or "no value" for node in range(len(truth))]
     sizes = np.full(len(truth), 22)
     if predictions is None:
         return Paint(rings, sizes, tips, true.legend)
     title = f"{target.names[column]}. Ring: truth. Fill: prediction"
-    paint = by_value(title, predictions[:, column], float(low), float(high))
+    paint = by_value(title, predictions[:, column], low, high)
     tips = [f"{tip}, predicted {target.say(row, column)}" for tip, row in zip(tips, predictions)]
     return Paint(paint.colours, sizes, tips, paint.legend, rings)

@@ -9,8 +9,7 @@ from mdw.config.settings import Settings
 from mdw.figures.drawing import Drawing
 from mdw.figures.frames import numbers, value_scale
 from mdw.figures.style import GREY, PALETTE, colour_of
-from mdw.tasks.groups import groups_of
-from mdw.tasks.metrics import METRICS, plain_number
+from mdw.tasks.metrics import METRICS
 from mdw.tasks.targets import Target, target_of
 from mdw.teaching.playground.sample import Recording, Sample
 from mdw.words import counted
@@ -58,24 +57,21 @@ def bars(target: Target, example: int, outputs: np.ndarray) -> list[dict[str, An
 def bar(target: Target, example: int, column: int, outputs: np.ndarray) -> dict[str, Any]:
     truth, name = target.values[example], target.names[column]
     values = target.decode(outputs)[:, column]
-    low, high, said = 0, 1, [f"{value:.0%}" for value in values]
+    (low, high), said = target.span(column), [target.write(value) for value in values]
     # A confident probability stands still while its logit goes on moving.
     asides = [f"{target.output_name} {output:+z.1f}" for output in outputs[:, column]]
-    if target.numeric:
-        low, high = np.nanmin(target.values[:, column]), np.nanmax(target.values[:, column])
-        said, asides = [plain_number(value) for value in values], []
     if target.exclusive:
         note, colour = "true" if column == truth else "", colour_of(column)
     else:
         note, colour = f"true: {target.say_truth(example, column)}", colour_of(0)
     shares = short(np.clip((values - low) / (high - low or 1), 0, 1))
-    moving = {"said": said, "asides": asides, "shares": shares}
+    moving = {"said": said, "asides": [] if target.numeric else asides, "shares": shares}
     return {"name": name, "note": note, "colour": colour} | moving
 
 
 def embedding(target: Target, points: np.ndarray, example: int) -> dict[str, Any]:
     """A byte for each coordinate is as fine as the chart, and a fifth of the text."""
-    groups, names = groups_of(target)
+    groups, names = target.groups()
     low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
     shares = 0.5 + (points - (low + high) / 2) / np.where(high > low, high - low, 1)
     swatches = [[name, colour_of(group)] for group, name in enumerate(names)][: len(PALETTE) // 2]
@@ -87,7 +83,7 @@ def embedding(target: Target, points: np.ndarray, example: int) -> dict[str, Any
         "bytes": b64encode((255 * shares).round().astype(np.uint8).tobytes()).decode(),
         "colours": [GREY if group < 0 else colour_of(group) for group in groups.tolist()],
         "example": example,
-        "legend": {"title": "" if target.exclusive else target.names[0], "swatches": swatches},
+        "legend": {"title": target.subject(), "swatches": swatches},
     }
 
 

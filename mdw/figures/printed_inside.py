@@ -17,7 +17,6 @@ from mdw.figures.paint import DIVERGING, SEQUENTIAL, by_value
 from mdw.figures.printed import COLUMN_INCHES, Plot
 from mdw.inspection.results import SHOWN, Highlights, Timeline
 from mdw.inspection.selection import Selection
-from mdw.tasks.contrast import towards
 
 MARGIN = 36
 TITLE_LETTERS = 46  # in a line
@@ -117,7 +116,7 @@ def fusion_map(axes: Axes, timeline: Timeline) -> None:
 
 def motifs(axes: Axes, highlights: Highlights, layer: int) -> None:
     timeline, found = highlights.timeline, highlights.motifs[layer]
-    scene, contrast = timeline.selection, towards(timeline.run.target, 0)
+    scene, contrast = timeline.selection, timeline.run.target.towards()
     axes.set_axis_off()
     set_title(
         axes,

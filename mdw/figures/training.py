@@ -18,7 +18,7 @@ from mdw.figures.style import (
     shade,
 )
 from mdw.store.listing import curve
-from mdw.store.mistakes import answers, item_names, tally
+from mdw.store.mistakes import item_names, tally
 from mdw.store.naming import short_names
 from mdw.store.run import Run
 from mdw.store.scores import same_folds
@@ -154,11 +154,11 @@ def folds_caption(runs: list[Run]) -> str:
 def against_truth(run: Run, table: pd.DataFrame, column: int, name: str) -> go.Figure:
     """Whichever suits the target, from a table of `mistakes.predictions`."""
     target = run.target
-    about = name if target.exclusive else f"{name} on {target.names[column]}"
+    about = " on ".join(filter(None, [name, target.subject(column)]))
     if target.numeric:
         return predicted_against_true(run, table, f"Predicted against true: {about}")
-    counts = tally(table, len(answers(run)))
-    return confusion_matrix(counts, answers(run), f"Confusion matrix: {about}")
+    counts = tally(table, len(target.answer_names))
+    return confusion_matrix(counts, target.answer_names, f"Confusion matrix: {about}")
 
 
 def predicted_against_true(run: Run, table: pd.DataFrame, title: str) -> go.Figure:

@@ -5,7 +5,6 @@ from mdw.inspection.results import Highlights
 from mdw.inspection.scene import scenes_of
 from mdw.inspection.selection import usual_items
 from mdw.store.run import Run
-from mdw.tasks.contrast import towards
 
 MOTIF_LAYERS = (1, 2)  # larger neighbourhoods can't be read in print
 
@@ -15,5 +14,5 @@ def highlights_of(run: Run) -> Highlights:
     first = min(int(run.split(fold).test[0]) for fold in run.finished())
     [scene] = scenes_of(run, usual_items(run) if run.dataset.is_network else [first])
     layers = MOTIF_LAYERS[: scene.depth] if scene.task == "graph" else ()
-    motifs = {layer: pushing(run, layer, towards(scene.target, 0)) for layer in layers}
+    motifs = {layer: pushing(run, layer, scene.target.towards()) for layer in layers}
     return Highlights(scene.timeline(), motifs, scene.model.encoding)

@@ -17,8 +17,8 @@ from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.inspection.results import SHOWN, Motif, Motifs
 from mdw.store.models import fold_network
 from mdw.store.run import Run
-from mdw.tasks.contrast import Contrast
 from mdw.tasks.encoding import Encoding
+from mdw.tasks.targets import Contrast
 
 MAX_GRAPHS = 5000
 

@@ -8,7 +8,6 @@ from torch_geometric.nn import global_add_pool
 from mdw.inspection.traces import inspect_network
 from mdw.store.models import fold_network
 from mdw.store.run import Run
-from mdw.tasks.groups import groups_of
 from mdw.tasks.splits import TEST
 
 MAX_POINTS = 1500
@@ -21,8 +20,8 @@ def folds_of_depth(run: Run, depth: int | None) -> list[int]:
 
 
 def fusion_by_class(run: Run, column: int = 0, depth: int | None = None) -> pd.DataFrame:
-    """Percentiles of the held-out nodes' coefficients, for each of `groups_of` and each layer."""
-    groups, _ = groups_of(run.target, column)
+    """Percentiles of the held-out nodes' coefficients, by group of the target and by layer."""
+    groups, _ = run.target.groups(column)
     coefficients, classes = [], []
     for fold in folds_of_depth(run, depth):
         test = run.split(fold).test

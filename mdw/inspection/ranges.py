@@ -50,15 +50,11 @@ def quantities(run: Run, fold: int, graphs: int, column: int) -> Iterator[tuple[
         yield "state", np.linalg.norm(seen.states, axis=2)
         return
 
-    def reach(parts: np.ndarray) -> np.ndarray:
-        """How far a contribution moves one output, or one class against another."""
-        return np.ptp(parts, axis=-1) if run.target.exclusive else np.abs(parts[..., column])
-
     model = fold_network(run, fold)
     sample = np.random.RandomState(0).permutation(run.split(fold).test)[:graphs]
     for _, trace in model.passes(run.dataset, sample):
         stack, parts = trace.stack, model.contributions(trace)
         yield from {"fusion": stack.fusion, "degree": stack.degree_weights}.items()
         yield "state", torch.stack(stack.states).norm(dim=2)
-        yield "contribution", reach(parts[-model.network.layers_read :])
-        yield "readout", reach(parts.sum(axis=0))
+        yield "contribution", run.target.influence(parts[-model.network.layers_read :], column)
+        yield "readout", run.target.influence(parts.sum(axis=0), column)

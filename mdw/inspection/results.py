@@ -10,8 +10,8 @@ from mdw.engines.inspection import Inspection
 from mdw.inspection.edits import among
 from mdw.inspection.selection import Selection
 from mdw.store.run import Run
-from mdw.tasks.contrast import Contrast
 from mdw.tasks.encoding import Encoding
+from mdw.tasks.targets import Contrast
 
 SHOWN = 3  # motifs in a row
 Ranges = dict[str, tuple[float, float]]  # the low and high of each quantity

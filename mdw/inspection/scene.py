@@ -17,7 +17,7 @@ from mdw.inspection.selection import Selection
 from mdw.inspection.traces import degree_weights, inspect_network, weighted_degrees
 from mdw.store.models import fold_network
 from mdw.store.run import Run
-from mdw.tasks.contrast import Contrast, explaining
+from mdw.tasks.targets import Contrast
 
 
 class Scene(Selection):
@@ -89,7 +89,7 @@ class Scene(Selection):
         """From the chosen epoch, so that it stays the same while the epoch slider moves."""
         outputs = self.at(None).outputs
         assert outputs is not None
-        return explaining(self.target, outputs, self.column)
+        return self.target.explaining(outputs, self.column)
 
     @property
     def weights(self) -> np.ndarray | None:

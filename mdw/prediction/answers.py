@@ -25,9 +25,8 @@ def answer(target: Target, by_fold: np.ndarray) -> Row:
         return NO_ANSWER | said | {"spread": spread[best]}
     if target.numeric and target.width == 1:
         return NO_ANSWER | {"value": mean[0], "spread": spread[0]}
-    key = "value" if target.numeric else "probabilities"
     return NO_ANSWER | {
-        key: dict(zip(target.names, mean)),
+        target.prediction_key: dict(zip(target.names, mean)),
         "spread": dict(zip(target.names, spread)),
     }
 
@@ -44,11 +43,11 @@ def score_columns(target: Target) -> list[str]:
     """The table's name for each of the model's outputs."""
     if target.numeric and target.width == 1:
         return ["value"]
-    return [f"{'value' if target.numeric else 'p'}({name})" for name in target.names]
+    return [f"{target.prediction_symbol}({name})" for name in target.names]
 
 
 def spread_columns(target: Target) -> list[str]:
-    if target.exclusive or (target.numeric and target.width == 1):
+    if target.exclusive or score_columns(target) == ["value"]:
         return ["spread"]
     return [f"spread({name})" for name in target.names]
 
@@ -70,7 +69,7 @@ class Answers:
 
     def own_table(self) -> pd.DataFrame:
         """What the item is, its scores, their spread, and the flag."""
-        rows, key = self.rows, "value" if self.target.numeric else "probabilities"
+        rows, key = self.rows, self.target.prediction_key
         said = ["class", "label"] if self.target.exclusive else []
         titles = {"class": predicted_column(self.target)}
         parts = [

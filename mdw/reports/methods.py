@@ -76,20 +76,10 @@ def edge_sentences(runs: list[Run]) -> list[str]:
     return [f"{in_a_row(labels)} used {words}." for words, labels in users.items()]
 
 
-def target_words(run: Run) -> str:
-    target = run.target
-    if run.settings.task == "link":
-        return counted(len(run.dataset.edges), "edge")
-    if target.exclusive:
-        return counted(target.width, "class")
-    kind = counted(target.width, "numeric target" if target.numeric else "yes/no target")
-    return f"{kind} ({', '.join(target.names)})"
-
-
 def data_sentences(ground: Ground, runs: list[Run]) -> list[str]:
     data, target = runs[0].dataset, runs[0].target
     credit = f" ({data.origin.credit.rstrip('.')})" if data.origin.credit else ""
-    sizes = counted(len(data), "graph"), counted(data.node_count, "node"), target_words(runs[0])
+    sizes = counted(len(data), "graph"), counted(data.node_count, "node"), target.description
     sentences = [
         f"We used {ground.name}{credit}: {in_a_row(sizes)}, SHA-256 of the content "
         f"{data.fingerprint}."
@@ -100,7 +90,7 @@ def data_sentences(ground: Ground, runs: list[Run]) -> list[str]:
         )
     if target.numeric:
         sentences.append("Targets were standardised on the training part, and scored unscaled.")
-    if target.width > 1 and not target.exclusive:
+    if len(target.questions) > 1:
         sentences.append("Blanks were left out, and a score is the mean over the targets.")
     sentences += [*feature_sentences(runs), *edge_sentences(runs), protocol_sentence(ground, runs)]
     if any(np.isnan(run.scores_in(ground.metric.name)).any() for run in runs):

@@ -17,30 +17,11 @@ ByFold = Mapping[int, np.ndarray]
 COLUMNS = ["item", "fold", "truth", "predicted", "error"]
 
 
-def answers(run: Run) -> list[str]:
-    """The names of the positions in `truth` and `predicted`, unless those are numbers."""
-    return run.target.names if run.target.exclusive else ["no", "yes"]
-
-
 def item_names(dataset: Dataset, items: Iterable[int]) -> list[str]:
     kind, names = (
         ("node", dataset.names.nodes) if dataset.is_network else ("graph", dataset.names.graphs)
     )
     return [(names[item] if names else "") or f"{kind} {item}" for item in items]
-
-
-def judged(target: Target, items: np.ndarray, made: np.ndarray, column: int) -> pd.DataFrame:
-    """The error is the distance from the true number, or the chance given to wrong answers."""
-    truth = target.truth(items)
-    if target.exclusive:
-        predicted, error = made.argmax(axis=1), 1 - made[np.arange(len(items)), truth]
-    else:
-        known = ~np.isnan(truth[:, column])
-        items, truth, predicted = items[known], truth[known, column], made[known, column]
-        error = np.abs(predicted - truth)
-        if not target.numeric:
-            truth, predicted = truth.astype(int), (predicted > 0.5).astype(int)
-    return pd.DataFrame({"item": items, "truth": truth, "predicted": predicted, "error": error})
 
 
 def predictions(run: Run, column: int = 0, by_fold: ByFold | None = None) -> pd.DataFrame:
@@ -49,7 +30,7 @@ def predictions(run: Run, column: int = 0, by_fold: ByFold | None = None) -> pd.
         by_fold = {fold: run.result(fold).predictions for fold in run.finished()}
     target = run.target
     tables = [
-        judged(target, run.split(fold).test, made, column).assign(fold=fold)
+        target.judge(run.split(fold).test, made, column).assign(fold=fold)
         for fold, made in by_fold.items()
     ]
     if not tables:

@@ -6,13 +6,15 @@ the target's units; `decode` turns them into *predictions*, which are probabilit
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 from pydantic import BaseModel
 
 from mdw.datasets.dataset import Dataset
 from mdw.tasks.metrics import CLASS_METRICS, NUMBER_METRICS, Metric, plain_number
+from mdw.words import counted
 
 Loss = Literal["cross_entropy", "squared_error", "binary_cross_entropy"]
 
@@ -37,13 +39,29 @@ class Scaling(BaseModel):
         return (values - np.array(self.mean)) / np.array(self.sd)
 
 
+class Contrast(NamedTuple):
+    """The one number that explains a prediction, `outputs @ weights`, and what its ends mean."""
+
+    weights: np.ndarray  # [outputs]
+    low: str
+    high: str
+
+
 class Target(ABC):
+    """What is written here holds for columns that each answer a question of their own.
+
+    `column` chooses among them. `Classes`, whose outputs answer one question together, ignores it.
+    """
+
     loss: Loss  # each engine has a gradient for it
     metric_names: tuple[str, ...]
     trivial_model: str  # the baseline that has learned nothing
     trivial_name: str
     epochs = 100  # of the graph task, by default. Numbers and yes/no columns are slow to fit
     output_name = "logit"
+    loss_metric = "log_loss"  # the metric that is nearest to the loss
+    prediction_key, prediction_symbol = "probabilities", "p"  # in JSON, and in a table's header
+    adding_up = "the bars add up to the logit"  # of a chart of contributions
     exclusive = False  # whether exactly one of the outputs is right, as with classes
     numeric = False  # whether predictions are quantities, not probabilities
 
@@ -96,6 +114,56 @@ class Target(ABC):
         truth = self.truth(items)
         return metric.compute(truth, np.tile(self.trivial(items), (len(truth), 1)))
 
+    def as_columns(self, items: np.ndarray) -> np.ndarray:
+        """The perfect predictions for these items: [items, width], NaN where blank."""
+        return self.truth(items)
+
+    def subject(self, column: int = 0) -> str:
+        """The question that is being looked at, if it has a name."""
+        return self.names[column]
+
+    def leading(self, outputs: np.ndarray, column: int = 0) -> list[int]:
+        """The outputs worth showing for one prediction, the one that decides it first."""
+        return [column]
+
+    def span(self, column: int = 0) -> tuple[float, float]:
+        """The ends of a scale for predictions."""
+        return 0.0, 1.0
+
+    def write(self, prediction: float) -> str:
+        return f"{prediction:.0%}"
+
+    def influence(self, parts: np.ndarray, column: int = 0) -> np.ndarray:
+        """How far each contribution [..., width] moves the answer, whichever way."""
+        return np.abs(parts[..., column])
+
+    @property
+    def answer_names(self) -> list[str]:
+        """What the whole numbers that `judge` and `groups` give stand for."""
+        return ["no", "yes"]
+
+    def groups(self, column: int = 0) -> tuple[np.ndarray, list[str]]:
+        """Each item's group, or -1 if it has no value, and the groups' names."""
+        return np.nan_to_num(self.values[:, column], nan=-1).astype(int), self.answer_names
+
+    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
+        """Truth beside prediction for the items that have a value, and how far apart they are."""
+        truth, predicted = self.truth(items)[:, column], made[:, column]
+        table = {"item": items, "truth": truth, "predicted": predicted}
+        return pd.DataFrame(table | {"error": np.abs(predicted - truth)})[~np.isnan(truth)]
+
+    def towards(self, column: int = 0) -> Contrast:
+        return Contrast(np.eye(1, self.width, column)[0], "no", f"yes: {self.names[column]}")
+
+    def explaining(self, outputs: np.ndarray, column: int = 0) -> Contrast:
+        """The contrast for one prediction."""
+        return self.towards(column)
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """For a report, such as "2 classes"."""
+
     @property
     @abstractmethod
     def strata(self) -> np.ndarray:
@@ -124,6 +192,7 @@ class Classes(Target):
     loss = "cross_entropy"
     metric_names: tuple[str, ...] = tuple(metric.name for metric in CLASS_METRICS)
     trivial_model, trivial_name = "majority", "majority class"
+    adding_up = "the bars add up to the logit, and the higher logit wins"
     exclusive = True
     epochs = 50
 
@@ -134,6 +203,14 @@ class Classes(Target):
     @property
     def questions(self) -> list[str]:
         return []
+
+    @property
+    def description(self) -> str:
+        return counted(self.width, "class")
+
+    @property
+    def answer_names(self) -> list[str]:
+        return self.names
 
     @property
     def uneven(self) -> bool:
@@ -175,6 +252,43 @@ class Classes(Target):
     def say_truth(self, item: int, column: int = 0) -> str | None:
         return self.names[self.values[item]] if self.known[item] else None
 
+    def as_columns(self, items: np.ndarray) -> np.ndarray:
+        return (self.values[items, None] == np.arange(self.width)).astype(float)
+
+    def subject(self, column: int = 0) -> str:
+        return ""
+
+    def leading(self, outputs: np.ndarray, column: int = 0) -> list[int]:
+        return np.argsort(-outputs, kind="stable").tolist()
+
+    def influence(self, parts: np.ndarray, column: int = 0) -> np.ndarray:
+        return np.ptp(parts, axis=-1)  # only a difference of rival logits means anything
+
+    def groups(self, column: int = 0) -> tuple[np.ndarray, list[str]]:
+        return self.values, self.names
+
+    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
+        truth = self.truth(items)
+        table = {"item": items, "truth": truth, "predicted": made.argmax(axis=1)}
+        return pd.DataFrame(table | {"error": 1 - made[np.arange(len(items)), truth]})
+
+    def towards(self, column: int = 0) -> Contrast:
+        """A class against the mean of the others. Of two classes, the second is always high."""
+        if self.width == 2:
+            return Contrast(np.array([-1.0, 1.0]), *self.names)
+        own = np.eye(1, self.width, column)[0]
+        others = (1 - own) / max(self.width - 1, 1)
+        return Contrast(own - others, "other classes", self.names[column])
+
+    def explaining(self, outputs: np.ndarray, column: int = 0) -> Contrast:
+        """With three classes or more, the winner's lead over the runner-up."""
+        if self.width <= 2:
+            return self.towards(column)
+        first, second = self.leading(outputs)[:2]
+        weights = np.zeros(self.width)
+        weights[[first, second]] = 1, -1
+        return Contrast(weights, self.names[second], self.names[first])
+
 
 class Numbers(Target):
     """One or more quantities for each item. They are standardised for training."""
@@ -182,8 +296,14 @@ class Numbers(Target):
     loss = "squared_error"
     metric_names = tuple(metric.name for metric in NUMBER_METRICS)
     trivial_model, trivial_name = "mean", "the mean"
-    output_name = "value"
+    output_name = prediction_key = prediction_symbol = "value"
+    loss_metric = "rmse"
+    adding_up = "the bars add up to the value, in the target's units"
     numeric = True
+
+    @property
+    def description(self) -> str:
+        return f"{counted(self.width, 'numeric target')} ({', '.join(self.names)})"
 
     @property
     def strata(self) -> np.ndarray:
@@ -209,6 +329,21 @@ class Numbers(Target):
         value = self.values[item, column]
         return None if np.isnan(value) else plain_number(value)
 
+    def write(self, prediction: float) -> str:
+        return plain_number(prediction)
+
+    def span(self, column: int = 0) -> tuple[float, float]:
+        return float(np.nanmin(self.values[:, column])), float(np.nanmax(self.values[:, column]))
+
+    def groups(self, column: int = 0) -> tuple[np.ndarray, list[str]]:
+        values = self.values[:, column]
+        thirds = np.searchsorted(np.nanquantile(values, [1 / 3, 2 / 3]), values)
+        names = ["lowest third", "middle third", "highest third"]
+        return np.where(np.isnan(values), -1, thirds), names
+
+    def towards(self, column: int = 0) -> Contrast:
+        return super().towards(column)._replace(low="lower values", high="higher values")
+
 
 class YesNo(Target):
     """Several questions about each item, each answered 1, 0 or not at all."""
@@ -220,6 +355,10 @@ class YesNo(Target):
     @property
     def usual_metric(self) -> str:
         return "roc_auc"
+
+    @property
+    def description(self) -> str:
+        return f"{counted(self.width, 'yes/no target')} ({', '.join(self.names)})"
 
     @property
     def strata(self) -> np.ndarray:
@@ -241,6 +380,12 @@ class YesNo(Target):
     def say_truth(self, item: int, column: int = 0) -> str | None:
         return {0: "no", 1: "yes"}.get(self.values[item, column])
 
+    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
+        table = super().judge(items, made, column)
+        return table.assign(predicted=table.predicted > 0.5).astype(
+            {"truth": int, "predicted": int}
+        )
+
 
 class Links(YesNo):
     """Is this pair joined? The items are edges, each scored beside one pair that is not."""
@@ -255,6 +400,10 @@ class Links(YesNo):
     @property
     def names(self) -> list[str]:
         return ["link"]
+
+    @property
+    def description(self) -> str:
+        return counted(len(self.values), "edge")
 
     def truth(self, items: np.ndarray) -> np.ndarray:
         return np.repeat([[1.0], [0.0]], len(items), axis=0)

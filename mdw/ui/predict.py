@@ -17,7 +17,6 @@ from mdw.prediction.answers import Answers, predicted_column, score_columns, spr
 from mdw.prediction.model_file import model_bytes, read_model, why_no_file
 from mdw.prediction.new_graphs import answers_for
 from mdw.prediction.predictor import Predictor
-from mdw.tasks.contrast import explaining
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
 from mdw.ui.components.export_buttons import csv_button
@@ -185,9 +184,8 @@ def explained_row(answers: Answers) -> dict[str, Any]:
 
 def explanation(model: Predictor, graph: Dataset, row: dict[str, Any], column: int) -> None:
     target = target_of(graph)
-    scores = row["value"] if target.numeric else row["probabilities"]
-    predicted = pd.Series(scores).to_numpy()
-    subject = "" if target.exclusive else f" for {plain(target.names[column])}"
+    predicted = pd.Series(row[target.prediction_key]).to_numpy()
+    subject = target.subject(column) and f" for {plain(target.subject(column))}"
     flag = f" :orange[{plain(row['note'][0].upper() + row['note'][1:])}.]" if row["note"] else ""
     st.markdown(f"Predicted **{plain(target.say(predicted, column))}**{subject}.{flag}")
     if not ((seen := model.trace(graph)) and len(seen.states)):
@@ -195,6 +193,6 @@ def explanation(model: Predictor, graph: Dataset, row: dict[str, Any], column: i
         label = plain(model.settings.spec.label)
         st.caption(f"{label} has no layers that MDW can see, so no node has a part of its own.")
         return
-    paint = by_contrast(seen.contributions, explaining(target, seen.outputs, column))
+    paint = by_contrast(seen.contributions, target.explaining(seen.outputs, column))
     show_graph(draw(graph, paint, numbered=False), "explained", 300, on_pick=lambda node: None)
     st.caption(f"Each node's part in the {target.output_name}, averaged over the fold models.")

@@ -42,7 +42,7 @@ def merit(job: Job, truth: np.ndarray, predictions: np.ndarray) -> float:
     """Larger is better. Where validation has no score, as with one class only, its loss decides."""
     metric = METRICS[job.settings.metric]
     if math.isnan(score := metric.compute(truth, predictions)):
-        return -METRICS["rmse" if job.target.numeric else "log_loss"].compute(truth, predictions)
+        return -METRICS[job.target.loss_metric].compute(truth, predictions)
     return metric.sign * score
 
 

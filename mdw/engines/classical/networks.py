@@ -37,7 +37,7 @@ def propagate(job: Job, step: sparse.csr_array, alpha: float) -> Fitted:
     """Each node gets the mean of the known values, weighted by how much of each reaches it."""
     target, train = job.target, job.split.train
     truth = target.truth(train)
-    values = truth[:, None] == np.arange(target.width) if target.exclusive else np.nan_to_num(truth)
+    values = np.nan_to_num(target.as_columns(train))
     known = ~np.isnan(truth).reshape(len(train), -1)
     sources = np.zeros((job.dataset.node_count, target.width + known.shape[1]))
     sources[train] = np.hstack([values, known])

@@ -8,7 +8,7 @@ from mdw.ui import view
 
 def target_picker(target: Target, **more: Any) -> int:
     """The target's column. There is no control unless there is a choice."""
-    if target.exclusive or target.width == 1:
+    if len(target.questions) <= 1:
         return 0
     return view.choose(
         "Target",

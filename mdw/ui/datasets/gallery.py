@@ -106,9 +106,8 @@ def thumbnail(target: Target, column: int, index: int, slot: int) -> None:
 
 def truth(target: Target, item: int, column: int) -> str:
     value = target.say_truth(item, column)
-    if target.exclusive:
-        return value or "no class"
-    return f"{target.names[column]}: {value or 'blank'}"
+    subject = target.subject(column)
+    return f"{subject}: {value or 'blank'}" if subject else value or "no class"
 
 
 def whole_network(target: Target, column: int, text: str) -> None:

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from mdw.api.runs import Run, answers, only_first, predictions, short_names
+from mdw.api.runs import Run, only_first, predictions, short_names
 from mdw.figures.training import against_truth
 from mdw.inspection.scene import Scene
 from mdw.inspection.traces import predictions_at
@@ -34,7 +34,7 @@ def groups(scene: Scene, pinned: Scene | None) -> dict[str, tuple[str, list[int]
         words, other = "{} nearer than {}" if numeric else "{} right, {} wrong", table_of(pinned)
         found["only-first"] = words.format(a, b), only_first(table, other, scene.target)
         found["only-second"] = words.format(b, a), only_first(other, table, scene.target)
-    names = answers(scene.run)
+    names = scene.target.answer_names
     for (truth, predicted), rows in () if numeric else table.groupby(["truth", "predicted"]):
         name = f"{names[truth]}, predicted {names[predicted]}"
         found[f"{truth}-{predicted}"] = name, rows.item.tolist()

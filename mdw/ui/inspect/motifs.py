@@ -9,7 +9,7 @@ from mdw.figures.motifs import motif_drawing
 from mdw.inspection.motifs import pushing, switching_on
 from mdw.inspection.results import SHOWN, Motif, Motifs
 from mdw.inspection.scene import Scene
-from mdw.tasks.contrast import Contrast, towards
+from mdw.tasks.targets import Contrast
 from mdw.ui import view
 from mdw.ui.components.graph import show_graph
 from mdw.ui.components.widgets import plain
@@ -97,7 +97,7 @@ def neighbourhoods(scene: Scene) -> None:
     assert run
     with st.container(horizontal=True):
         unit, column = subject_picker(scene)
-    contrast = towards(scene.target, column)
+    contrast = scene.target.towards(column)
     key = run.id, run.summary.stamp, scene.layer, scene.epoch, scene.fold if unit else None, column
     motifs = found(scene, contrast, unit, key)
     reach = f"All within {counted(scene.layer, 'step')} of the ringed node"

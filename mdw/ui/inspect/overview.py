@@ -13,7 +13,6 @@ from mdw.inspection.overview import (
     fusion_by_epoch,
 )
 from mdw.inspection.scene import Scene
-from mdw.tasks.groups import groups_of
 from mdw.tasks.targets import target_of
 from mdw.ui import view
 from mdw.ui.components.charts import chart
@@ -32,7 +31,7 @@ def embeddings(scene: Scene, height: int = HEIGHT) -> None:
     item, current = scene.item
     table = points(run, run.id, scene.fold, scene.layer, scene.epoch)
     # The link task's own target is about edges; its nodes may still have values to colour by.
-    groups, names = groups_of(target_of(scene.dataset, "node"), scene.column)
+    groups, names = target_of(scene.dataset, "node").groups(scene.column)
     title = f"{item.capitalize()}s after layer {scene.layer} of {run.settings.spec.label}"
     figure = embedding_chart(table.assign(group=groups[table.item]), names, title, current, height)
     if scene.epoch is not None:  # the chosen epoch's view, so that one sees the groups move apart
@@ -77,7 +76,7 @@ def over_dataset(scene: Scene) -> None:
     source = f"in {folds} of {run.settings.folds} folds"
     if shown == "groups":
         table = percentiles(run, run.id, folds, scene.column, scene.depth)
-        figure = coefficients_by_class(table, groups_of(scene.target, scene.column)[1])
+        figure = coefficients_by_class(table, scene.target.groups(scene.column)[1])
         caption = f"Held-out nodes {source}. Boxes hold the middle half, whiskers 90%."
     else:
         figure = coefficients_by_epoch(fusion_by_epoch(run, scene.depth))

@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from mdw.api.runs import judged
 from mdw.figures.inspection import probabilities
 from mdw.figures.learned import contribution_bars
 from mdw.inspection.scene import Scene
@@ -22,10 +21,10 @@ def verdict(scene: Scene, made: np.ndarray | None = None, name: str = "") -> Non
         f"{plain(name) + ':' if name else 'Predicted'} **{plain(target.say(made, scene.column))}**"
     )
     if scene.edits or (truth := target.say_truth(item, scene.column)) is None:
-        badge = "edited" if scene.edits else "no class" if target.exclusive else "no value"
+        badge = "edited" if scene.edits else "no value" if target.questions else "no class"
         st.markdown(f":gray-badge[{badge}] {guess}; the truth is unknown.")
         return
-    row = judged(target, np.array([item]), made[None], scene.column).iloc[0]
+    row = target.judge(np.array([item]), made[None], scene.column).iloc[0]
     mark = ":green-badge[right]" if row.truth == row.predicted else ":red-badge[wrong]"
     mark = f":gray-badge[off by {plain_number(row.error)}]" if target.numeric else mark
     fold = (
@@ -41,15 +40,12 @@ def why(scene: Scene) -> None:
         return
     parts = seen.contributions
     by_layer = parts[:, scene.node] if scene.dataset.is_network else np.nansum(parts, axis=1)
-    shown = np.argsort(-outputs)[:2].tolist() if target.exclusive else [scene.column]
-    total = f"the bars add up to the {target.output_name}"
-    total += ", and the higher logit wins" if target.exclusive else ""
-    total += ", in the target's units" if target.numeric else ""
+    shown = target.leading(outputs, scene.column)[:2]
     chart(
         contribution_bars(by_layer, seen.bias, target.names, sorted(shown), target.output_name),
         "contributions",
-        f"Exact, not an estimate: {total}. A contribution is a state, times any fusion "
-        "coefficient, times a learned head.",
+        f"Exact, not an estimate: {target.adding_up}. A contribution is a state, times any "
+        "fusion coefficient, times a learned head.",
     )
     if not scene.dataset.is_network:
         st.button(

@@ -90,15 +90,15 @@ def measures(scene: Scene) -> list[tuple[str, str, str]]:
     before, after, target = replace(scene, edits=[]).seen, scene.seen, scene.target
     assert before
     assert after
-    column = int(before.outputs.argmax()) if target.exclusive else scene.column
+    column, *rivals = target.leading(before.outputs, scene.column)
     name, found = target.names[column], []
     if not target.numeric:
         change = 100 * (after.predictions - before.predictions)[column]
         found.append((name, f"{after.predictions[column]:.1%}", f"{change:+z.1f} points"))
         name = "Logit"
     weights = np.eye(target.width)[column]
-    if target.exclusive and target.width > 1:  # only a difference of rival logits means anything
-        weights[np.argsort(-before.outputs, kind="stable")[1]] = -1
+    if rivals:  # only a difference of rival logits means anything
+        weights[rivals[0]] = -1
         name = "Its logit's lead"
     now, then = after.outputs @ weights, before.outputs @ weights
     found.append((name, plain_number(now), plain_number(now - then, signed=True)))

@@ -50,6 +50,9 @@ def test_columns_are_left_out_and_a_catalogue_zip_becomes_that_dataset(tab, tmp_
     tab.press("It is an edge")
     tab.sees("edges, separated by commas, no header")
     tab.sees("5 nodes, 4 edges")
+    tab.unfold("Other columns")
+    tab.select("Header", "Yes")
+    tab.sees("3 nodes, 3 edges")
 
     upload(tab, real_data / "tu/PTC_MR.zip")
     tab.sees("344 graphs")

@@ -95,16 +95,14 @@ def other_picker(option: str, recipe: Recipe, titles: list[str], chosen: Chosen)
     changed, said = partial(choose, chosen, option), chosen.get(option)
     found = recipe.names(ROLES.get(option, ""))
     if option in FORMS:
-        names = FORMS[option]
-        usual = "utf-8" if option == "encoding" else None
-        shown = {"format_func": names.get, "placeholder": "As found", "index": None}
+        names = FORMS[option] if option == "encoding" else {"": "As found"} | FORMS[option]
         control(
             st.selectbox,
             option,
-            usual if said is None else said,
-            changed,
+            next(iter(names)) if said is None else said,
+            lambda value: changed(None if value == "" else value),
             options=list(names),
-            **shown,
+            format_func=names.get,
         )
     elif option == "unit":
         control(st.text_input, option, said or "", lambda unit: changed(unit or None))

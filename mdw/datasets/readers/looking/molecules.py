@@ -6,6 +6,7 @@ from mdw.datasets.readers.looking.draft import TableDraft
 from mdw.datasets.readers.looking.names import NAMES, is_id_name, is_numbered
 from mdw.datasets.readers.looking.splits import take_split
 from mdw.datasets.readers.looking.targets import (
+    ask_for_target,
     likely_targets,
     possible_targets,
     take_targets,
@@ -45,7 +46,9 @@ def look_at_molecules(table: TableDraft) -> None:
         if table.is_open("target"):
             places = likely_targets(table, table.free()) or possible_targets(table)
             places = the_target(table, places)
-        take_targets(table, places or the_target(table, []))
+        if not places:
+            raise ask_for_target(table, possible_targets(table))
+        take_targets(table, places)
         table.take("group", table.find("group"))
     ids = [place for place in table.free() if is_id_name(table.header[place])]
     for place in [*table.guess(NAMES["name"]), *ids][:1]:

@@ -57,16 +57,20 @@ def the_target(table: TableDraft, candidates: list[int]) -> list[int]:
     """The only candidate, or a question."""
     if len(candidates) == 1:
         return candidates
+    raise ask_for_target(table, candidates)
+
+
+def ask_for_target(table: TableDraft, candidates: list[int]) -> ChoiceNeeded:
     name, titles = table.table.name, [table.header[i] for i in candidates]
     if not candidates:
-        raise ChoiceNeeded(f"{name} has no column that could be the target{{}}.", "target")
+        return ChoiceNeeded(f"{name} has no column that could be the target{{}}.", "target")
     question, listed = f"Which column of {name} holds the target?", ", ".join(titles[:40])
     assays = [t for t, i in zip(titles, candidates) if yes_or_no(table.cells(i)) is not None]
     if len(assays) > 1:
         advice = f"Choose one of {listed}; or take the {len(assays)} of yes/no together{{}}."
         answer = (f"Predict all {len(assays)}", "target", assays)
-        raise ChoiceNeeded(f"{question} {advice}", "target", [answer])
-    raise ChoiceNeeded(f"{question} Choose one or several{{}}: {listed}.", "target")
+        return ChoiceNeeded(f"{question} {advice}", "target", [answer])
+    return ChoiceNeeded(f"{question} Choose one or several{{}}: {listed}.", "target")
 
 
 def take_targets(table: TableDraft, places: list[int], meant: Meant = None) -> None:

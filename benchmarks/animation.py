@@ -39,7 +39,7 @@ def main() -> None:
     with TemporaryDirectory() as home, Server(home) as server, browser_session() as browser:
         tab = Tab(browser, server)
         tab.open("?dataset=MUTAG&play-layers=2")
-        box = tab.page.locator(".playground[data-film]")
+        box = tab.page.locator(".playground[data-animation]")
         box.wait_for(timeout=300_000)
         add_style = "(box, css) => box.append(Object.assign(document.createElement('style'), css))"
         box.evaluate(add_style, {"textContent": STILL})

@@ -43,11 +43,11 @@ class Visit(NamedTuple):
 
 
 def frames(student: Client, began: float) -> object:
-    while not student.given("film"):
+    while not student.given("animation"):
         assert not student.errors, student.errors
         assert time.perf_counter() - began < LONGEST
         student.tick()
-    return student.given("film")
+    return student.given("animation")
 
 
 def visit(server: Server, code: str, began: float, seed: int = 0) -> Visit:

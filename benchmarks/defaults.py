@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.common import dataset, header, machine, row
 from mdw.engines.fold import load_engine
-from mdw.engines.learner import pose
+from mdw.engines.learner import make_problem
 from mdw.engines.loop import fit
 from mdw.experiments.pool import ONE_THREAD
 from mdw.experiments.spec import resolve
@@ -31,7 +31,7 @@ def accuracies(name: str, model: str, fold: int) -> tuple[float, float]:
     data = loaded(name)
     settings = resolve(data, model, metric="accuracy", seed=SEED).settings
     split = Split.from_roles(make_roles(data, settings)[fold])
-    ours, textbook = (pose(data, settings, split, fold_seed(SEED, fold)) for _ in range(2))
+    ours, textbook = (make_problem(data, settings, split, fold_seed(SEED, fold)) for _ in range(2))
     textbook = textbook._replace(momentum=0.1, zero_heads=False)
     textbook.encoding.scaling.gain = 1
     before, after = (

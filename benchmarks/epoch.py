@@ -28,7 +28,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.engines.compiled.batches import Graphs, spans
 from mdw.engines.compiled.kernels.products import product
 from mdw.engines.compiled.storage import aligned_zeros
-from mdw.engines.learner import pose
+from mdw.engines.learner import make_problem
 from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, stratified_roles
 
@@ -64,7 +64,7 @@ def epoch_flops(data: Dataset, settings: Settings, split: Split) -> np.ndarray:
 
     The first Linear is left out, since on a one-hot it is a look-up.
     """
-    graphs, flops = Graphs(pose(data, settings, split, 0)), np.zeros(2)
+    graphs, flops = Graphs(make_problem(data, settings, split, 0)), np.zeros(2)
     shuffled = np.random.RandomState(0).permutation(split.train)
     for part, passes in ((shuffled, 3), (np.concatenate(split[1:]), 1)):
         for span in spans(len(part), settings.batch_size):

@@ -68,10 +68,10 @@ def inspect_times(tab: Tab) -> tuple[float, float]:
 
 def knob_time(tab: Tab, knob: str, place: str) -> float:
     """From the click until the playground has painted the first frame of another training."""
-    tab.page.locator(".playground[data-film]").evaluate("box => (window.playground = box)")
-    film = "window.playground.dataset.film"
+    tab.page.locator(".playground[data-animation]").evaluate("box => (window.playground = box)")
+    animation = "window.playground.dataset.animation"
     button = tab.page.get_by_role("radiogroup", name=knob).get_by_text(place, exact=True)
-    seconds = timed(tab, button.click, f"{film} !== {tab.page.evaluate(film)!r}")
+    seconds = timed(tab, button.click, f"{animation} !== {tab.page.evaluate(animation)!r}")
     tab.settle()
     return seconds
 
@@ -92,7 +92,7 @@ def start_times(browser: Browser) -> tuple[float, float]:
             tab.page.goto(server.url)
             tab.drawing()
             drawn = time.perf_counter() - started
-            tab.page.locator(".playground[data-film]").wait_for()
+            tab.page.locator(".playground[data-animation]").wait_for()
             playing = time.perf_counter() - started
             tab.context.close()
     return drawn, playing

@@ -15,7 +15,7 @@ from benchmarks.common import dataset, header, machine, row
 from mdw.comparison.statistics import corrected_difference
 from mdw.datasets.dataset import Dataset
 from mdw.engines.fold import load_engine
-from mdw.engines.learner import pose
+from mdw.engines.learner import make_problem
 from mdw.engines.loop import fit
 from mdw.experiments.spec import resolve
 from mdw.paper.experiments import DEVELOPMENT
@@ -39,7 +39,7 @@ def accuracy(data: Dataset, model: str, gain: float | None = None, **changes: An
     settings = resolve(data, model, **BASE | changes).settings
     scores = []
     for fold, roles in enumerate(make_roles(data, settings)[:FOLDS]):
-        problem = pose(data, settings, Split.from_roles(roles), fold_seed(SEED, fold))
+        problem = make_problem(data, settings, Split.from_roles(roles), fold_seed(SEED, fold))
         if gain:
             problem.encoding.scaling.gain = gain
             problem = problem._replace(zero_heads=True)
@@ -57,7 +57,7 @@ def report(model: str, candidates: list[str], sets: list[str]) -> None:
     scores = np.transpose(table)
     row("**mean**", *(f"**{column.mean():.1f}**" for column in scores))
     gaps = [corrected_difference(column - scores[0], overlap=0, margin=0) for column in scores[1:]]
-    row("gap, 95% interval", "", *(f"{gap.mean:+.1f} ± {gap.reach:.1f}" for gap in gaps))
+    row("gap, 95% interval", "", *(f"{gap.mean:+.1f} ± {gap.half_width:.1f}" for gap in gaps))
 
 
 def main() -> None:

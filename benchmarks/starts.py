@@ -14,7 +14,7 @@ from scipy.stats import ks_2samp
 
 from benchmarks.common import dataset, header, machine, row
 from mdw.engines.compiled.learner import CompiledLearner
-from mdw.engines.learner import Learner, Problem, pose
+from mdw.engines.learner import Learner, Problem, make_problem
 from mdw.engines.loop import fit
 from mdw.engines.pytorch.learners import learner_for
 from mdw.experiments.spec import resolve
@@ -31,7 +31,9 @@ def problems(seeds: int) -> list[Problem]:
             data, "gcn", norm="none", hidden=27, epochs=15, folds=3, seed=seed
         ).settings
         for fold, roles in enumerate(make_roles(data, settings)):
-            found.append(pose(data, settings, Split.from_roles(roles), fold_seed(seed, fold)))
+            found.append(
+                make_problem(data, settings, Split.from_roles(roles), fold_seed(seed, fold))
+            )
     return found
 
 

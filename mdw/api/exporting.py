@@ -8,7 +8,7 @@ from pathlib import Path
 from mdw.api.runs import Run, load_run
 from mdw.api.sweep import Sweep
 from mdw.comparison.comparison import Comparison, compare_runs
-from mdw.comparison.score_table import ground_id
+from mdw.comparison.score_table import benchmark_id
 from mdw.config.settings import MetricName
 from mdw.custom.sources import references
 from mdw.disk import check_empty, write_folder
@@ -74,5 +74,5 @@ def insides(runs: list[Run]) -> list[Highlights]:
 
     best: dict[str, Run] = {}
     for run in sorted(neural, key=lambda run: run.settings.model != "mdw-gcn"):
-        best.setdefault(ground_id(run), run)
+        best.setdefault(benchmark_id(run), run)
     return list(map(highlights_of, best.values()))

@@ -10,7 +10,7 @@ from mdw.engines.compiled.cache import is_compiled
 from mdw.errors import MDWError
 from mdw.experiments.connect import make_pool
 from mdw.experiments.estimates import fold_times
-from mdw.experiments.journal import Asked, unfinished
+from mdw.experiments.journal import SavedRequest, unfinished
 from mdw.experiments.plan import Plan, plan_baselines, plan_comparison, plan_sweep, plan_training
 from mdw.experiments.queue import Request
 from mdw.experiments.scheduler import Scheduler

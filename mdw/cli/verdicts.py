@@ -27,11 +27,11 @@ def print_verdicts(comparison: Comparison) -> None:
     short = bool(comparison.headlines())
     if asked := comparison.asked():
         click.echo(correction(comparison.family_sizes[comparison.family(*asked[0])]))
-    for on, ground in comparison.datasets.items():
+    for on, benchmark in comparison.datasets.items():
         for a, b in comparison.asked(on):
             verdict = comparison.on(on, a, b)
             words = f"{verdict.finding()} {verdict.ruled_out()}".strip() if short else verdict
-            click.echo(f"{ground.name}: {words}")
+            click.echo(f"{benchmark.name}: {words}")
 
 
 def comparison_json(comparison: Comparison) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
             | {"dataset": comparison.datasets[row["dataset"]].name}
             | {key: row[key] for key in ("best", "worse", "parameters")}
         )
-    metrics = {ground.metric.name for ground in comparison.datasets.values()}
+    metrics = {benchmark.metric.name for benchmark in comparison.datasets.values()}
     overall = comparison.overall().to_dict("records")
     return {
         "metric": metrics.pop() if len(metrics) == 1 else None,

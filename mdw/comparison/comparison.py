@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from mdw.comparison import score_table
-from mdw.comparison.score_table import Entry, Ground
+from mdw.comparison.score_table import Benchmark, Entry
 from mdw.comparison.verdicts import MIN_DATASETS, Overall, Verdict, on_dataset, over_datasets
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
@@ -36,30 +36,30 @@ def compare_runs(
     runs = list({run.id: run for run in runs}.values())
     if not runs:
         raise MDWError("There are no runs to compare.")
-    grounds = score_table.grounds_of(runs, metric, margin)
+    benchmarks = score_table.benchmarks_of(runs, metric, margin)
     entries = score_table.entries_of(runs, [name.lower() for name in chosen])
     rows = [
-        row | {"dataset": score_table.ground_id(run), "entry": entry.id}
+        row | {"dataset": score_table.benchmark_id(run), "entry": entry.id}
         for run, entry in zip(runs, entries)
-        for row in score_table.fold_rows(run, grounds[score_table.ground_id(run)].metric)
+        for row in score_table.fold_rows(run, benchmarks[score_table.benchmark_id(run)].metric)
     ]
     by_id = score_table.told_apart({entry.id: entry for entry in entries})
     return Comparison(
-        pd.DataFrame(rows, columns=score_table.FOLD_COLUMNS), grounds, by_id, runs, margin
+        pd.DataFrame(rows, columns=score_table.FOLD_COLUMNS), benchmarks, by_id, runs, margin
     )
 
 
 @dataclass(repr=False, eq=False)
 class Comparison:
     folds: pd.DataFrame  # FOLD_COLUMNS, in which `dataset` and `entry` are ids
-    datasets: dict[str, Ground]
+    datasets: dict[str, Benchmark]
     entries: dict[str, Entry]
     runs: list[Run] = field(default_factory=list)
     margin: float | None = None  # as the user gave it
 
     def __repr__(self) -> str:
         models = first_few([e.name for e in self.entries.values() if not e.baseline], 4)
-        datasets = first_few([ground.name for ground in self.datasets.values()], 3)
+        datasets = first_few([benchmark.name for benchmark in self.datasets.values()], 3)
         return f"<Comparison of {models or 'baselines'} on {datasets}>"
 
     def _repr_html_(self) -> str:
@@ -133,8 +133,8 @@ class Comparison:
     def related_note(self) -> str:
         """Which datasets count as one, where that bears on an overall verdict."""
         families = defaultdict(list)
-        for ground in self.datasets.values():
-            families[ground.family].append(ground.name)
+        for benchmark in self.datasets.values():
+            families[benchmark.family].append(benchmark.name)
         related = [in_a_row(names) for names in families.values() if len(names) > 1]
         if len(self.datasets) < MIN_DATASETS or not related:
             return ""
@@ -167,8 +167,8 @@ class Comparison:
     def sentences(self) -> list[str]:
         """The verdicts that were asked for: over the datasets if there are enough, else on each."""
         verdicts = [str(overall) for overall in self.headlines()] or [
-            f"{ground.name}: {self.on(on, a, b)}"
-            for on, ground in self.datasets.items()
+            f"{benchmark.name}: {self.on(on, a, b)}"
+            for on, benchmark in self.datasets.items()
             for a, b in self.asked(on)
         ]
         return [*verdicts, *filter(None, [self.related_note()])]
@@ -176,8 +176,8 @@ class Comparison:
     def differences(self) -> pd.DataFrame:
         """Every pair on every dataset. A verdict says how `a` compares with `b`."""
         return pd.DataFrame(
-            {"dataset": ground.name, "metric": ground.metric.name} | self.on(on, a, b).row()
-            for on, ground in self.datasets.items()
+            {"dataset": benchmark.name, "metric": benchmark.metric.name} | self.on(on, a, b).row()
+            for on, benchmark in self.datasets.items()
             for a, b in self.pairs(on)
         )
 
@@ -255,7 +255,7 @@ class Comparison:
 
     def splits(self) -> str:
         """Such as "10 stratified folds", or which dataset had which."""
-        words = {ground.name: ground.split for ground in self.datasets.values()}
+        words = {benchmark.name: benchmark.split for benchmark in self.datasets.values()}
         seeds = self.folds.groupby(["dataset", "entry"]).seed.nunique()
         most = counted(seeds.max(), "seed")
         repeats = "" if seeds.max() == 1 else f", with {'up to ' * (seeds.nunique() > 1)}{most}"
@@ -268,7 +268,7 @@ def comparison_notes(comparison: Comparison, datasets: Sequence[Dataset]) -> lis
     """What a reader of the table should know about its data and its runs."""
     found = [comparison.related_note()]
     for run in comparison.runs:
-        name = comparison.datasets[score_table.ground_id(run)].name
+        name = comparison.datasets[score_table.benchmark_id(run)].name
         found += [f"{name}: {note}" for note in notes_of(run)]
         if run.settings.model == "counts" and run.settings.features == "degree":
             found.append(f"{name}: the features are degrees, so Counts does see some structure.")

@@ -51,8 +51,8 @@ POINTS = Unit("points", True)
 SHARE_OF_SD = Unit("per cent of the target's SD", True)
 
 
-class Ground(NamedTuple):
-    """A dataset split in one way: the common ground on which models are compared."""
+class Benchmark(NamedTuple):
+    """A dataset split in one way: the common benchmark on which models are compared."""
 
     id: str
     name: str
@@ -83,12 +83,12 @@ class Entry(NamedTuple):
     baseline: bool = False  # added by MDW, not chosen by the user
 
 
-def ground_id(run: Run) -> str:
+def benchmark_id(run: Run) -> str:
     """Equal for runs with the same data, split in the same way."""
     return run.record.identity[:8] + run.record.protocol[:8]
 
 
-def ground_of(run: Run, family: str, metric_name: str | None, margin: float | None) -> Ground:
+def benchmark_of(run: Run, family: str, metric_name: str | None, margin: float | None) -> Benchmark:
     """`margin` is in the units that the scores are shown in."""
     settings = run.settings
     if metric_name:
@@ -98,8 +98,8 @@ def ground_of(run: Run, family: str, metric_name: str | None, margin: float | No
     if metric.in_target_units:
         scale = float(np.nanmean(np.nanstd(run.target.values, axis=0))) or 1.0
         usual = MARGIN_IN_SDS * scale
-    return Ground(
-        ground_id(run),
+    return Benchmark(
+        benchmark_id(run),
         run.record.dataset,
         metric,
         split_words(run),
@@ -117,18 +117,20 @@ def families_of(runs: tuple[Run, ...]) -> list[int]:
     return families([run.dataset for run in runs]) if len(runs) > 1 else [0]
 
 
-def grounds_of(runs: list[Run], metric: str | None, margin: float | None) -> dict[str, Ground]:
+def benchmarks_of(
+    runs: list[Run], metric: str | None, margin: float | None
+) -> dict[str, Benchmark]:
     """Unless a metric is named, each dataset is scored in that of its first run."""
     firsts: dict[str, Run] = {}
     for run in runs:
-        firsts.setdefault(ground_id(run), run)
+        firsts.setdefault(benchmark_id(run), run)
     ids = list(firsts)
-    grounds = {
-        key: ground_of(run, ids[family], metric, margin)
+    benchmarks = {
+        key: benchmark_of(run, ids[family], metric, margin)
         for (key, run), family in zip(firsts.items(), families_of(tuple(firsts.values())))
     }
-    check_margin(margin, [ground.metric for ground in grounds.values()])
-    return told_apart(grounds)
+    check_margin(margin, [benchmark.metric for benchmark in benchmarks.values()])
+    return told_apart(benchmarks)
 
 
 def told_apart(things: dict[str, Any]) -> dict[str, Any]:
@@ -151,7 +153,7 @@ def entries_of(runs: list[Run], chosen: Collection[str]) -> list[Entry]:
     values = defaultdict(set)
     for run in runs:
         for name, value in recipe(run).items():
-            values[run.settings.model, name, ground_id(run)].add(value)
+            values[run.settings.model, name, benchmark_id(run)].add(value)
     varying = {(model, name) for (model, name, _), seen in values.items() if len(seen) > 1}
     entries = []
     for run, origin in zip(runs, code_origins(runs)):

@@ -24,26 +24,26 @@ class Difference(NamedTuple):
     overlap: float = 0.0  # tested / trained: the part of the variance that repeats can't shrink
 
     @property
-    def reach(self) -> float:
+    def half_width(self) -> float:
         """Half the interval's width."""
         return critical(self.size, self.comparisons) * self.error
 
     @property
     def low(self) -> float:
-        return self.mean - self.reach
+        return self.mean - self.half_width
 
     @property
     def high(self) -> float:
-        return self.mean + self.reach
+        return self.mean + self.half_width
 
     @property
     def largest_gain(self) -> float:
         """The first model gains no more than this."""
-        return self.sign * self.mean + self.reach
+        return self.sign * self.mean + self.half_width
 
     @property
     def largest_loss(self) -> float:
-        return -self.sign * self.mean + self.reach
+        return -self.sign * self.mean + self.half_width
 
     @property
     def direction(self) -> Literal["better", "worse"] | None:
@@ -52,7 +52,7 @@ class Difference(NamedTuple):
 
     @property
     def verdict(self) -> Word:
-        if abs(self.mean) + self.reach < self.margin:
+        if abs(self.mean) + self.half_width < self.margin:
             return "equivalent"
         return self.direction or "cannot tell"
 
@@ -65,7 +65,7 @@ class Difference(NamedTuple):
     @property
     def shortfall(self) -> float:
         """How many times narrower the interval must be for a verdict, if the mean stays put."""
-        return self.reach / max(abs(self.mean), self.margin - abs(self.mean))
+        return self.half_width / max(abs(self.mean), self.margin - abs(self.mean))
 
     def with_count(self, count: int) -> "Difference":
         """The interval to expect from more folds or datasets that vary as these do."""

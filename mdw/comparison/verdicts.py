@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdw.comparison.score_table import Entry, Ground, Unit
+from mdw.comparison.score_table import Benchmark, Entry, Unit
 from mdw.comparison.statistics import (
     Difference,
     Word,
@@ -116,44 +116,51 @@ class Verdict:
 
 
 def on_dataset(
-    ground: Ground, a: Entry, b: Entry, first: pd.DataFrame, second: pd.DataFrame, comparisons: int
+    benchmark: Benchmark,
+    a: Entry,
+    b: Entry,
+    first: pd.DataFrame,
+    second: pd.DataFrame,
+    comparisons: int,
 ) -> Verdict:
     """From each entry's scores by test part, in which repeats on one part are already averaged."""
-    verdict = Verdict(a, b, ground.unit)
+    verdict = Verdict(a, b, benchmark.unit)
     if reason := unpaired(first, second):
         return replace(verdict, reason=reason)
     # Whether a fold has a score depends on its true answers alone, so leaving it out is fair.
     scored = first.score.notna() & second.score.notna()
     if not scored.all() and scored.sum() < 2:
-        problem = f"the test folds have too little variety for {ground.metric.title}"
+        problem = f"the test folds have too little variety for {benchmark.metric.title}"
         return replace(verdict, reason=f"{problem}. Use fewer folds or another metric.")
     repeats = len(first) / first.per_seed.iloc[0]
     first, second = first[scored], second[scored]
     gaps = first.score.to_numpy() - second.score.to_numpy()
     weights = (first.folds * (first.tested if is_uneven(first.tested) else 1)).to_numpy()
-    verdict = replace(verdict, gaps=gaps, weights=None if ground.redrawn else weights)
+    verdict = replace(verdict, gaps=gaps, weights=None if benchmark.redrawn else weights)
     # The folds that are evidence: all of them, or where groups stay together one repeat's.
-    sizes = (first if ground.redrawn else first[first.seed == first.seed.min()]).tested.to_numpy()
+    sizes = (
+        first if benchmark.redrawn else first[first.seed == first.seed.min()]
+    ).tested.to_numpy()
     if len(sizes) < 2:
         reason = "a single split can't show how much the score varies"
         again = ", and repeats on it test the same data again" if first.folds.sum() > 1 else ""
         return replace(verdict, reason=f"{reason}{again}. Use {MIN_FOLDS} folds or more.")
     tested, trained = first.tested.mean(), first.trained.mean()
-    step = ground.metric.percent / tested
-    terms = tested / trained, ground.margin, ground.metric.sign, comparisons, step
-    if ground.redrawn:
+    step = benchmark.metric.percent / tested
+    terms = tested / trained, benchmark.margin, benchmark.metric.sign, comparisons, step
+    if benchmark.redrawn:
         found = corrected_difference(gaps, *terms)
     else:
         found = grouped_difference(gaps, weights, sizes, *terms)
     if found.verdict != "cannot tell":
         return replace(verdict, difference=found)
-    absurd = ground.metric.percent and found.reach > 0.5  # wider than the whole scale
+    absurd = benchmark.metric.percent and found.half_width > 0.5  # wider than the whole scale
     if absurd or len(sizes) < MIN_FOLDS:
         reason = f"too few folds ({len(sizes)}) to tell. Use {max(10, 2 * len(sizes))} or more."
         if found.size < MIN_FOLDS <= len(sizes):
             reason = "a few large groups hold most of the data. It takes more varied data to tell."
         return replace(verdict, difference=None if absurd else found, reason=reason)
-    return replace(verdict, difference=found, advice=advice(ground, found, first, repeats))
+    return replace(verdict, difference=found, advice=advice(benchmark, found, first, repeats))
 
 
 def unpaired(first: pd.DataFrame, second: pd.DataFrame) -> str:
@@ -165,19 +172,19 @@ def unpaired(first: pd.DataFrame, second: pd.DataFrame) -> str:
     return ""
 
 
-def advice(ground: Ground, found: Difference, parts: pd.DataFrame, repeats: float) -> str:
+def advice(benchmark: Benchmark, found: Difference, parts: pd.DataFrame, repeats: float) -> str:
     """More repeats if they could do it, else more data. Both assume that the gap stays as it is."""
     power = (
-        f"This experiment finds a true gap of {ground.unit.format(found.detectable)} four times "
+        f"This experiment finds a true gap of {benchmark.unit.format(found.detectable)} four times "
         "in five."
     )
     each = max(1, round(found.size / repeats))  # the folds with a score that one repeat adds
-    redrawn = ground.redrawn and parts.folds.max() == 1
+    redrawn = benchmark.redrawn and parts.folds.max() == 1
     if redrawn and (folds := count_needed(found, each, each * MAX_REPEATS)):
         return f"{power} About {counted(round(folds / each), 'repeat')} would settle it."
     items = items_needed(found, round(parts.tested.mean() + parts.trained.mean()))
     return (
-        f"{power} More repeats won't settle it; about {counted(items, ground.item)} would, or a "
+        f"{power} More repeats won't settle it; about {counted(items, benchmark.item)} would, or a "
         f"verdict over {MIN_DATASETS} datasets or more."
     )
 
@@ -186,7 +193,9 @@ def advice(ground: Ground, found: Difference, parts: pd.DataFrame, repeats: floa
 class Overall(Verdict):
     """Each dataset is one observation (Demšar 2006), and `gaps` has one for each."""
 
-    each: tuple[tuple[Ground, Verdict], ...] = ()  # with intervals that stand alone, for the plot
+    each: tuple[
+        tuple[Benchmark, Verdict], ...
+    ] = ()  # with intervals that stand alone, for the plot
     wins: int = 0
     losses: int = 0
     ties: int = 0
@@ -194,7 +203,7 @@ class Overall(Verdict):
 
     @property
     def count(self) -> int:
-        return len({ground.family for ground, _ in self.each})
+        return len({benchmark.family for benchmark, _ in self.each})
 
     def __str__(self) -> str:
         parts = [self.finding(), self.ruled_out(), self.tally(), self.advice]
@@ -204,11 +213,13 @@ class Overall(Verdict):
         """For a forest plot: each dataset's name, gap and half-width, in the axis's units."""
         return [
             (
-                ground.name,
-                self.unit.factor * verdict.gap / ground.scale,
-                self.unit.factor * (verdict.shown.reach if verdict.shown else 0) / ground.scale,
+                benchmark.name,
+                self.unit.factor * verdict.gap / benchmark.scale,
+                self.unit.factor
+                * (verdict.shown.half_width if verdict.shown else 0)
+                / benchmark.scale,
             )
-            for ground, verdict in self.each
+            for benchmark, verdict in self.each
         ]
 
     def tally(self) -> str:
@@ -219,7 +230,7 @@ class Overall(Verdict):
         if self.wilcoxon is not None:
             p = "< 0.001" if self.wilcoxon < 0.001 else f"= {self.wilcoxon:.2g}"
             text += f" (Wilcoxon p {p})"
-        titles = dict.fromkeys(ground.metric.title for ground, _ in self.each)
+        titles = dict.fromkeys(benchmark.metric.title for benchmark, _ in self.each)
         mixed = f" Each dataset is scored in its own metric: {in_a_row(titles)}."
         return f"{text}.{mixed if len(titles) > 1 else ''}"
 
@@ -228,9 +239,9 @@ class Overall(Verdict):
         return super().row() | {"datasets": self.count, "unit": self.unit.name} | tally
 
 
-def over_datasets(each: list[tuple[Ground, Verdict]], comparisons: int) -> Overall:
-    ground, first = each[0]
-    overall = Overall(first.a, first.b, ground.common_unit, each=tuple(each))
+def over_datasets(each: list[tuple[Benchmark, Verdict]], comparisons: int) -> Overall:
+    benchmark, first = each[0]
+    overall = Overall(first.a, first.b, benchmark.common_unit, each=tuple(each))
     if overall.count < MIN_DATASETS:
         return replace(overall, reason=f"that takes {MIN_DATASETS} unrelated datasets or more.")
     for on, verdict in each:
@@ -243,7 +254,7 @@ def over_datasets(each: list[tuple[Ground, Verdict]], comparisons: int) -> Overa
     if len({g.common_unit for g, _ in each}) > 1:
         reason = "gaps in different units have no mean. Compare each kind of score on its own."
         return replace(overall, reason=reason)
-    sign = ground.metric.sign
+    sign = benchmark.metric.sign
     margin = min(g.margin / g.scale for g, _ in each)
     found = corrected_difference(sign * gains, 0, margin, sign, comparisons)
     more = ""

@@ -17,7 +17,7 @@ from mdw.errors import MDWError
 LOADING = threading.RLock()
 
 
-class Piece(NamedTuple):
+class UserCode(NamedTuple):
     """A class or function of the user's, or one of PyG's layers."""
 
     name: str
@@ -86,23 +86,23 @@ def module_of(source: Source) -> ModuleType:
         return module
 
 
-def piece_in(source: Source, name: str) -> Piece:
+def code_in(source: Source, name: str) -> UserCode:
     if not callable(value := getattr(module_of(source), name, None)):
         raise MDWError(f"{source.places[0][1]} has no class or function called {name}.")
-    return Piece(name, value, source)
+    return UserCode(name, value, source)
 
 
-def pyg_layer(name: str) -> Piece:
+def pyg_layer(name: str) -> UserCode:
     import torch_geometric.nn
 
     layer = getattr(torch_geometric.nn, name, None)
     if not (isinstance(layer, type) and issubclass(layer, torch_geometric.nn.MessagePassing)):
         raise MDWError(f"PyG has no layer called {name}. Letter case counts, as in pyg:GATv2Conv.")
-    return Piece(name, layer)
+    return UserCode(name, layer)
 
 
-def load(reference: str) -> Piece:
+def load(reference: str) -> UserCode:
     """What a setting names, such as "layer:MyConv@3f2a…" or "pyg:GATv2Conv"."""
     if found := OWN_FUNCTION.search(reference):
-        return piece_in(source_of(found["name"], found["hash"]), found["name"])
+        return code_in(source_of(found["name"], found["hash"]), found["name"])
     return pyg_layer(reference.removeprefix("pyg:"))

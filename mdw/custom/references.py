@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from mdw.config.models import MODELS, OWN_MODEL
 from mdw.custom.capture import capture, name_of
-from mdw.custom.loading import Piece, module_of, piece_in, pyg_layer
+from mdw.custom.loading import UserCode, code_in, module_of, pyg_layer
 from mdw.custom.sources import Source, keep, model_files, read_source
 from mdw.errors import MDWError
 from mdw.home import models_folder
@@ -43,7 +43,7 @@ def from_file(path: Path) -> Source:
     return source
 
 
-def given(value: Any) -> Piece:
+def given(value: Any) -> UserCode:
     """From "FILE.py:name", or from the class or function itself."""
     if isinstance(value, str):
         file, _, name = value.rpartition(":")
@@ -53,9 +53,9 @@ def given(value: Any) -> Piece:
         source = from_file(path)
     else:
         source, name = capture(value), name_of(value)
-    piece = piece_in(source, name)
+    user_code = code_in(source, name)
     keep(source)
-    return piece
+    return user_code
 
 
 def takes(value: Any, count: int) -> bool:
@@ -66,26 +66,26 @@ def takes(value: Any, count: int) -> bool:
     return True
 
 
-def model_reference(piece: Piece) -> str:
+def model_reference(user_code: UserCode) -> str:
     from torch import nn
     from torch_geometric.nn import MessagePassing
 
-    if not (isinstance(piece.value, type) and issubclass(piece.value, nn.Module)):
-        raise piece.fault("is not a torch.nn.Module class.")
-    is_layer = issubclass(piece.value, MessagePassing)
-    if is_layer and not takes(piece.value, 2):
-        raise piece.fault("is a layer, so it is made as Class(in_channels, out_channels).")
-    if not is_layer and not takes(piece.value, len(NETWORK_ARGUMENTS)):
-        raise piece.fault(
+    if not (isinstance(user_code.value, type) and issubclass(user_code.value, nn.Module)):
+        raise user_code.fault("is not a torch.nn.Module class.")
+    is_layer = issubclass(user_code.value, MessagePassing)
+    if is_layer and not takes(user_code.value, 2):
+        raise user_code.fault("is a layer, so it is made as Class(in_channels, out_channels).")
+    if not is_layer and not takes(user_code.value, len(NETWORK_ARGUMENTS)):
+        raise user_code.fault(
             "is no MessagePassing layer, so it is a whole model, made as "
             f"Class({', '.join(NETWORK_ARGUMENTS)})."
         )
-    return f"{'layer' if is_layer else 'network'}:{function_reference(piece)}"
+    return f"{'layer' if is_layer else 'network'}:{function_reference(user_code)}"
 
 
-def function_reference(piece: Piece) -> str:
-    assert piece.source
-    return f"{piece.name}@{piece.source.hash}"
+def function_reference(user_code: UserCode) -> str:
+    assert user_code.source
+    return f"{user_code.name}@{user_code.source.hash}"
 
 
 def load_model(model: Any) -> str:
@@ -148,13 +148,13 @@ def offers_in(source: Source, file: str) -> Iterator[Offer | str]:
     for name, value in list(vars(module).items()):
         if name.startswith("_") or getattr(value, "__module__", None) != module.__name__:
             continue
-        piece = Piece(name, value, source)
+        user_code = UserCode(name, value, source)
         if inspect.isfunction(value):
             if role := ROLES.get(",".join(inspect.signature(value).parameters)):
-                yield Offer(role, function_reference(piece), name, file)
+                yield Offer(role, function_reference(user_code), name, file)
         else:
             try:
-                yield Offer("model", model_reference(piece), name, file)
+                yield Offer("model", model_reference(user_code), name, file)
             except MDWError as error:
                 if reads_graphs(value):
                     yield f"{error} If it is only a helper, begin its name with _."

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.published import GRAPH_SETS, NETWORKS, TEXT_FILES, Entry
+from mdw.datasets.published import GRAPH_SETS, NETWORKS, TEXT_FILES, PublishedSet
 
 CATALOGUE = GRAPH_SETS | NETWORKS  # those that can be downloaded
 KNOWN = CATALOGUE | TEXT_FILES
@@ -40,14 +40,14 @@ def digest(dataset: Dataset) -> str:
     return hashed.hexdigest()[:16]
 
 
-def namesake(dataset: Dataset) -> Entry | None:
+def namesake(dataset: Dataset) -> PublishedSet | None:
     """The published set that has this dataset's name and size."""
     entry = KNOWN.get(catalogue_name(dataset.name))
     shape = len(dataset.targets), len(dataset.edges)
     return entry if entry and dataset.classes and shape == (entry.size, entry.edges) else None
 
 
-def has_content(dataset: Dataset, entry: Entry) -> bool:
+def has_content(dataset: Dataset, entry: PublishedSet) -> bool:
     return not entry.digest or entry.digest == digest(dataset)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Entry:
+class PublishedSet:
     size: int  # graphs that have nodes, or a network's nodes
     edges: int
     digest: str  # see catalogue.digest; "" where no copy was at hand to take it from
@@ -35,8 +35,8 @@ POSITIONS = (
 IAM = "Riesen & Bunke 2008"
 
 
-def ligands(size: int, edges: int, digest: str, target: str) -> Entry:
-    return Entry(
+def ligands(size: int, edges: int, digest: str, target: str) -> PublishedSet:
+    return PublishedSet(
         size,
         edges,
         digest,
@@ -51,7 +51,7 @@ def ligands(size: int, edges: int, digest: str, target: str) -> Entry:
 
 # fmt: off
 GRAPH_SETS = {
-    "MUTAG": Entry(
+    "MUTAG": PublishedSet(
         188, 3721, "8308897ec545fc02",
         "Nitroaromatic molecules, classed by whether they cause mutations in a bacterium.",
         "Debnath et al. 1991; Kriege & Mutzel 2012",
@@ -60,7 +60,7 @@ GRAPH_SETS = {
         edge_types=coded("aromatic single double triple"),
         benchmark=LABELS_ALONE, why=NO_BONDS,
     ),
-    "PTC_MR": Entry(
+    "PTC_MR": PublishedSet(
         344, 5054, "bac59683ee5c1e30",
         "Molecules, classed by whether they cause cancer in male rats.",
         "Helma et al. 2001; Kriege & Mutzel 2012",
@@ -69,7 +69,7 @@ GRAPH_SETS = {
         edge_types=coded("triple double single aromatic"),
         benchmark=LABELS_ALONE, why=NO_BONDS,
     ),
-    "PROTEINS": Entry(
+    "PROTEINS": PublishedSet(
         1113, 81044, "f17b68035e7a762e",
         "Proteins as graphs of their helices, sheets and turns, classed as enzymes or not.",
         "Borgwardt et al. 2005; Dobson & Doig 2003",
@@ -77,33 +77,33 @@ GRAPH_SETS = {
         benchmark=LABELS_ALONE,
         why="As in its usual benchmark, the node attribute is used only if you choose it.",
     ),
-    "IMDB-BINARY": Entry(
+    "IMDB-BINARY": PublishedSet(
         1000, 96531, "0f02a83775028670",
         "An actor's co-stars, joined if they shared a film; classed by genre, action or romance.",
         "Yanardag & Vishwanathan 2015",
         classed_by="genre",
     ),
-    "IMDB-MULTI": Entry(
+    "IMDB-MULTI": PublishedSet(
         1500, 98903, "1188b7440ad48db4",
         "An actor's co-stars, joined if they shared a film; comedy, romance or science fiction.",
         "Yanardag & Vishwanathan 2015",
         classed_by="genre",
     ),
-    "ENZYMES": Entry(
+    "ENZYMES": PublishedSet(
         600, 37282, "428d343e08543200",
         "Enzymes as graphs of their secondary structure, in the six top-level EC classes.",
         "Borgwardt et al. 2005; Schomburg et al. 2004",
         classes={str(n): f"EC {n}" for n in range(1, 7)},
         benchmark={"features": "both"},
     ),
-    "NCI1": Entry(
+    "NCI1": PublishedSet(
         4110, 132753, "fb4ce3cd97c08f55",
         "Molecules screened for activity against a lung cancer cell line. Structure matters here.",
         "Wale & Karypis 2006; Shervashidze et al. 2011",
         classed_by="activity class",
         benchmark=LABELS_ALONE,
     ),
-    "Mutagenicity": Entry(
+    "Mutagenicity": PublishedSet(
         4337, 133447, "43f32d3bee7c77c5",
         "Drug-like molecules with their hydrogens, classed by the Ames test for mutagenicity.",
         f"Kazius et al. 2005; {IAM}",
@@ -111,7 +111,7 @@ GRAPH_SETS = {
         node_types=coded("C O Cl H N F Br S P I Na K Li Ca"),
         edge_types=coded("single double triple"),
     ),
-    "AIDS": Entry(
+    "AIDS": PublishedSet(
         2000, 32390, "8c0cd438c8945263",
         "Molecules screened for activity against HIV.",
         IAM,
@@ -129,7 +129,7 @@ GRAPH_SETS = {
     "BZR": ligands(405, 15535, "110ccd50198da919", "at the benzodiazepine receptor"),
     "COX2": ligands(467, 20289, "ca7d0157dc0be97c", "against cyclooxygenase-2"),
     "DHFR": ligands(756, 33676, "231fd0a9d866c290", "against dihydrofolate reductase"),
-    "Tox21_AHR": Entry(
+    "Tox21_AHR": PublishedSet(
         8169, 151094, "45559945e8413ee5",
         "Molecules screened for activity at the aryl hydrocarbon receptor.",
         "Tox21 Data Challenge 2014",
@@ -141,7 +141,7 @@ GRAPH_SETS = {
         edge_types=coded("single double aromatic triple"),
         archive="Tox21_AhR_training",
     ),
-    "Cuneiform": Entry(
+    "Cuneiform": PublishedSet(
         267, 11961, "10855841735e7d1f",
         "Hittite cuneiform signs as graphs of their wedges, classed by the sign.",
         "Kriege et al. 2018",
@@ -153,14 +153,14 @@ GRAPH_SETS = {
         | coded("vertical Winkelhaken horizontal", "2:"),
         edge_types=coded("wedge arrangement"),
     ),
-    "Letter-high": Entry(
+    "Letter-high": PublishedSet(
         2250, 10125, "f12e9e772829ed9d",
         "Strongly distorted line drawings of fifteen capital letters, classed by the letter.",
         IAM,
         classes=coded("N H M A W Y I F V T X Z K E L"),
         attribute_names=("x", "y"),
     ),
-    "Fingerprint": Entry(
+    "Fingerprint": PublishedSet(
         2149, 12378, "8d0bfac2f04f0ee2",
         "The ridges of fingerprints, classed by their pattern.",
         IAM,
@@ -168,21 +168,21 @@ GRAPH_SETS = {
         attribute_names=("x", "y"),
         benchmark=ACCURACY,  # no class dominates, and most test folds lack the smallest
     ),
-    "COIL-RAG": Entry(
+    "COIL-RAG": PublishedSet(
         3900, 11794, "38931d29b5fe0052",
         "Photographs of a hundred objects as graphs of adjoining regions, with their colours.",
         IAM,
         classed_by="object",
         benchmark={"edge_weights": False},
     ),
-    "MSRC_21": Entry(
+    "MSRC_21": PublishedSet(
         563, 111656, "878b3e2128aa8018",
         "Photographs as graphs of adjoining regions, classed by what they show.",
         "Neumann et al. 2016",
         classed_by="scene",
         benchmark=ACCURACY,  # twenty classes, of which none dominates
     ),
-    "DBLP_v1": Entry(
+    "DBLP_v1": PublishedSet(
         19456, 382256, "218e5683c903ee75",
         "Computer-science papers as graphs of citations and keywords, in two fields.",
         "Pan et al. 2013",
@@ -195,21 +195,21 @@ CORA_TOPICS = (
     "probabilistic methods", "case based", "rule learning",
 )
 NETWORKS = {
-    "Cora": Entry(
+    "Cora": PublishedSet(
         2708, 5278, "ab7ebcb2124b39a8",
         "Machine-learning papers joined by citations, with their words and topic.",
         "McCallum et al. 2000",
         classes={str(code): topic for code, topic in enumerate(CORA_TOPICS)},
         benchmark=ACCURACY,
     ),
-    "CiteSeer": Entry(
+    "CiteSeer": PublishedSet(
         3327, 4552, "",
         "Computer-science papers joined by citations, with their words and field.",
         "Giles et al. 1998",
         classed_by="field",
         benchmark=ACCURACY,
     ),
-    "PubMed": Entry(
+    "PubMed": PublishedSet(
         19717, 44324, "",
         "Papers on diabetes joined by citations, with their words and type.",
         "Namata et al. 2012",
@@ -219,7 +219,7 @@ NETWORKS = {
 }
 # Known when it is met, but not on the TU server.
 TEXT_FILES = {
-    "PTC": Entry(
+    "PTC": PublishedSet(
         344, 8931, "2dbcd5095e054128",
         "The molecules of PTC_MR with their hydrogens, as the text file of DGCNN and GIN has them.",
         "Helma et al. 2001",

@@ -7,7 +7,7 @@ from functools import partial
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.compiled.cache import compile_now
-from mdw.engines.learner import Learner, Problem, pose
+from mdw.engines.learner import Learner, Problem, make_problem
 from mdw.engines.loop import fit, merit
 from mdw.engines.results import FoldResult, Watch
 from mdw.tasks.metrics import METRICS
@@ -63,7 +63,9 @@ def search(
     """Train each candidate of the grid, and keep the one that validates best."""
 
     def train(choice: dict[str, float]) -> FoldResult:
-        problem = pose(dataset, settings.chosen(choice), split, fold_seed(settings.seed, fold))
+        problem = make_problem(
+            dataset, settings.chosen(choice), split, fold_seed(settings.seed, fold)
+        )
         result = fit(make_learner(problem), problem, watch)
         result.scores.choice = choice
         return result

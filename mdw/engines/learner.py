@@ -29,7 +29,7 @@ class Problem(NamedTuple):
     zero_heads: bool = False  # start them at zero, as after a sum, whose outputs would be too large
 
 
-def pose(dataset: Dataset, settings: Settings, split: Split, seed: int) -> Problem:
+def make_problem(dataset: Dataset, settings: Settings, split: Split, seed: int) -> Problem:
     target = target_of(dataset, settings.task)
     seen = visible(dataset, split) if settings.task == "link" else dataset
     encoding = fit_encoding(seen, settings, split.train)

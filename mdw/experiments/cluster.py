@@ -34,7 +34,7 @@ def train_remotely(
     dataset: Dataset,
     settings: Settings,
     split: Split,
-    order: worker.Order,
+    assignment: worker.FoldAssignment,
     tag: tuple[str, str, str],
 ) -> FoldResult:
     topic, name, version = tag
@@ -46,7 +46,7 @@ def train_remotely(
     )
     with ONE_AT_A_TIME:
         number = here.name if isinstance(here.name, int) else 0
-        return worker.train(dataset, settings, split, order._replace(worker=number), watch)
+        return worker.train(dataset, settings, split, assignment._replace(worker=number), watch)
 
 
 class ClusterPool:
@@ -128,8 +128,8 @@ class ClusterPool:
     def submit(self, job: Job, fold: int) -> Future:
         run, name = job.run, f"fold-{uuid.uuid4().hex}"
         outcome = Future[FoldResult]()
-        order = worker.Order(fold, job.device, 0, job.sources)
-        arguments = run.settings, run.split(fold), order, (self.topic, name, code_version())
+        assignment = worker.FoldAssignment(fold, job.device, 0, job.sources)
+        arguments = run.settings, run.split(fold), assignment, (self.topic, name, code_version())
         # Bound beforehand, so that Dask doesn't take the tuples apart.
         task = self.client.submit(partial(call_with, arguments), self.send(run), key=name)
         self.training[name] = run, fold

@@ -17,7 +17,7 @@ def folder_of(owner: str) -> Path:
     return runs_folder() / ".requests" / sha256(owner.encode())[:16]
 
 
-class Asked(BaseModel):
+class SavedRequest(BaseModel):
     owner: str
     ids: list[str]
     context: dict[str, Any]  # the caller's own, such as the page and its URL
@@ -42,20 +42,20 @@ class Asked(BaseModel):
 def remember(runs: list[Run], owner: str, context: dict[str, Any]) -> None:
     unfinished(owner)  # which clears the finished ones away
     ids = [run.id for run in runs]
-    asked = Asked(owner=owner, ids=ids, context=context, created=time.time())
+    saved = SavedRequest(owner=owner, ids=ids, context=context, created=time.time())
     with suppress(OSError):  # training doesn't depend on it
-        asked.path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(asked.path, sealed(asked), durable=False)
+        saved.path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(saved.path, sealed(saved), durable=False)
 
 
-def unfinished(owner: str) -> list[Asked]:
+def unfinished(owner: str) -> list[SavedRequest]:
     """This owner's requests that have a run which is not done, newest first."""
     found = []
     for path in folder_of(owner).glob("[!.]*.json"):
         with suppress(*BROKEN):
-            asked = Asked.model_validate_json(check_seal(path.read_bytes()))
-            if all(run.summary.done for run in asked.runs):
-                asked.forget()
+            saved = SavedRequest.model_validate_json(check_seal(path.read_bytes()))
+            if all(run.summary.done for run in saved.runs):
+                saved.forget()
             else:
-                found.append(asked)
-    return sorted(found, key=lambda asked: asked.created, reverse=True)
+                found.append(saved)
+    return sorted(found, key=lambda saved: saved.created, reverse=True)

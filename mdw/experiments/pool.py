@@ -111,8 +111,8 @@ class LocalPool:
 
     def submit(self, job: Job, fold: int) -> Future:
         slot = self.free_slots(job.device)[0]
-        order = worker.Order(fold, job.device, slot, job.sources)
-        self.training[slot] = self.call(slot, worker.train_stored, job.run.folder, order)
+        assignment = worker.FoldAssignment(fold, job.device, slot, job.sources)
+        self.training[slot] = self.call(slot, worker.train_stored, job.run.folder, assignment)
         return self.training[slot]
 
     def close(self) -> None:

@@ -39,7 +39,7 @@ class Hardware(NamedTuple):
     cards: int = 0
 
 
-class Order(NamedTuple):
+class FoldAssignment(NamedTuple):
     """What a worker is told, besides the run."""
 
     fold: int
@@ -125,28 +125,28 @@ def build_once(model: str) -> None:
 
 
 def train_on_torch(
-    dataset: Dataset, settings: Settings, split: Split, order: Order, watch: Watch
+    dataset: Dataset, settings: Settings, split: Split, assignment: FoldAssignment, watch: Watch
 ) -> FoldResult:
     import torch
 
     from mdw.engines.pytorch.devices import card_for, memory_of, repeatable
 
     torch.set_num_threads(1)
-    install(order.sources)
+    install(assignment.sources)
     build_once(settings.model)
-    card = card_for(order.device, order.worker)
+    card = card_for(assignment.device, assignment.worker)
     with memory_of(card), repeatable(card):
-        return train_fold(dataset, settings, split, order.fold, card, watch)
+        return train_fold(dataset, settings, split, assignment.fold, card, watch)
 
 
 def train(
-    dataset: Dataset, settings: Settings, split: Split, order: Order, watch: Watch
+    dataset: Dataset, settings: Settings, split: Split, assignment: FoldAssignment, watch: Watch
 ) -> FoldResult:
     """Any error leaves as an MDWError, since the scheduler may not be able to unpickle others."""
     try:
         if settings.engine == "torch":
-            return train_on_torch(dataset, settings, split, order, watch)
-        return train_fold(dataset, settings, split, order.fold, "cpu", watch)
+            return train_on_torch(dataset, settings, split, assignment, watch)
+        return train_fold(dataset, settings, split, assignment.fold, "cpu", watch)
     except Stopped:
         raise
     except MDWError as error:
@@ -159,9 +159,9 @@ def train(
         raise MDWError(f"Training failed with {type(error).__name__}: {error!s:.300}") from error
 
 
-def train_stored(folder: Path, order: Order) -> FoldResult:
-    run, fold = RunFolder(folder), order.fold
+def train_stored(folder: Path, assignment: FoldAssignment) -> FoldResult:
+    run, fold = RunFolder(folder), assignment.fold
     watch = Watcher(lambda curves: marks.show_live(folder, fold, curves), lambda: run.stopped)
-    result = train(run.dataset, run.settings, run.split(fold), order, watch)
+    result = train(run.dataset, run.settings, run.split(fold), assignment, watch)
     settle(run.settings.engine)
     return result

@@ -20,7 +20,7 @@ def gap_figure(
         y=[0],
         mode="markers",
         marker={"color": colour, "size": 15, "symbol": "diamond"},
-        error_x={"array": [factor * found.reach], "color": colour, "thickness": 3, "width": 8},
+        error_x={"array": [factor * found.half_width], "color": colour, "thickness": 3, "width": 8},
         hovertext=verdict.interval(),
         hoverinfo="text",
     )

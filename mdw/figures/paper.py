@@ -33,12 +33,14 @@ def knob_lines(verdicts: dict[tuple[int, str], Verdict], title: str, axis: str) 
     for place, model in enumerate(models):
         points = {value: found for (value, key), found in verdicts.items() if key == model}
         spec = model_named(model)
-        reaches = [100 * found.shown.reach if found.shown else 0 for found in points.values()]
+        half_widths = [
+            100 * found.shown.half_width if found.shown else 0 for found in points.values()
+        ]
         traces.append(
             go.Scatter(
                 x=[value + 0.06 * (place - 1) for value in points],
                 y=[100 * found.gap for found in points.values()],
-                error_y={"array": reaches, "thickness": 1.2, "width": 3},
+                error_y={"array": half_widths, "thickness": 1.2, "width": 3},
                 name=spec.label,
                 line={"color": spec.colour},
                 hovertext=[found.interval() for found in points.values()],

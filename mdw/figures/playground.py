@@ -98,7 +98,7 @@ def scores(sample: Sample, settings: Settings, recording: Recording) -> dict[str
     }
 
 
-def film(
+def animation(
     sample: Sample, settings: Settings, recording: Recording, drawing: Drawing
 ) -> dict[str, Any]:
     target = target_of(sample.dataset)

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findSystemFonts, fontManager
 
-from mdw.comparison.score_table import Entry, Ground
+from mdw.comparison.score_table import Benchmark, Entry
 from mdw.comparison.verdicts import Overall, Verdict
 from mdw.config.models import model_named
 from mdw.store.naming import unlearned_words
@@ -61,13 +61,13 @@ def render(plot: Plot, height: float) -> dict[str, bytes]:
     return files
 
 
-def score_label(ground: Ground) -> str:
-    return ground.metric.heading + " (%)" * ground.metric.percent
+def score_label(benchmark: Benchmark) -> str:
+    return benchmark.metric.heading + " (%)" * benchmark.metric.percent
 
 
-def shown_average(ground: Ground, folds: pd.DataFrame) -> tuple[float, float]:
-    mean, sd = average(ground.metric, folds.score, folds.tested)
-    return ground.unit.factor * mean, ground.unit.factor * np.nan_to_num(sd)
+def shown_average(benchmark: Benchmark, folds: pd.DataFrame) -> tuple[float, float]:
+    mean, sd = average(benchmark.metric, folds.score, folds.tested)
+    return benchmark.unit.factor * mean, benchmark.unit.factor * np.nan_to_num(sd)
 
 
 def row_name(entry: Entry, folds: pd.DataFrame) -> str:
@@ -75,17 +75,17 @@ def row_name(entry: Entry, folds: pd.DataFrame) -> str:
     return f"{entry.name}\n({unlearned_words(unlearned)})" if unlearned else entry.name
 
 
-def scores(axes: Axes, ground: Ground, rows: list[tuple[Entry, pd.DataFrame]]) -> None:
+def scores(axes: Axes, benchmark: Benchmark, rows: list[tuple[Entry, pd.DataFrame]]) -> None:
     for row, (entry, folds) in enumerate(rows):
         style: Any = {"color": model_named(entry.model).colour, "markersize": 4}
-        values = ground.unit.factor * folds.score
+        values = benchmark.unit.factor * folds.score
         heights = row + np.linspace(-0.22, 0.22, len(folds))
         dots, bar = ("one test fold", "mean ± SD") if row == 0 else (None, None)
         axes.plot(values, heights, ".", alpha=0.45, label=dots, **style)
-        mean, spread = shown_average(ground, folds)
+        mean, spread = shown_average(benchmark, folds)
         axes.errorbar(mean, row, xerr=spread, fmt="D", capsize=2, label=bar, **style)
     axes.set_yticks(range(len(rows)), [row_name(*row) for row in rows])
-    axes.set(xlabel=score_label(ground), title=ground.name, ylim=(len(rows) - 0.5, -0.5))
+    axes.set(xlabel=score_label(benchmark), title=benchmark.name, ylim=(len(rows) - 0.5, -0.5))
 
 
 def gap_axis(axes: Axes, verdict: Verdict, label: str) -> None:
@@ -96,15 +96,15 @@ def gap_axis(axes: Axes, verdict: Verdict, label: str) -> None:
     axes.axvspan(-margin, margin, color="grey", alpha=0.15, linewidth=0, label="margin")
     axes.axvline(0, color="grey", linestyle="--", linewidth=0.8)
     style: Any = {"fmt": "D", "color": "black", "markersize": 4, "capsize": 3, "label": label}
-    axes.errorbar(factor * found.mean, 0, xerr=factor * found.reach, **style)
+    axes.errorbar(factor * found.mean, 0, xerr=factor * found.half_width, **style)
     axes.set_xlabel(verdict.axis)
 
 
-def difference(axes: Axes, verdict: Verdict, ground: Ground) -> None:
+def difference(axes: Axes, verdict: Verdict, benchmark: Benchmark) -> None:
     gaps, colour = verdict.unit.factor * verdict.gaps, model_named(verdict.a.model).colour
     axes.plot(gaps, np.linspace(0.6, 1.4, len(gaps)), ".", color=colour, label="one fold")
     gap_axis(axes, verdict, "mean, corrected 95% interval")
-    axes.set(title=f"{verdict.title}\n{ground.name}", yticks=[], ylim=(-0.5, 1.7))
+    axes.set(title=f"{verdict.title}\n{benchmark.name}", yticks=[], ylim=(-0.5, 1.7))
     axes.spines["left"].set_visible(False)
 
 
@@ -119,13 +119,13 @@ def forest(axes: Axes, overall: Overall) -> None:
 
 
 def sweep(
-    axes: Axes, ground: Ground, folds: pd.DataFrame, axis: str, trivial: tuple[str, float]
+    axes: Axes, benchmark: Benchmark, folds: pd.DataFrame, axis: str, trivial: tuple[str, float]
 ) -> None:
     """`folds` has the swept setting's value under x."""
     failed: list[tuple[Any, float]] = []
     for i, (model, rows) in enumerate(folds.groupby("model", sort=False)):
         spec = model_named(str(model))
-        points = pd.DataFrame({x: shown_average(ground, each) for x, each in rows.groupby("x")})
+        points = pd.DataFrame({x: shown_average(benchmark, each) for x, each in rows.groupby("x")})
         mean, spread = points.iloc[0], points.iloc[1]
         low, high = mean - spread, mean + spread
         axes.fill_between(mean.index, low, high, color=spec.colour, alpha=0.13, linewidth=0)
@@ -136,8 +136,8 @@ def sweep(
         axes.plot(*zip(*failed), "x", color="black", markersize=6, label="a fold did not learn")
     name, score = trivial
     axes.axhline(
-        ground.unit.factor * score, color="grey", linestyle="--", linewidth=0.8, label=name
+        benchmark.unit.factor * score, color="grey", linestyle="--", linewidth=0.8, label=name
     )
-    axes.set(xlabel=axis, ylabel=f"{score_label(ground)}, mean ± SD", title=ground.name)
+    axes.set(xlabel=axis, ylabel=f"{score_label(benchmark)}, mean ± SD", title=benchmark.name)
     if pd.api.types.is_integer_dtype(folds.x):
         axes.set_xticks(sorted(set(folds.x)))

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from mdw.datasets.dataset import Dataset
 from mdw.engines.inspection import Inspection
-from mdw.engines.pytorch.batches import Batch, whole_graph
+from mdw.engines.pytorch.batches import GraphBatch, whole_graph
 from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.models.stack import has_shortcut
 
@@ -46,7 +46,7 @@ def convolution(layer: nn.Module) -> Any:
 
 
 def sum_weights(
-    layer: nn.Module, batch: Batch, node: int, degree_weights: Tensor | None = None
+    layer: nn.Module, batch: GraphBatch, node: int, degree_weights: Tensor | None = None
 ) -> np.ndarray | None:
     """Each node's weight in `node`'s sum. The sum is linear, so its gradient is exactly that."""
     if not (gather := getattr(convolution(layer), "gather", None)):

@@ -23,7 +23,7 @@ class Edited(NamedTuple):
     possible: bool = True  # False if a molecule's edits break the rules of valence or aromaticity
 
 
-class Draft:
+class EditableGraph:
     """A graph in a form that is easy to change."""
 
     def __init__(self, graph: Dataset) -> None:
@@ -87,7 +87,7 @@ def apply_edits(graph: Dataset, edits: list[str]) -> Edited:
     """An edit that makes no sense on this graph is skipped."""
     if not edits:
         return Edited(graph, np.arange(graph.node_count), graph)
-    draft = Draft(graph)
+    draft = EditableGraph(graph)
     for kind, *numbers in (edit.split("-") for edit in edits):
         if len(numbers) == NUMBERS.get(kind) and all(
             n.isdecimal() and len(n) < 10 for n in numbers

@@ -1,6 +1,6 @@
 """Choosing what an export shows of the inside of a run."""
 
-from mdw.inspection.motifs import pushing
+from mdw.inspection.motifs import decisive_motifs
 from mdw.inspection.results import Highlights
 from mdw.inspection.scene import scenes_of
 from mdw.inspection.selection import usual_items
@@ -14,5 +14,5 @@ def highlights_of(run: Run) -> Highlights:
     first = min(int(run.split(fold).test[0]) for fold in run.finished())
     [scene] = scenes_of(run, usual_items(run) if run.dataset.is_network else [first])
     layers = MOTIF_LAYERS[: scene.depth] if scene.task == "graph" else ()
-    motifs = {layer: pushing(run, layer, scene.target.towards()) for layer in layers}
+    motifs = {layer: decisive_motifs(run, layer, scene.target.towards()) for layer in layers}
     return Highlights(scene.timeline(), motifs, scene.model.encoding)

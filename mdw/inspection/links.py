@@ -7,14 +7,14 @@ import torch
 from mdw.inspection.traces import inspect_network
 from mdw.models.node_network import link_logits
 from mdw.store.run import Run
-from mdw.tasks.links import HeldOut, held_out_pairs
+from mdw.tasks.links import HeldOutPairs, held_out_pairs
 from mdw.tasks.splits import fold_seed
 
 
-def held_out(run: Run, fold: int) -> HeldOut:
+def held_out(run: Run, fold: int) -> HeldOutPairs:
     """The validation and test pairs together."""
     parts = held_out_pairs(run.dataset, run.split(fold), fold_seed(run.settings.seed, fold))
-    return HeldOut(*map(np.concatenate, zip(*parts)))
+    return HeldOutPairs(*map(np.concatenate, zip(*parts)))
 
 
 def likeliest_links(run: Run, fold: int, node: int, count: int = 8) -> pd.DataFrame:

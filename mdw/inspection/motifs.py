@@ -47,7 +47,7 @@ def at_most(graphs: np.ndarray, count: int) -> np.ndarray:
     return np.sort(np.random.RandomState(0).permutation(graphs)[:count])
 
 
-def pushing(run: Run, layer: int, contrast: Contrast, epoch: int | None = None) -> Motifs:
+def decisive_motifs(run: Run, layer: int, contrast: Contrast, epoch: int | None = None) -> Motifs:
     """The motifs that move the outputs most, each graph seen by the fold that held it out.
 
     They rank by mean contribution × √graphs. By the mean alone, a freak hub that is in a few

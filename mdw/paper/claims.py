@@ -74,7 +74,7 @@ CLAIMS = [
 ]
 
 
-class Part(NamedTuple):
+class PartOfClaim(NamedTuple):
     check: Check
     where: str
     verdict: Verdict | None  # with its own 95% interval
@@ -83,7 +83,7 @@ class Part(NamedTuple):
 
 class Judgement(NamedTuple):
     outcome: Outcome
-    parts: list[Part]
+    parts: list[PartOfClaim]
 
     @property
     def words(self) -> str:
@@ -102,9 +102,9 @@ class Judgement(NamedTuple):
         text = ", ".join(f"{counts[key]} {name}" for key, name in TALLY.items() if counts[key])
         text = f"{counted(len(self.parts), 'comparison')}: {text}"
         unsure = [p.verdict for p in self.parts if p.verdict and p.outcome == "cannot tell"]
-        reaches = [verdict.difference.reach for verdict in unsure if verdict.difference]
-        if self.outcome == "cannot tell" and reaches:
-            text += f"; the noise is up to ± {POINTS.format(max(reaches))}"
+        half_widths = [verdict.difference.half_width for verdict in unsure if verdict.difference]
+        if self.outcome == "cannot tell" and half_widths:
+            text += f"; the noise is up to ± {POINTS.format(max(half_widths))}"
         return text
 
     @property
@@ -127,7 +127,7 @@ def outcome_of(check: Check, alone: Difference, comparisons: int) -> Outcome:
     """Holding takes every part, so it needs no correction. Refuting takes any one, so it does."""
     corrected = alone._replace(comparisons=comparisons)
     if check.level:
-        if abs(corrected.mean) - corrected.reach > corrected.margin:
+        if abs(corrected.mean) - corrected.half_width > corrected.margin:
             return "refuted"
         return "holds" if alone.verdict == "equivalent" else "cannot tell"
     if corrected.direction == "worse":
@@ -143,7 +143,7 @@ def judged(found: list[tuple[Check, str, Verdict | None]]) -> Judgement:
         outcome: Outcome = "cannot tell" if verdict else "not run"
         if verdict and verdict.difference:
             outcome = outcome_of(check, verdict.difference, len(found))
-        parts.append(Part(check, where, verdict, outcome))
+        parts.append(PartOfClaim(check, where, verdict, outcome))
     outcomes = {part.outcome for part in parts}
     if "refuted" in outcomes or len(outcomes) == 1:
         return Judgement("refuted" if "refuted" in outcomes else outcomes.pop(), parts)

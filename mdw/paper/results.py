@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from mdw.comparison.comparison import Comparison
-from mdw.comparison.score_table import FOLD_COLUMNS, Entry, Ground, fold_rows
+from mdw.comparison.score_table import FOLD_COLUMNS, Benchmark, Entry, fold_rows
 from mdw.config.settings import METHOD_VERSION
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.relatedness import families
@@ -52,8 +52,8 @@ class Results:
         counts = rows.groupby("dataset").fold.nunique()
         accuracy, found = METRICS["accuracy"], set(rows.variant)
         family = suite_families()
-        grounds = {
-            on: Ground(on, on, accuracy, f"{counts[on]} stratified folds", family.get(on, on))
+        benchmarks = {
+            on: Benchmark(on, on, accuracy, f"{counts[on]} stratified folds", family.get(on, on))
             for on in datasets
             if on in counts
         }
@@ -62,7 +62,7 @@ class Results:
             for key in variants
             if key in found
         }
-        return Comparison(folds.reindex(columns=FOLD_COLUMNS), grounds, entries)
+        return Comparison(folds.reindex(columns=FOLD_COLUMNS), benchmarks, entries)
 
 
 def facts(name: str, data: Dataset) -> tuple[object, ...]:

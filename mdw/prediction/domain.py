@@ -22,7 +22,7 @@ USUAL, LEAST_LIMIT = 0.99, 1 / 3
 MARGIN = 0.5  # how far an attribute may lie outside training's range, as a share of that range
 
 
-class Familiar(BaseModel):
+class TrainingDomain(BaseModel):
     """A summary of the training graphs, which can leave with the model."""
 
     model_config = ConfigDict(extra="forbid")
@@ -66,9 +66,9 @@ def share_of_nodes(data: Dataset, marked: np.ndarray) -> np.ndarray:
     return np.bincount(data.graph_of_node, marked, len(data)) / data.sizes
 
 
-def familiar_from(
+def training_domain(
     data: Dataset, taught: np.ndarray, known: Vocabulary, settings: Settings
-) -> Familiar:
+) -> TrainingDomain:
     """`taught` marks the graphs that any fold was trained on."""
     nodes = taught[data.graph_of_node]
     hashes, codes = np.unique(neighbourhoods(data, known), return_inverse=True)
@@ -78,7 +78,7 @@ def familiar_from(
     limit = max(LEAST_LIMIT, float(np.quantile(own_alone, USUAL)))
     measured = data.attributes[nodes].T if known.attributes and data.attributes is not None else []
     finite = (column[np.isfinite(column)] for column in measured)
-    return Familiar(
+    return TrainingDomain(
         present={
             name: [labels[code] for code in np.unique(codes[taught[owners]])]
             for name, owners, codes, labels in features(data, known, settings.features == "degree")
@@ -90,41 +90,45 @@ def familiar_from(
     )
 
 
-def never_seen(familiar: Familiar, known: Vocabulary, new: Dataset) -> Iterator[tuple[int, str]]:
+def never_seen(
+    domain: TrainingDomain, known: Vocabulary, new: Dataset
+) -> Iterator[tuple[int, str]]:
     found: dict[int, set[str]] = {}
-    for name, owners, codes, labels in features(new, known, "degree" in familiar.present):
-        strange = ~np.isin(labels, familiar.present.get(name, []))
+    for name, owners, codes, labels in features(new, known, "degree" in domain.present):
+        strange = ~np.isin(labels, domain.present.get(name, []))
         for row, column in np.argwhere(strange[codes]):
             found.setdefault(owners[row], set()).add(f"{name} {labels[codes[row, column]]}")
     for graph, things in found.items():
         yield graph, f"never seen: {first_few(sorted(things, reverse=True), 4)}"
 
 
-def out_of_range(familiar: Familiar, known: Vocabulary, new: Dataset) -> Iterator[tuple[int, str]]:
-    low, high = familiar.sizes
+def out_of_range(
+    domain: TrainingDomain, known: Vocabulary, new: Dataset
+) -> Iterator[tuple[int, str]]:
+    low, high = domain.sizes
     for graph in np.flatnonzero((new.sizes < low) | (new.sizes > high)).tolist():
         size = counted(int(new.sizes[graph]), "atom" if known.molecular else "node")
         yield graph, f"{size}, where training had {low:,} to {high:,}"
-    if familiar.attributes and new.attributes is not None:
-        lows, highs = np.array(familiar.attributes).T
+    if domain.attributes and new.attributes is not None:
+        lows, highs = np.array(domain.attributes).T
         beyond = np.maximum(lows - new.attributes, new.attributes - highs)
         for graph in np.unique(new.graph_of_node[(beyond > MARGIN * (highs - lows)).any(axis=1)]):
             yield graph, "an attribute far outside its range"
 
 
 def strangely_built(
-    familiar: Familiar, known: Vocabulary, new: Dataset
+    domain: TrainingDomain, known: Vocabulary, new: Dataset
 ) -> Iterator[tuple[int, str]]:
-    shares = share_of_nodes(new, ~np.isin(neighbourhoods(new, known), familiar.neighbourhoods))
+    shares = share_of_nodes(new, ~np.isin(neighbourhoods(new, known), domain.neighbourhoods))
     parts = "atoms" if known.molecular else "nodes"
-    for graph in np.flatnonzero(shares > familiar.limit).tolist():
+    for graph in np.flatnonzero(shares > domain.limit).tolist():
         yield graph, f"{shares[graph]:.0%} of its {parts} have a new neighbourhood"
 
 
-def novelties(familiar: Familiar, known: Vocabulary, new: Dataset) -> list[list[str]]:
+def novelties(domain: TrainingDomain, known: Vocabulary, new: Dataset) -> list[list[str]]:
     """For each of the aligned graphs, the ways in which it is unlike all that were trained on."""
     reasons: list[list[str]] = [[] for _ in range(len(new))]
     for rule in (never_seen, out_of_range, strangely_built):
-        for graph, reason in rule(familiar, known, new):
+        for graph, reason in rule(domain, known, new):
             reasons[graph].append(reason)
     return reasons

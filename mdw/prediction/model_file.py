@@ -19,7 +19,7 @@ from mdw.engines.fitted import FittedModel
 from mdw.engines.results import Weights
 from mdw.errors import MDWError
 from mdw.prediction.alignment import MAX_ATTRIBUTES, Vocabulary
-from mdw.prediction.domain import Familiar, novelties
+from mdw.prediction.domain import TrainingDomain, novelties
 from mdw.prediction.predictor import Predictor, predictor_of
 from mdw.store.files import under
 from mdw.store.run import Run
@@ -38,14 +38,14 @@ class Fold(BaseModel):
     encoding: Encoding
 
 
-class Card(BaseModel):
+class Manifest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     format: int
     run: str = Field(pattern=r"^[0-9a-f]{12}$")
     score: str = Field(max_length=300)
     vocabulary: Vocabulary
-    familiar: Familiar
+    familiar: TrainingDomain
     folds: list[Fold] = Field(min_length=1, max_length=100)
 
 
@@ -73,12 +73,12 @@ def model_bytes(run: Run) -> bytes:
         raise MDWError(reason)
     model = predictor_of(run)
     results = [run.result(fold) for fold in range(run.settings.folds)]
-    card = Card(
+    card = Manifest(
         format=FORMAT,
         run=run.id,
         score=model.score,
         vocabulary=model.vocabulary,
-        familiar=model.familiar,
+        familiar=model.domain,
         folds=[
             Fold(settings=run.fold_settings(i), encoding=each.encoding)
             for i, each in enumerate(results)
@@ -117,12 +117,12 @@ def read_model(name: str, data: bytes) -> Predictor:
         fields = json.loads(arrays["card"].tobytes())
         if fields["format"] > FORMAT:
             raise MDWError(f"{name} is from a newer MDW. Upgrade MDW to open it.")
-        return assembled(Card.model_validate(fields), arrays)
+        return assembled(Manifest.model_validate(fields), arrays)
     except (*BROKEN, ArithmeticError):
         raise MDWError(f"{name} is not a model file of MDW, or it is damaged.") from None
 
 
-def assembled(card: Card, arrays: Weights) -> Predictor:
+def assembled(card: Manifest, arrays: Weights) -> Predictor:
     probe = smallest_graph(card.vocabulary)
     outputs = target_of(probe).width
     settings = card.folds[0].settings.model_copy(update={"folds": len(card.folds)})

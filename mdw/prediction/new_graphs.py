@@ -21,7 +21,7 @@ PARTIAL = "some of its nodes or edges were left out"
 def answers_for(model: Predictor, new: Dataset) -> Answers:
     """One for each input row of the aligned graphs. A row that can't be read has only a note."""
     target, by_fold = target_of(new), model.by_member(new)
-    strange = novelties(model.familiar, model.vocabulary, new)
+    strange = novelties(model.domain, model.vocabulary, new)
     partial = {row.graph for row in new.rejected if row.graph and not row.whole}
 
     def scored(graph: int) -> Row:

@@ -8,7 +8,7 @@ from mdw.datasets.options import Columns, Reading
 from mdw.engines.fitted import Ensemble
 from mdw.errors import MDWError
 from mdw.prediction.alignment import Vocabulary, vocabulary_of
-from mdw.prediction.domain import Familiar, familiar_from
+from mdw.prediction.domain import TrainingDomain, training_domain
 from mdw.store.models import all_fold_models
 from mdw.store.run import Run
 from mdw.store.scores import score_sentence
@@ -20,7 +20,7 @@ class Predictor(Ensemble):
     run_id: str
     settings: Settings
     vocabulary: Vocabulary
-    familiar: Familiar
+    domain: TrainingDomain
     score: str  # how it did in cross-validation, as a sentence
 
     def reading(self, columns: Columns | None = None) -> Reading:
@@ -41,7 +41,7 @@ def predictor_of(run: Run) -> Predictor:
 def cached_predictor(run: Run, stamp: str) -> Predictor:
     """`stamp` only renews the cache when the run changes."""
     known = vocabulary_of(run.dataset, run.settings)
-    familiar = familiar_from(run.dataset, (run.roles == TRAIN).any(axis=0), known, run.settings)
+    domain = training_domain(run.dataset, (run.roles == TRAIN).any(axis=0), known, run.settings)
     return Predictor(
-        all_fold_models(run).members, run.id, run.settings, known, familiar, score_sentence(run)
+        all_fold_models(run).members, run.id, run.settings, known, domain, score_sentence(run)
     )

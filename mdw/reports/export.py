@@ -8,7 +8,7 @@ import pandas as pd
 import safetensors.numpy
 
 from mdw.comparison.comparison import Comparison
-from mdw.comparison.score_table import Ground, ground_id
+from mdw.comparison.score_table import Benchmark, benchmark_id
 from mdw.config.settings import SWEEPABLE, TITLES
 from mdw.figures import printed
 from mdw.figures.printed_inside import inside_figures
@@ -102,25 +102,25 @@ def plots(comparison: Comparison, insides: Sequence[Highlights]) -> Iterator[Pri
         name = f"forest-{number}-{file_name(overall.a.name)}-minus-{file_name(overall.b.name)}"
         if overall.shown:
             yield name, partial(printed.forest, overall=overall), 1.5 + 0.17 * len(overall.each)
-    for number, (on, ground) in enumerate(comparison.datasets.items(), 1):
-        stem = f"{number}-{file_name(ground.name)}"
+    for number, (on, benchmark) in enumerate(comparison.datasets.items(), 1):
+        stem = f"{number}-{file_name(benchmark.name)}"
         rows = [(comparison.entries[e], comparison.cells[on, e]) for e in comparison.entries_on(on)]
-        scores = partial(printed.scores, ground=ground, rows=rows)
+        scores = partial(printed.scores, benchmark=benchmark, rows=rows)
         yield f"{stem}-scores", scores, 1.1 + 0.24 * len(rows)
-        if sweep := sweep_plot(comparison, ground, stem):
+        if sweep := sweep_plot(comparison, benchmark, stem):
             yield sweep
         elif not headlines:
             yield from pair_plots(comparison, on, stem)
         for inside in insides:
-            if ground_id(inside.timeline.run) == on:
+            if benchmark_id(inside.timeline.run) == on:
                 for name, plot, height in inside_figures(inside):
                     yield f"{stem}-{name}", plot, height
 
 
-def sweep_plot(comparison: Comparison, ground: Ground, stem: str) -> Printable | None:
+def sweep_plot(comparison: Comparison, benchmark: Benchmark, stem: str) -> Printable | None:
     """A sweep's curves, if each model's runs differ only in their seed and one number."""
-    runs = {run.id: run for run in comparison.runs if ground_id(run) == ground.id}
-    folds = comparison.folds[comparison.folds.dataset == ground.id]
+    runs = {run.id: run for run in comparison.runs if benchmark_id(run) == benchmark.id}
+    folds = comparison.folds[comparison.folds.dataset == benchmark.id]
     folds = folds[[not comparison.entries[entry].baseline for entry in folds.entry]]
     values = pd.DataFrame(
         runs[run].settings.model_dump(exclude={"seed"}) | {"degree_power": runs[run].settings.power}
@@ -134,10 +134,10 @@ def sweep_plot(comparison: Comparison, ground: Ground, stem: str) -> Printable |
     first = next(iter(runs.values()))
     plot = partial(
         printed.sweep,
-        ground=ground,
+        benchmark=benchmark,
         folds=folds.assign(x=values[over].to_numpy()),
         axis=TITLES[over],
-        trivial=(first.record.trivial_name, first.target.trivial_score(ground.metric)),
+        trivial=(first.record.trivial_name, first.target.trivial_score(benchmark.metric)),
     )
     return f"{stem}-{'depth' if over == 'layers' else over}", plot, 2.7
 
@@ -145,5 +145,5 @@ def sweep_plot(comparison: Comparison, ground: Ground, stem: str) -> Printable |
 def pair_plots(comparison: Comparison, on: str, stem: str) -> Iterator[Printable]:
     for a, b in comparison.asked(on)[:MAX_PAIR_FIGURES]:
         if (verdict := comparison.on(on, a, b)).shown:
-            plot = partial(printed.difference, verdict=verdict, ground=comparison.datasets[on])
+            plot = partial(printed.difference, verdict=verdict, benchmark=comparison.datasets[on])
             yield f"{stem}-{file_name(verdict.a.name)}-minus-{file_name(verdict.b.name)}", plot, 1.8

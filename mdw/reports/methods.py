@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdw.comparison.comparison import Comparison
-from mdw.comparison.score_table import Ground, ground_id
+from mdw.comparison.score_table import Benchmark, benchmark_id
 from mdw.config.settings import Settings
 from mdw.custom.sources import references
 from mdw.store.naming import changed_settings, choice_words
@@ -76,12 +76,12 @@ def edge_sentences(runs: list[Run]) -> list[str]:
     return [f"{in_a_row(labels)} used {words}." for words, labels in users.items()]
 
 
-def data_sentences(ground: Ground, runs: list[Run]) -> list[str]:
+def data_sentences(benchmark: Benchmark, runs: list[Run]) -> list[str]:
     data, target = runs[0].dataset, runs[0].target
     credit = f" ({data.origin.credit.rstrip('.')})" if data.origin.credit else ""
     sizes = counted(len(data), "graph"), counted(data.node_count, "node"), target.description
     sentences = [
-        f"We used {ground.name}{credit}: {in_a_row(sizes)}, SHA-256 of the content "
+        f"We used {benchmark.name}{credit}: {in_a_row(sizes)}, SHA-256 of the content "
         f"{data.fingerprint}."
     ]
     if data.rejected:
@@ -92,22 +92,26 @@ def data_sentences(ground: Ground, runs: list[Run]) -> list[str]:
         sentences.append("Targets were standardised on the training part, and scored unscaled.")
     if len(target.questions) > 1:
         sentences.append("Blanks were left out, and a score is the mean over the targets.")
-    sentences += [*feature_sentences(runs), *edge_sentences(runs), protocol_sentence(ground, runs)]
-    if any(np.isnan(run.scores_in(ground.metric.name)).any() for run in runs):
+    sentences += [
+        *feature_sentences(runs),
+        *edge_sentences(runs),
+        protocol_sentence(benchmark, runs),
+    ]
+    if any(np.isnan(run.scores_in(benchmark.metric.name)).any() for run in runs):
         sentences.append(
             "Folds whose test items all had one answer have no score, and were left out."
         )
     return sentences
 
 
-def protocol_sentence(ground: Ground, runs: list[Run]) -> str:
+def protocol_sentence(benchmark: Benchmark, runs: list[Run]) -> str:
     settings = runs[0].settings
     seeds = [str(seed) for seed in sorted({run.settings.seed for run in runs})]
     protocol = f"{settings.folds}-fold cross-validation"
     if settings.folds == 1 or settings.task == "link":
         protocol = "a single split" if settings.folds == 1 else f"{settings.folds} random splits"
     return (
-        f"Models were scored by {ground.metric.heading} on the {settings.task} task, in "
+        f"Models were scored by {benchmark.metric.heading} on the {settings.task} task, in "
         f"{protocol}, {SPLITS[settings.split]}, with {'seeds' if len(seeds) > 1 else 'seed'} "
         f"{', '.join(seeds)}; a seed gives all models the same folds."
     )
@@ -207,7 +211,7 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
         f"method for {' and, separately, '.join(counts) or 'the pairs of baselines'}.",
         f"Two models are equivalent if the interval lies within ± {' or '.join(margins)}.",
     ]
-    if not all(ground.redrawn for ground in comparison.datasets.values()):
+    if not all(benchmark.redrawn for benchmark in comparison.datasets.values()):
         sentences.append("Repeats of grouped or supplied folds count as one cross-validation.")
     if headlines := comparison.headlines():
         sentences.append(
@@ -221,8 +225,8 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
 def methods_paragraph(comparison: Comparison) -> str:
     runs = comparison.runs
     sentences = []
-    for on, ground in comparison.datasets.items():
-        sentences += data_sentences(ground, [run for run in runs if ground_id(run) == on])
+    for on, benchmark in comparison.datasets.items():
+        sentences += data_sentences(benchmark, [run for run in runs if benchmark_id(run) == on])
     sentences += model_sentences(runs)
     names = comparison.named(comparison.folds).groupby("run")[["name", "dataset"]].first()
     sentences += [

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from mdw.comparison.comparison import Comparison
-from mdw.comparison.score_table import ground_id
+from mdw.comparison.score_table import benchmark_id
 from mdw.config.models import OWN_FUNCTION
 from mdw.datasets.loading import BUILT_IN, read_path, shipped_mutag
 from mdw.errors import MDWError
@@ -36,7 +36,7 @@ def dataset_argument(run: Run) -> str:
     stock = record.source == "MUTAG" and stock_mutag() == record.fingerprint
     if run.dataset.roles is None and (stock or record.source in BUILT_IN):
         return record.source
-    mark = ground_id(run)
+    mark = benchmark_id(run)
     return f"data/{file_name(record.dataset)}-{mark[:4]}{mark[-4:]}.safetensors"
 
 

@@ -23,14 +23,14 @@ MOST_COLUMNS = 3  # of datasets; more become the rows
 Escape = Callable[[str], str]
 
 
-class Marks(NamedTuple):
+class Emphasis(NamedTuple):
     best: str
     worse: str
 
 
-MARKDOWN = Marks("**{}**", "{} †")
-PLAIN = Marks("{} *", "{} †")
-TEX = Marks(r"\textbf{{{}}}", r"{}$^\dagger$")
+MARKDOWN = Emphasis("**{}**", "{} †")
+PLAIN = Emphasis("{} *", "{} †")
+TEX = Emphasis(r"\textbf{{{}}}", r"{}$^\dagger$")
 
 
 def markdown_text(text: str) -> str:
@@ -86,24 +86,24 @@ def span(values: pd.Series, form: str) -> str:
 def score_grid(
     comparison: Comparison,
     escape: Escape = str,
-    marks: Marks = MARKDOWN,
+    marks: Emphasis = MARKDOWN,
     optimistic: bool = False,
     costs: bool = True,
     absent: str = "",
 ) -> list[list[str]]:
     """The comparison as cells, header first. Rows are models, or datasets if there are many."""
-    table, grounds = comparison.summary, comparison.datasets
+    table, benchmarks = comparison.summary, comparison.datasets
     cells = {}
     for row in table.itertuples():
         mark = marks.best if row.best else marks.worse if row.worse else "{}"
         text = escape(score_text(row, optimistic))
         cells[row.dataset, row.entry] = text if optimistic else mark.format(text)
-    mixed = len({ground.metric for ground in grounds.values()}) > 1
-    titles = [escape(g.name + f" ({g.metric.title})" * mixed) for g in grounds.values()]
+    mixed = len({benchmark.metric for benchmark in benchmarks.values()}) > 1
+    titles = [escape(g.name + f" ({g.metric.title})" * mixed) for g in benchmarks.values()]
     grid = [["Model", *titles]]
     for key, entry in comparison.entries.items():
-        grid.append([escape(entry.name), *(cells.get((on, key), absent) for on in grounds)])
-    if len(grounds) > MOST_COLUMNS:
+        grid.append([escape(entry.name), *(cells.get((on, key), absent) for on in benchmarks)])
+    if len(benchmarks) > MOST_COLUMNS:
         grid[0][0] = "Dataset"
         return [list(column) for column in zip(*grid)]
     if costs:
@@ -115,7 +115,7 @@ def score_grid(
 
 
 def caption(comparison: Comparison, best: str = "Bold", optimistic: bool = False) -> str:
-    metrics = dict.fromkeys(ground.metric for ground in comparison.datasets.values())
+    metrics = dict.fromkeys(benchmark.metric for benchmark in comparison.datasets.values())
     scores = " or ".join(metric.heading + " in %" * metric.percent for metric in metrics)
     if optimistic:
         return (

@@ -18,7 +18,7 @@ from mdw.home import APP_FOLDER
 LOOPBACK, EVERYWHERE, USUAL_PORT = "127.0.0.1", "0.0.0.0", 8501
 
 
-class Door(NamedTuple):
+class Endpoint(NamedTuple):
     """How browsers reach the server."""
 
     port: int | None = None
@@ -34,14 +34,14 @@ class Door(NamedTuple):
         return flags + [f"--server.corsAllowedOrigins=http://{host}" for host in self.hosts]
 
 
-def serve(address: str, door: Door, *flags: str) -> None:
+def serve(address: str, endpoint: Endpoint, *flags: str) -> None:
     command = ["run", str(APP_FOLDER / "app.py"), f"--server.address={address}"]
     with suppress(click.Abort):  # Ctrl-C is how one stops it, and no failure
-        cli.main([*command, *door.flags(), *flags], "streamlit", standalone_mode=False)
+        cli.main([*command, *endpoint.flags(), *flags], "streamlit", standalone_mode=False)
 
 
-def launch(door: Door, browser: bool) -> None:
-    serve(LOOPBACK, door, *([] if browser else ["--server.headless=true"]))
+def launch(endpoint: Endpoint, browser: bool) -> None:
+    serve(LOOPBACK, endpoint, *([] if browser else ["--server.headless=true"]))
 
 
 def network_addresses() -> list[str]:
@@ -52,8 +52,10 @@ def network_addresses() -> list[str]:
     return [a for a in addresses if not a.startswith(("127.", "169.254."))] or [LOOPBACK]
 
 
-def launch_classroom(address: str | None, door: Door, browser: bool, new_codes: bool) -> None:
-    port = door.port or USUAL_PORT  # fixed, because the links below name it
+def launch_classroom(
+    address: str | None, endpoint: Endpoint, browser: bool, new_codes: bool
+) -> None:
+    port = endpoint.port or USUAL_PORT  # fixed, because the links below name it
     try:
         socket.create_server((address or EVERYWHERE, port)).close()
     except OSError as error:
@@ -61,15 +63,16 @@ def launch_classroom(address: str | None, door: Door, browser: bool, new_codes: 
     room = open_classroom(new_codes)
     hosts = [address] if address and address != EVERYWHERE else network_addresses()
     own = LOOPBACK if address in (None, EVERYWHERE) else address
-    teacher = f"http://{own}:{port}{door.base_path}/?code={room.teacher_code}"
+    teacher = f"http://{own}:{port}{endpoint.base_path}/?code={room.teacher_code}"
     print(f"Teacher (keep it private): {teacher}")
     for host in hosts:
         print(
-            f"Students: http://{host}:{port}{door.base_path}/?code={room.student_code}", flush=True
+            f"Students: http://{host}:{port}{endpoint.base_path}/?code={room.student_code}",
+            flush=True,
         )
-    os.environ["MDW_CLASSROOM"] = f"http://{hosts[0]}:{port}{door.base_path}"
+    os.environ["MDW_CLASSROOM"] = f"http://{hosts[0]}:{port}{endpoint.base_path}"
     if browser:
         Timer(2, webbrowser.open, [teacher]).start()
     # Any host name will do here: the codes are the guard.
     quiet = ("--server.headless=true", "--logger.hideWelcomeMessage=true")
-    serve(address or EVERYWHERE, door._replace(port=port), "--server.allowedHosts=*", *quiet)
+    serve(address or EVERYWHERE, endpoint._replace(port=port), "--server.allowedHosts=*", *quiet)

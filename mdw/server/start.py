@@ -44,10 +44,12 @@ def serve(
         if value:
             os.environ[name] = str(value)
     recorder().start()  # on another core, while this one loads Streamlit
-    from mdw.server.launch import Door, launch, launch_classroom
+    from mdw.server.launch import Endpoint, launch, launch_classroom
 
-    door = Door(port, f"/{base_path.strip('/')}".rstrip("/"), tuple(map(str.lower, allow_host)))
+    endpoint = Endpoint(
+        port, f"/{base_path.strip('/')}".rstrip("/"), tuple(map(str.lower, allow_host))
+    )
     if classroom:
-        launch_classroom(address, door, browser, new_codes)
+        launch_classroom(address, endpoint, browser, new_codes)
     else:
-        launch(door, browser)
+        launch(endpoint, browser)

@@ -44,13 +44,13 @@ def fold_model(run: RunFolder, fold: int) -> FittedModel:
     if settings.spec.layer:
         return fold_network(run, fold)
     from mdw.engines.classical.fitted import FittedForest, Refitted
-    from mdw.engines.classical.fitting import Job
+    from mdw.engines.classical.fitting import ClassicalProblem
 
     result = run.result(fold)
     if settings.model == "forest":
         return FittedForest(result.weights)
     seed = fold_seed(settings.seed, fold)
-    job = Job(run.dataset, settings, run.split(fold), result.encoding, seed)
+    job = ClassicalProblem(run.dataset, settings, run.split(fold), result.encoding, seed)
     return Refitted(job, result.scores.epoch - 1)
 
 

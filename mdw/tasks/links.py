@@ -13,7 +13,7 @@ from mdw.tasks.splits import TEST, TRAIN, VALIDATION, Split
 MIN_EDGES = 20
 
 
-class HeldOut(NamedTuple):
+class HeldOutPairs(NamedTuple):
     edges: np.ndarray  # [P, 2]
     non_edges: np.ndarray  # as many pairs that are not joined in the whole network
 
@@ -37,7 +37,7 @@ def visible(dataset: Dataset, split: Split) -> Dataset:
     return dataset.with_edges(split.train)
 
 
-def held_out_pairs(dataset: Dataset, split: Split, seed: int) -> tuple[HeldOut, HeldOut]:
+def held_out_pairs(dataset: Dataset, split: Split, seed: int) -> tuple[HeldOutPairs, HeldOutPairs]:
     """For validation and for the test. They follow from the seed, so all models share them."""
     nodes = dataset.node_count
     random = RandomState(seed)
@@ -51,6 +51,6 @@ def held_out_pairs(dataset: Dataset, split: Split, seed: int) -> tuple[HeldOut, 
     pairs = np.stack(np.divmod(random.permutation(keys)[:wanted], nodes), axis=1)
     validation, test = np.split(pairs, [len(split.validation)])
     return (
-        HeldOut(dataset.edges[split.validation], validation),
-        HeldOut(dataset.edges[split.test], test),
+        HeldOutPairs(dataset.edges[split.validation], validation),
+        HeldOutPairs(dataset.edges[split.test], test),
     )

@@ -382,9 +382,8 @@ class YesNo(Target):
 
     def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
         table = super().judge(items, made, column)
-        return table.assign(predicted=table.predicted > 0.5).astype(
-            {"truth": int, "predicted": int}
-        )
+        said_yes = (table.predicted > 0.5).astype(int)
+        return table.assign(truth=table.truth.astype(int), predicted=said_yes)
 
 
 class Links(YesNo):

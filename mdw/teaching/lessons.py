@@ -15,7 +15,7 @@ from mdw.config.settings import make_settings
 from mdw.datasets.assembly import assemble
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import neighbour_lists, refine
-from mdw.engines.pytorch.batches import Batch, whole_graph
+from mdw.engines.pytorch.batches import GraphBatch, whole_graph
 from mdw.engines.pytorch.builder import build_network
 from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.inspection.arithmetic import sum_weights
@@ -63,7 +63,7 @@ def unweighted(graph: Dataset) -> Dataset:
     return replace(graph, edge_weights=None)
 
 
-def structure(graph: Dataset) -> Batch:
+def structure(graph: Dataset) -> GraphBatch:
     return whole_graph(graph, Encoding(kind="constant"))
 
 
@@ -198,13 +198,13 @@ def smoothed_out(graph: Dataset, start: np.ndarray) -> np.ndarray:
     return root * (root @ start) / (root @ root)
 
 
-class Fusion(NamedTuple):
+class FusionExample(NamedTuple):
     coefficients: np.ndarray  # [K, N]
     plain: list[float]  # the cosine distance of neighbours in the input and in each layer
     fused: list[float]
 
 
-def fusion(graph: Dataset, depth: int) -> Fusion:
+def fusion(graph: Dataset, depth: int) -> FusionExample:
     """Fusion on GCN's layers. In GIN's, BatchNorm pushes the nodes apart and hides smoothing."""
     x, edge_index = noise(graph.node_count, WIDTH), structure(graph).edge_index
     layers = untrained(nn.ModuleList(GCNLayer(WIDTH, WIDTH, bias=False) for _ in range(depth)))
@@ -213,4 +213,4 @@ def fusion(graph: Dataset, depth: int) -> Fusion:
     def distances(states: list[Tensor]) -> list[float]:
         return [smoothness([h], [edge_index]).distance for h in (x, *states)]
 
-    return Fusion(np.asarray(stack.fusion), distances(stack.states), distances(stack.fused))
+    return FusionExample(np.asarray(stack.fusion), distances(stack.states), distances(stack.fused))

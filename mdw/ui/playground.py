@@ -10,7 +10,7 @@ from mdw.config.settings import Settings, make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.figures.drawing import Drawing, draw
 from mdw.figures.paint import by_type
-from mdw.figures.playground import Losses, film, loss_chart
+from mdw.figures.playground import Losses, animation, loss_chart
 from mdw.figures.scripts import asset, script, styles
 from mdw.teaching.playground.sample import (
     LAYERS,
@@ -73,7 +73,7 @@ def playground(dataset: Dataset, layers: int, power: float, fusion: bool) -> Non
     name = str(hash((sample.key, settings)))
     frames = frames_of(name, sample, settings, recording, drawing_of(dataset, example))
     loss = loss_chart(*with_ghost(name, dataset.name, settings, recording))
-    show(dataset, example, title, provenance(dataset, sample), id=name, film=frames, loss=loss)
+    show(dataset, example, title, provenance(dataset, sample), id=name, animation=frames, loss=loss)
 
 
 def drawing_of(dataset: Dataset, index: int) -> Drawing:
@@ -88,7 +88,7 @@ def drawing_of(dataset: Dataset, index: int) -> Drawing:
 def frames_of(
     name: str, _sample: Sample, _settings: Settings, _recording: Recording, _drawing: Drawing
 ) -> dict[str, Any]:
-    return film(_sample, _settings, _recording, _drawing)
+    return animation(_sample, _settings, _recording, _drawing)
 
 
 def show(dataset: Dataset, example: int, title: str, status: str, **frames: Any) -> None:

@@ -6,14 +6,14 @@ import pytest
 from scipy import stats
 
 from mdw.comparison.comparison import Comparison
-from mdw.comparison.score_table import FOLD_COLUMNS, Entry, Ground
+from mdw.comparison.score_table import FOLD_COLUMNS, Benchmark, Entry
 from mdw.comparison.statistics import corrected_difference, count_needed, items_needed
 from mdw.tasks.metrics import METRICS
 
 GAPS = np.array([2, 5, -1, 3, 2, 0, 4, 1, 3, 1]) / 100
 
 
-def made_up(scores, metric="accuracy", baselines=(), **ground):
+def made_up(scores, metric="accuracy", baselines=(), **benchmark):
     """A comparison from {dataset: {model: scores by fold}}."""
     rows = [
         {"dataset": on, "entry": model, "seed": 0, "fold": fold, "part": fold, "score": score}
@@ -22,9 +22,11 @@ def made_up(scores, metric="accuracy", baselines=(), **ground):
         for model, folds in models.items()
         for fold, score in enumerate(folds)
     ]
-    grounds = {on: Ground(on, on, METRICS[metric], "10 folds", on, **ground) for on in scores}
+    benchmarks = {
+        on: Benchmark(on, on, METRICS[metric], "10 folds", on, **benchmark) for on in scores
+    }
     entries = {r["entry"]: Entry(*[r["entry"]] * 3, r["entry"] in baselines) for r in rows}
-    return Comparison(pd.DataFrame(rows, columns=FOLD_COLUMNS), grounds, entries)
+    return Comparison(pd.DataFrame(rows, columns=FOLD_COLUMNS), benchmarks, entries)
 
 
 def test_the_interval_matches_a_worked_example():
@@ -202,7 +204,7 @@ def test_errors_are_pooled_in_their_targets_sd_and_never_with_points():
     found = comparison.verdict("a", "b")
     assert (found.difference.mean, found.difference.margin) == pytest.approx((0.01, 0.05))
     assert (found.wins, found.losses) == (1, 5)
-    comparison.datasets["D"] = Ground("D", "D", METRICS["accuracy"], "10 folds", "D")
+    comparison.datasets["D"] = Benchmark("D", "D", METRICS["accuracy"], "10 folds", "D")
     mixed = comparison.verdict("a", "b")
     assert (mixed.difference, mixed.wins, mixed.losses) == (None, 2, 4)
     assert "different units" in str(mixed)

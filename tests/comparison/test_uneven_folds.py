@@ -43,7 +43,7 @@ def test_the_interval_is_around_the_gap_in_the_table_and_repeats_do_not_narrow_i
     once, thrice = (compare_runs(some).verdict("size", "mean") for some in (runs[:2], runs))
     size, mean = compare_runs(runs).table()["mean"]
     assert thrice.difference.mean == pytest.approx(size - mean)
-    assert thrice.difference.reach == pytest.approx(once.difference.reach, rel=0.1)
+    assert thrice.difference.half_width == pytest.approx(once.difference.half_width, rel=0.1)
 
 
 def test_equal_folds_give_the_usual_test():

@@ -16,7 +16,7 @@ from mdw.config.settings import make_settings
 from mdw.datasets.assembly import assemble
 from mdw.engines.classical import forest, networks, wl
 from mdw.engines.classical.fitted import FittedForest, Refitted
-from mdw.engines.classical.fitting import Job
+from mdw.engines.classical.fitting import ClassicalProblem
 from mdw.engines.classical.refusals import why_not
 from mdw.tasks.defaults import for_data
 from mdw.tasks.encoding import Encoding
@@ -134,7 +134,7 @@ def test_test_targets_change_nothing_and_a_graph_scores_the_same_when_new(hubs, 
 def fitted(data, settings, split, result):
     if settings.model == "forest":
         return FittedForest(result.weights)
-    job = Job(data, settings, split, result.encoding, fold_seed(0, 0))
+    job = ClassicalProblem(data, settings, split, result.encoding, fold_seed(0, 0))
     return Refitted(job, result.scores.epoch - 1)
 
 

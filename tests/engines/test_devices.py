@@ -11,7 +11,7 @@ from torch.torch_version import TorchVersion
 
 import mdw
 from mdw.config.settings import make_settings
-from mdw.engines.learner import pose
+from mdw.engines.learner import make_problem
 from mdw.engines.pytorch import devices
 from mdw.engines.pytorch.learners import learner_for
 from mdw.experiments.pool import LocalPool
@@ -154,7 +154,7 @@ def problem_of(dataset, **values):
     settings = resolved(dataset, make_settings(layers=2, hidden=8, engine="torch", **values))
     link = settings.task == "link"
     roles = edge_roles(dataset, 1, 0) if link else make_roles(dataset, settings)
-    return pose(dataset, settings, Split.from_roles(roles[0]), 0)
+    return make_problem(dataset, settings, Split.from_roles(roles[0]), 0)
 
 
 def with_wide_labels(dataset):

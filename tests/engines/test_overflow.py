@@ -11,7 +11,7 @@ import mdw
 from mdw import MDWError
 from mdw.config.settings import make_settings
 from mdw.engines.compiled.learner import CompiledLearner
-from mdw.engines.learner import pose
+from mdw.engines.learner import make_problem
 from mdw.engines.pytorch.batches import whole_graph
 from mdw.engines.pytorch.builder import load_weights, network_for
 from mdw.tasks.splits import Split
@@ -49,7 +49,7 @@ def test_an_unseen_hub_is_scored_at_eight_layers(with_star, engine, part):
 @pytest.mark.parametrize("similarity", ["cosine", "projection", "tanimoto"])
 def test_both_engines_give_an_unseen_hub_what_double_precision_does(with_star, similarity):
     settings = resolved(with_star, make_settings(layers=8, similarity=similarity))
-    learner = CompiledLearner(problem := pose(with_star, settings, held_out("test"), 0))
+    learner = CompiledLearner(problem := make_problem(with_star, settings, held_out("test"), 0))
     for _ in range(10):
         learner.train_epoch(0.01, lambda: None)
     network = network_for(settings, problem.encoding, 2).eval()

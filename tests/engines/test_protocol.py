@@ -11,7 +11,7 @@ from torch_geometric.data import Batch
 from mdw import MDWError, load_dataset
 from mdw.config.settings import make_settings
 from mdw.engines.fold import load_engine, train_fold
-from mdw.engines.learner import pose
+from mdw.engines.learner import make_problem
 from mdw.engines.pytorch import batches
 from mdw.engines.pytorch.batches import DeviceGraphs
 from mdw.engines.pytorch.builder import build_network
@@ -184,7 +184,7 @@ def test_numbers_are_learned_in_their_own_units_and_a_low_error_picks_the_epoch(
 def test_the_validation_curve_does_not_show_batchnorm_catching_up(mutag):
     """With a rate too small to learn anything, the outputs settle within three epochs."""
     settings = for_data(mutag, make_settings(model="mdw-gcn", engine="torch"))
-    learner = load_engine(settings)(pose(mutag, settings, first_split(mutag), 0))
+    learner = load_engine(settings)(make_problem(mutag, settings, first_split(mutag), 0))
     variances = []
     for _ in range(20):
         learner.train_epoch(1e-6, lambda: None)

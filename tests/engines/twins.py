@@ -11,7 +11,7 @@ from mdw.config.settings import SIMILARITIES, make_settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.graph_data import Names
 from mdw.engines.choice import not_compiled
-from mdw.engines.learner import pose
+from mdw.engines.learner import make_problem
 from mdw.engines.pytorch.batches import DeviceGraphs
 from mdw.engines.pytorch.losses import loss_of
 from mdw.engines.pytorch.trainer import fresh_network
@@ -58,7 +58,7 @@ def problem_on(dataset, seed=0, **values):
     """The last four graphs are held out."""
     settings = for_data(dataset, make_settings(**{"dropout": 0} | values))
     split = Split(*np.split(np.arange(len(dataset)), [-4, -2]))
-    return pose(dataset, settings, split, seed)
+    return make_problem(dataset, settings, split, seed)
 
 
 SETTINGS = st.fixed_dictionaries(

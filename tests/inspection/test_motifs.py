@@ -6,7 +6,7 @@ import pytest
 
 import mdw
 from mdw.datasets.assembly import assemble
-from mdw.inspection.motifs import pushing, switching_on, unit_values
+from mdw.inspection.motifs import decisive_motifs, switching_on, unit_values
 from mdw.inspection.results import example
 from mdw.store.models import fold_network
 
@@ -34,7 +34,7 @@ def planted():
 def test_the_planted_motif_is_found_first(train, planted, model):
     run = train(planted, model=model, layers=1, epochs=25)
     contrast = run.target.towards()
-    first = pushing(run, 1, contrast).high[0]
+    first = decisive_motifs(run, 1, contrast).high[0]
     graph, centre = example(planted, first, 1, fold_network(run, 0).encoding)
     assert contrast.high == "with"
     assert (graph.shown_types()[centre], sorted(graph.shown_types())) == ("N", list("CNOO"))
@@ -46,7 +46,7 @@ def test_the_planted_motif_is_found_first(train, planted, model):
 
 def test_a_motifs_places_are_those_with_one_wl_hash(train, mutag):
     run = train(mutag)
-    found, hashes = pushing(run, 2, run.target.towards()), {}
+    found, hashes = decisive_motifs(run, 2, run.target.towards()), {}
     for index in range(len(mutag)):
         graph = nx.Graph(mutag.graph(index).edges.tolist())
         padded = (name.ljust(3) for name in mutag.graph(index).shown_types())

@@ -16,7 +16,7 @@ from mdw.engines.results import History
 from mdw.errors import MDWError
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_type
-from mdw.figures.playground import Losses, film, loss_chart
+from mdw.figures.playground import Losses, animation, loss_chart
 from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, make_roles
 from mdw.tasks.targets import target_of
@@ -59,7 +59,7 @@ def test_every_frame_is_the_torch_model_with_that_epochs_weights(hubs, kind, fus
     settings = settings_for(data, 3, 0.5, fusion).but(epochs=4, hidden=20)
     recording = record(sample, settings)
     graph = data.graph(sample.example)
-    frames = film(sample, settings, recording, draw(graph, by_type(graph)))
+    frames = animation(sample, settings, recording, draw(graph, by_type(graph)))
     dots = np.frombuffer(b64decode(frames["embedding"]["bytes"]), np.uint8).reshape(5, -1, 2)
 
     models = list(models_by_epoch(sample, settings))

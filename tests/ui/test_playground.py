@@ -25,11 +25,11 @@ def played(app):
 def test_a_ghost_is_the_last_other_curve_even_after_a_rerun(show, hubs):
     app = show("home", dataset=hubs.name, **{"play-layers": 2})
     first = played(app)
-    assert len(first["film"]["nodes"]["values"][0]) == 2
+    assert len(first["animation"]["nodes"]["values"][0]) == 2
     assert not first["loss"]["ghosts"]
     app.button_group(key="widget-play-layers").set_value(1).run()
     for second in (played(app), played(app)):
-        assert len(second["film"]["nodes"]["values"][0]) == 1
+        assert len(second["animation"]["nodes"]["values"][0]) == 1
         assert second["loss"]["legend"]["lines"][-1][0] == "before: 2 layers"
 
 
@@ -66,6 +66,6 @@ def test_the_page_itself_never_loads_numba():
         "import sys; from tests.ui.test_playground import played;"
         "from streamlit.testing.v1 import AppTest;"
         "app = AppTest.from_file('tests/ui/entry.py', default_timeout=90).run();"
-        "print('film' in played(app), {'numba', 'torch', 'sklearn'} & set(sys.modules))"
+        "print('animation' in played(app), {'numba', 'torch', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"True set()"

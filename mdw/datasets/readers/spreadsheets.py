@@ -16,7 +16,7 @@ from mdw.datasets.graph_data import Rejected
 from mdw.datasets.options import Reading
 from mdw.datasets.readers.building.cells import build_table, split_rows, trimmed
 from mdw.datasets.readers.files import File, check_size, parsed_as, zip_files
-from mdw.datasets.readers.looking.dialects import SAMPLE, Sample, find_dialects, find_separator
+from mdw.datasets.readers.looking.dialects import SAMPLE, TextSample, find_dialects, find_separator
 from mdw.datasets.readers.table import Row, Table, check_cells
 from mdw.datasets.readers.values import as_number, number_text
 from mdw.errors import MDWError
@@ -33,7 +33,7 @@ VECTOR = re.compile(
 class Sheet(NamedTuple):
     name: str
     kind: str
-    sample: Sample
+    sample: TextSample
     rest: Iterator[Row]
 
 
@@ -42,7 +42,7 @@ def sheet_of(
 ) -> Sheet:
     if not (top := list(islice(rows, SAMPLE))):
         raise MDWError(f"{name} is empty.")
-    return Sheet(name, kind, Sample(name, top, separator, text[:10_000]), rows)
+    return Sheet(name, kind, TextSample(name, top, separator, text[:10_000]), rows)
 
 
 def text_sheet(file: File, separator: str | None) -> Sheet:

@@ -12,31 +12,31 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mdw.engines.classical.fitting import Candidate, Job, Learning, constant
+from mdw.engines.classical.fitting import Candidate, ClassicalProblem, Learning, constant
 from mdw.tasks.features import encode
 
 MAX_DENSE_WIDTH = 512
 
 
-def trivial(job: Job) -> Iterator[Candidate]:
+def trivial(problem: ClassicalProblem) -> Iterator[Candidate]:
     """The classes' shares, or each column's mean."""
-    fitted = constant(job.target.trivial(job.all_but_test))
-    free = fitted.parameters - job.target.exclusive  # shares add up to 1
+    fitted = constant(problem.target.trivial(problem.all_but_test))
+    free = fitted.parameters - problem.target.exclusive  # shares add up to 1
     yield Candidate({}, lambda: fitted._replace(parameters=free))
 
 
-def size(job: Job) -> Iterator[Candidate]:
-    yield linear(job.dataset.sizes[:, None].astype(float), job)
+def size(problem: ClassicalProblem) -> Iterator[Candidate]:
+    yield linear(problem.dataset.sizes[:, None].astype(float), problem)
 
 
-def counts(job: Job) -> Iterator[Candidate]:
-    nodes = np.arange(job.dataset.node_count)
-    members = sparse.csr_array((np.ones(len(nodes)), (job.dataset.graph_of_node, nodes)))
-    table = members @ encode(job.dataset, job.encoding)
-    yield linear(table if job.encoding.width > MAX_DENSE_WIDTH else table.toarray(), job)
+def counts(problem: ClassicalProblem) -> Iterator[Candidate]:
+    nodes = np.arange(problem.dataset.node_count)
+    members = sparse.csr_array((np.ones(len(nodes)), (problem.dataset.graph_of_node, nodes)))
+    table = members @ encode(problem.dataset, problem.encoding)
+    yield linear(table if problem.encoding.width > MAX_DENSE_WIDTH else table.toarray(), problem)
 
 
-def linear(table: Any, job: Job) -> Candidate:
+def linear(table: Any, problem: ClassicalProblem) -> Candidate:
     """Logistic regression, or ridge regression for numbers."""
 
     def scaled(model: Any) -> Pipeline:
@@ -49,4 +49,4 @@ def linear(table: Any, job: Job) -> Candidate:
         regressor=lambda: scaled(Ridge()),
         count_parameters=lambda model: model[-1].coef_.size + np.size(model[-1].intercept_),
     )
-    return Candidate({}, lambda: learning.fit(job.target, job.all_but_test))
+    return Candidate({}, lambda: learning.fit(problem.target, problem.all_but_test))

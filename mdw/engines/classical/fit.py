@@ -8,7 +8,7 @@ import numpy as np
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.classical import baselines, forest, networks, wl
-from mdw.engines.classical.fitting import Candidate, Job
+from mdw.engines.classical.fitting import Candidate, ClassicalProblem
 from mdw.engines.results import FoldResult, FoldScores, History, Watch
 from mdw.tasks.encoding import fit_encoding
 from mdw.tasks.links import held_out_pairs
@@ -27,22 +27,25 @@ FITTERS = {
 }
 
 
-def candidates(job: Job) -> Iterator[Candidate]:
-    return FITTERS[job.settings.model](job)
+def candidates(problem: ClassicalProblem) -> Iterator[Candidate]:
+    return FITTERS[problem.settings.model](problem)
 
 
-def held_out(job: Job) -> list[np.ndarray]:
+def held_out(problem: ClassicalProblem) -> list[np.ndarray]:
     """What validation and the test ask about: graphs, nodes, or edges and as many other pairs."""
-    if job.settings.task == "link":
-        return [np.concatenate(part) for part in held_out_pairs(job.dataset, job.split, job.seed)]
-    return [job.split.validation, job.split.test]
+    if problem.settings.task == "link":
+        return [
+            np.concatenate(part)
+            for part in held_out_pairs(problem.dataset, problem.split, problem.seed)
+        ]
+    return [problem.split.validation, problem.split.test]
 
 
-def merit(job: Job, truth: np.ndarray, predictions: np.ndarray) -> float:
+def merit(problem: ClassicalProblem, truth: np.ndarray, predictions: np.ndarray) -> float:
     """Larger is better. Where validation has no score, as with one class only, its loss decides."""
-    metric = METRICS[job.settings.metric]
+    metric = METRICS[problem.settings.metric]
     if math.isnan(score := metric.compute(truth, predictions)):
-        return -METRICS[job.target.loss_metric].compute(truth, predictions)
+        return -METRICS[problem.target.loss_metric].compute(truth, predictions)
     return metric.sign * score
 
 
@@ -51,18 +54,18 @@ def fit_classical(
 ) -> FoldResult:
     """Candidates play the part of epochs: the best on validation, the latest on ties, is kept."""
     encoding = fit_encoding(dataset, settings, split.train)
-    job = Job(dataset, settings, split, encoding, fold_seed(settings.seed, fold))
+    problem = ClassicalProblem(dataset, settings, split, encoding, fold_seed(settings.seed, fold))
     score = METRICS[settings.metric].compute
-    train_truth, validation_truth, test_truth = map(job.target.truth, split)
-    asked = held_out(job)
+    train_truth, validation_truth, test_truth = map(problem.target.truth, split)
+    asked = held_out(problem)
     history, best = History(), -math.inf
-    for candidate in candidates(job):
+    for candidate in candidates(problem):
         watch(history)
         predict, parameters, weights = candidate.fit()
         validation, test = map(predict, asked)
         history.validation_score.append(score(validation_truth, validation))
         history.test_score.append(score(test_truth, test))
-        if (found := merit(job, validation_truth, validation)) < best:
+        if (found := merit(problem, validation_truth, validation)) < best:
             continue
         best, predictions, kept = found, test.astype(np.float64), weights or {}
         has_train_score = settings.task != "link"  # no other pairs are set aside for training

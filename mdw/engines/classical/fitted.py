@@ -9,7 +9,7 @@ from mdw.config.settings import Settings
 from mdw.datasets.assembly import joined
 from mdw.datasets.dataset import Dataset
 from mdw.engines.classical.fit import candidates
-from mdw.engines.classical.fitting import Job
+from mdw.engines.classical.fitting import ClassicalProblem
 from mdw.engines.classical.forest import ask_forest
 from mdw.engines.results import Weights
 from mdw.errors import MDWError
@@ -41,16 +41,19 @@ class FittedForest(WithoutLayers):
 class Refitted(WithoutLayers):
     """A model that stores nothing. It is fitted again to predict, which repeats exactly."""
 
-    job: Job
+    problem: ClassicalProblem
     candidate: int  # the one that validation chose, counting from 0
 
     def predict(self, graphs: Dataset) -> np.ndarray:
-        job, items = self.job, np.arange(graphs.node_count)  # a network is the one it was fitted on
+        problem, items = (
+            self.problem,
+            np.arange(graphs.node_count),
+        )  # a network is the one it was fitted on
         if not graphs.is_network:
-            check_inputs(graphs, job.settings, job.encoding)
-            items = len(job.dataset) + np.arange(len(graphs))
-            job = job._replace(dataset=joined(job.dataset, graphs))
-        return next(islice(candidates(job), self.candidate, None)).fit().predict(items)
+            check_inputs(graphs, problem.settings, problem.encoding)
+            items = len(problem.dataset) + np.arange(len(graphs))
+            problem = problem._replace(dataset=joined(problem.dataset, graphs))
+        return next(islice(candidates(problem), self.candidate, None)).fit().predict(items)
 
 
 def check_inputs(new: Dataset, settings: Settings, encoding: Encoding) -> None:

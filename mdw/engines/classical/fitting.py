@@ -16,7 +16,7 @@ Predict = Callable[[np.ndarray], np.ndarray]  # graphs, nodes or pairs → [item
 MakeEstimator = Callable[[], Any]  # a new one, with scikit-learn's methods
 
 
-class Job(NamedTuple):
+class ClassicalProblem(NamedTuple):
     """One fold, as a classical model gets it. It may not read the test part's targets."""
 
     dataset: Dataset

@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from mdw.datasets.refinement import colours_of
-from mdw.engines.classical.fitting import Candidate, Fitted, Job
+from mdw.engines.classical.fitting import Candidate, ClassicalProblem, Fitted
 from mdw.engines.results import Weights
 from mdw.tasks.targets import Target
 
@@ -34,13 +34,17 @@ def morgan_counts(smiles: tuple[str, ...]) -> sparse.csr_array:
     return sparse.csr_array((counts, columns, starts), shape=(len(rows), WIDTH))
 
 
-def forest(job: Job) -> Iterator[Candidate]:
-    yield Candidate({}, partial(fit_forests, job))
+def forest(problem: ClassicalProblem) -> Iterator[Candidate]:
+    yield Candidate({}, partial(fit_forests, problem))
 
 
-def fit_forests(job: Job) -> Fitted:
+def fit_forests(problem: ClassicalProblem) -> Fitted:
     """One forest for the classes, or one for each column, without that column's blanks."""
-    table, target, items = morgan_counts(tuple(job.dataset.smiles)), job.target, job.all_but_test
+    table, target, items = (
+        morgan_counts(tuple(problem.dataset.smiles)),
+        problem.target,
+        problem.all_but_test,
+    )
     # A split tries the customary share of the counts: a third of them, or their square root.
     kind: Any = RandomForestRegressor if target.numeric else RandomForestClassifier
     share = 1 / 3 if target.numeric else "sqrt"
@@ -49,7 +53,7 @@ def fit_forests(job: Job) -> Fitted:
         known = ~np.isnan(y)
         if not known.any():  # then it answers 0, as the trivial baseline does
             y, known = np.zeros(len(y)), ~known
-        model = kind(TREES, max_features=share, random_state=job.seed, n_jobs=1)
+        model = kind(TREES, max_features=share, random_state=problem.seed, n_jobs=1)
         models.append(model.fit(table[items[known]], y[known]))
     weights = as_arrays(models, target)
 

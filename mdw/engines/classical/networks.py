@@ -9,7 +9,7 @@ from scipy import sparse
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.edges import edge_keys
-from mdw.engines.classical.fitting import Candidate, Fitted, Job
+from mdw.engines.classical.fitting import Candidate, ClassicalProblem, Fitted
 from mdw.tasks.features import encode_edges
 from mdw.tasks.links import visible
 
@@ -24,22 +24,22 @@ def adjacency(dataset: Dataset, weights: np.ndarray | None = None) -> sparse.csr
     return upper + upper.T
 
 
-def label_propagation(job: Job) -> Iterator[Candidate]:
+def label_propagation(problem: ClassicalProblem) -> Iterator[Candidate]:
     """Zhou et al. 2004, from the training nodes. It uses no node features."""
-    a = adjacency(job.dataset, encode_edges(job.dataset, job.encoding).weights)
+    a = adjacency(problem.dataset, encode_edges(problem.dataset, problem.encoding).weights)
     degrees = a.sum(axis=1)
     scale = sparse.diags_array(np.where(degrees > 0, degrees, 1) ** -0.5)
     for alpha in ALPHAS:
-        yield Candidate({"alpha": alpha}, partial(propagate, job, scale @ a @ scale, alpha))
+        yield Candidate({"alpha": alpha}, partial(propagate, problem, scale @ a @ scale, alpha))
 
 
-def propagate(job: Job, step: sparse.csr_array, alpha: float) -> Fitted:
+def propagate(problem: ClassicalProblem, step: sparse.csr_array, alpha: float) -> Fitted:
     """Each node gets the mean of the known values, weighted by how much of each reaches it."""
-    target, train = job.target, job.split.train
+    target, train = problem.target, problem.split.train
     truth = target.truth(train)
     values = np.nan_to_num(target.as_columns(train))
     known = ~np.isnan(truth).reshape(len(train), -1)
-    sources = np.zeros((job.dataset.node_count, target.width + known.shape[1]))
+    sources = np.zeros((problem.dataset.node_count, target.width + known.shape[1]))
     sources[train] = np.hstack([values, known])
     spread = sources
     for _ in range(math.ceil(math.log(FADED, alpha))):
@@ -50,9 +50,9 @@ def propagate(job: Job, step: sparse.csr_array, alpha: float) -> Fitted:
     return Fitted(lambda nodes: predictions[nodes], 0)
 
 
-def adamic_adar(job: Job) -> Iterator[Candidate]:
+def adamic_adar(problem: ClassicalProblem) -> Iterator[Candidate]:
     """Adamic & Adar 2003, on the training edges."""
-    network = visible(job.dataset, job.split)
+    network = visible(problem.dataset, problem.split)
 
     def predict(pairs: np.ndarray) -> np.ndarray:
         index = adamic_adar_index(network, pairs)[:, None]

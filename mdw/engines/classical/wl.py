@@ -12,7 +12,7 @@ from sklearn.svm import SVC, SVR
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import colours_of, neighbour_lists, on_entries, refine
-from mdw.engines.classical.fitting import Candidate, Job, Learning
+from mdw.engines.classical.fitting import Candidate, ClassicalProblem, Learning
 from mdw.tasks.encoding import Encoding
 
 PENALTIES = (1000, 100, 10, 1, 0.1, 0.01)  # the SVM's C
@@ -101,11 +101,13 @@ class KernelMachine:
         return softmax(np.stack([-margins, margins], 1) if margins.ndim == 1 else margins, axis=1)
 
 
-def svm(job: Job) -> Iterator[Candidate]:
+def svm(problem: ClassicalProblem) -> Iterator[Candidate]:
     """One candidate for each number of rounds, up to `layers`, and each C."""
-    graphs, train = len(job.dataset), job.split.train
+    graphs, train = len(problem.dataset), problem.split.train
     kernel = Kernel(graphs, train)
-    all_counts = islice(colour_counts(job.dataset, job.encoding), job.settings.layers + 1)
+    all_counts = islice(
+        colour_counts(problem.dataset, problem.encoding), problem.settings.layers + 1
+    )
     for rounds, counts in enumerate(all_counts):
         kernel.add_round(counts)
         for penalty in PENALTIES if rounds else ():
@@ -116,4 +118,4 @@ def svm(job: Job) -> Iterator[Candidate]:
                 count_parameters=lambda machine: machine.svm.dual_coef_.size,
             )
             choice = {"rounds": rounds, "C": penalty}
-            yield Candidate(choice, partial(learning.fit, job.target, train))
+            yield Candidate(choice, partial(learning.fit, problem.target, train))

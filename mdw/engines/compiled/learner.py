@@ -11,7 +11,7 @@ from mdw.engines.compiled.kernels.arrays import Batch
 from mdw.engines.compiled.kernels.lanes import LANES
 from mdw.engines.compiled.kernels.losses import LOSSES
 from mdw.engines.compiled.kernels.smoothness import smoothness_sums
-from mdw.engines.compiled.model import Model
+from mdw.engines.compiled.model import CompiledNetwork
 from mdw.engines.compiled.storage import aligned_zeros
 from mdw.engines.compiled.weights import entries_of, initialise
 from mdw.engines.learner import HeldOut, Problem
@@ -29,7 +29,7 @@ class CompiledLearner:
         random = np.random.default_rng(problem.seed)
 
         self.graphs = Graphs(problem)
-        self.model = Model(problem, self.graphs, random)
+        self.model = CompiledNetwork(problem, self.graphs, random)
         self.entries = entries_of(self.model, problem)
         initialise(self.entries, random)
         self.parameters = sum(entry.view.size for entry in self.entries if entry.learned)

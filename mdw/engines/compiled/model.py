@@ -17,7 +17,7 @@ HEADROOM = 1.25  # batches vary, and the arrays shouldn't be made anew for each 
 LONG = 10**8  # multiplications in a product, from which a step can be cancelled between layers
 
 
-class Model:
+class CompiledNetwork:
     def __init__(self, problem: Problem, graphs: Graphs, random: np.random.Generator) -> None:
         settings = problem.settings
         self.depth, self.width = settings.layers, padded(settings.hidden)

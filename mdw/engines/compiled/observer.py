@@ -8,7 +8,7 @@ from mdw.engines.compiled.kernels.arrays import Batch
 from mdw.engines.compiled.learner import CompiledLearner
 
 
-class Sight(NamedTuple):
+class Snapshot(NamedTuple):
     nodes: np.ndarray  # [K, N] the example's fusion coefficients, or else its states' lengths
     outputs: np.ndarray  # [C] the example's
     vectors: np.ndarray  # [graphs, layers read × H] what the heads read of every graph
@@ -20,13 +20,13 @@ class Observer:
         self.example = list(learner.batches(np.array([example], np.uint32)))
         self.all = list(learner.batches(np.arange(len(learner.problem.dataset), dtype=np.uint32)))
 
-    def look(self) -> Sight:
+    def look(self) -> Snapshot:
         """In evaluation mode."""
         vectors = np.concatenate(
             [self.pooled(len(out)) for _, out in self.learner.evaluate(self.all)]
         )
         batch, outputs = next(self.learner.evaluate(self.example))
-        return Sight(self.node_values(batch), outputs[0], vectors)
+        return Snapshot(self.node_values(batch), outputs[0], vectors)
 
     def pooled(self, graphs: int) -> np.ndarray:
         padded = self.learner.model.readout.pooled[:graphs]

@@ -7,13 +7,13 @@ import numpy as np
 
 from mdw.config.models import GCN, GIN, SAGE
 from mdw.engines.compiled.layers import Activation, Frame, NormReLU
-from mdw.engines.compiled.model import Model
+from mdw.engines.compiled.model import CompiledNetwork
 from mdw.engines.learner import Problem
 
 LINEARS = {GIN: ["linear1"], GCN: ["lin"], SAGE: ["lin_l", "lin_r"]}
 
 
-class Entry(NamedTuple):
+class Parameter(NamedTuple):
     """One entry of the state_dict. It starts uniformly within `spread` of `centre`."""
 
     name: str
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
         return array.reshape(len(array), -1) if array.ndim == 3 else array
 
 
-def layer_entries(model: Model, problem: Problem, k: int) -> Iterator[Entry]:
+def layer_entries(model: CompiledNetwork, problem: Problem, k: int) -> Iterator[Parameter]:
     spec, width = problem.settings.spec, problem.settings.hidden
     convolution, ending = model.convolutions[k], model.endings[k]
     inputs = width if k else problem.encoding.width
@@ -38,13 +38,17 @@ def layer_entries(model: Model, problem: Problem, k: int) -> Iterator[Entry]:
     # PyG's GCN starts as in Glorot & Bengio 2010, and the others as torch's Linear does.
     spread = (6 / (inputs + width)) ** 0.5 if spec.layer == GCN else inputs**-0.5
     for name, linear in zip(LINEARS[spec.layer], convolution.linears):
-        yield Entry(f"{conv}.{name}.weight", linear.value[:inputs, :width].T, spread)
+        yield Parameter(f"{conv}.{name}.weight", linear.value[:inputs, :width].T, spread)
     if problem.encoding.edge_types:
-        yield Entry(f"{conv}.edge_scale.vectors", convolution.vectors.value[:, :width], centre=1)
+        yield Parameter(
+            f"{conv}.edge_scale.vectors", convolution.vectors.value[:, :width], centre=1
+        )
     if convolution.learns_eps:
-        yield Entry(f"{conv}.eps", convolution.eps.value[0])
+        yield Parameter(f"{conv}.eps", convolution.eps.value[0])
     if isinstance(ending, Frame):
-        yield Entry(f"{layer}.linear2.weight", ending.linear.value[:width, :width].T, width**-0.5)
+        yield Parameter(
+            f"{layer}.linear2.weight", ending.linear.value[:width, :width].T, width**-0.5
+        )
         yield from activation_entries(ending.first, f"{layer}.norm1", width)
         yield from activation_entries(ending.second, f"{layer}.norm2", width)
     elif isinstance(ending.activation, NormReLU):
@@ -57,33 +61,33 @@ def layer_entries(model: Model, problem: Problem, k: int) -> Iterator[Entry]:
 
 def activation_entries(
     activation: Activation, name: str, width: int, spread: float = 0
-) -> Iterator[Entry]:
+) -> Iterator[Parameter]:
     learned = activation.learned.value[:, :width]
-    yield Entry(f"{name}.bias", learned[-1], spread)
+    yield Parameter(f"{name}.bias", learned[-1], spread)
     if isinstance(activation, NormReLU):
         mean, variance = activation.running[:, :width]
-        yield Entry(f"{name}.weight", learned[0], centre=1)
-        yield Entry(f"{name}.running_mean", mean, learned=False)
-        yield Entry(f"{name}.running_var", variance, centre=1, learned=False)
+        yield Parameter(f"{name}.weight", learned[0], centre=1)
+        yield Parameter(f"{name}.running_mean", mean, learned=False)
+        yield Parameter(f"{name}.running_var", variance, centre=1, learned=False)
 
 
-def head_entries(model: Model, problem: Problem) -> Iterator[Entry]:
+def head_entries(model: CompiledNetwork, problem: Problem) -> Iterator[Parameter]:
     readout, width = model.readout, problem.settings.hidden
     drawn = not problem.zero_heads
     spread = drawn * (readout.layers_read * width) ** -0.5
     by_layer = readout.weight.value.reshape(problem.outputs, readout.layers_read, -1)
-    yield Entry("heads.weight", by_layer[:, :, :width], spread)
-    yield Entry("heads.bias", readout.bias.value[0], spread)
+    yield Parameter("heads.weight", by_layer[:, :, :width], spread)
+    yield Parameter("heads.bias", readout.bias.value[0], spread)
     if readout.reads_input:
         spread = drawn * problem.encoding.width**-0.5
-        yield Entry("input_head.weight", readout.from_input.value.T, spread)
+        yield Parameter("input_head.weight", readout.from_input.value.T, spread)
 
 
-def entries_of(model: Model, problem: Problem) -> list[Entry]:
+def entries_of(model: CompiledNetwork, problem: Problem) -> list[Parameter]:
     layers = (entry for k in range(model.depth) for entry in layer_entries(model, problem, k))
     return [*layers, *head_entries(model, problem)]
 
 
-def initialise(entries: list[Entry], random: np.random.Generator) -> None:
+def initialise(entries: list[Parameter], random: np.random.Generator) -> None:
     for _, view, spread, centre, _ in entries:
         view[...] = centre + (random.uniform(-spread, spread, view.shape) if spread else 0)

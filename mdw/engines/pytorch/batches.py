@@ -17,7 +17,7 @@ from mdw.tasks.features import encode, encode_edges
 WIDE, EMPTY = 256, 0.8
 
 
-class Batch(NamedTuple):
+class GraphBatch(NamedTuple):
     """PyG's usual arguments, in the order that GraphNetwork.trace takes them."""
 
     x: Tensor
@@ -78,13 +78,13 @@ class DeviceGraphs:
         else:
             self.x = put(x.toarray(), torch.float)
 
-    def batches(self, graphs: np.ndarray, size: int) -> Iterator[Batch]:
+    def batches(self, graphs: np.ndarray, size: int) -> Iterator[GraphBatch]:
         """The graphs in order, in nearly equal batches: a tiny last one would upset BatchNorm."""
         count = -(-len(graphs) // size)
         on_device = torch.tensor(graphs, dtype=torch.long, device=self.device).tensor_split(count)
         return map(self.cut, on_device, np.array_split(graphs, count))
 
-    def cut(self, ids: Tensor, host_ids: np.ndarray) -> Batch:
+    def cut(self, ids: Tensor, host_ids: np.ndarray) -> GraphBatch:
         nodes, batch, moved = self.nodes.cut(ids, host_ids)
         edges, owner, _ = self.edges.cut(ids, host_ids)
         edge_index = self.edge_index.index_select(1, edges) + moved[owner]
@@ -98,9 +98,9 @@ class DeviceGraphs:
             )
         else:
             x = self.x.index_select(0, nodes)
-        return Batch(x, edge_index, batch, weight, kind, len(ids))
+        return GraphBatch(x, edge_index, batch, weight, kind, len(ids))
 
 
-def whole_graph(graph: Dataset, encoding: Encoding, device: str = "cpu") -> Batch:
+def whole_graph(graph: Dataset, encoding: Encoding, device: str = "cpu") -> GraphBatch:
     """A dataset that is one graph."""
     return next(DeviceGraphs(graph, encoding, device).batches(np.array([0]), 1))

@@ -24,7 +24,7 @@ Network = GraphNetwork | NodeNetwork | WholeModel
 def layer_of(settings: Settings) -> Callable[..., nn.Module]:
     spec, norm = settings.spec, settings.normalised
     if spec.own:
-        own = partial(OwnConv, piece=load(spec.layer), weighted=bool(settings.edge_weights))
+        own = partial(OwnConv, user_code=load(spec.layer), weighted=bool(settings.edge_weights))
         return partial(FramedLayer, conv=own, norm=norm)
     options = dict(spec.variant) | {name: getattr(settings, name) for name in spec.options}
     layer = partial(LAYERS[spec.layer], **options)

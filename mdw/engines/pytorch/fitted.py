@@ -10,7 +10,7 @@ from torch_geometric.utils import add_self_loops
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.inspection import Inspection
-from mdw.engines.pytorch.batches import Batch, DeviceGraphs, whole_graph
+from mdw.engines.pytorch.batches import DeviceGraphs, GraphBatch, whole_graph
 from mdw.engines.pytorch.builder import load_weights, network_for
 from mdw.engines.results import Weights
 from mdw.models.network import Trace
@@ -25,7 +25,7 @@ class FittedNetwork(NamedTuple):
     encoding: Encoding
     settings: Settings  # the fold's own, with what it chose from a grid
 
-    def passes(self, dataset: Dataset, graphs: np.ndarray) -> Iterator[tuple[Batch, Trace]]:
+    def passes(self, dataset: Dataset, graphs: np.ndarray) -> Iterator[tuple[GraphBatch, Trace]]:
         """The forward pass over many graphs, in batches."""
         for batch in DeviceGraphs(dataset, self.encoding).batches(graphs, BATCH_SIZE):
             yield batch, batch.through(self.network)

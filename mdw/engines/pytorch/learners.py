@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from mdw.engines.learner import HeldOut, Learner, Problem
-from mdw.engines.pytorch.batches import Batch, DeviceGraphs, whole_graph
+from mdw.engines.pytorch.batches import DeviceGraphs, GraphBatch, whole_graph
 from mdw.engines.pytorch.trainer import Trainer
 from mdw.engines.pytorch.trial import try_out
 from mdw.models.network import Trace
@@ -31,7 +31,7 @@ class GraphLearner(Trainer):
         self.held = list(self.batches(np.concatenate([validation, test])))
         self.validation_nodes = int(problem.dataset.sizes[validation].sum())
 
-    def batches(self, graphs: np.ndarray) -> Iterable[Batch]:
+    def batches(self, graphs: np.ndarray) -> Iterable[GraphBatch]:
         return self.graphs.batches(graphs, self.problem.settings.batch_size)
 
     def train_epoch(self, rate: float, between_steps: Callable[[], None]) -> np.ndarray:
@@ -49,7 +49,7 @@ class GraphLearner(Trainer):
         return on_host(torch.cat(outputs))[order.argsort()]
 
     @torch.no_grad()
-    def look(self, batch: Batch) -> Trace:
+    def look(self, batch: GraphBatch) -> Trace:
         return batch.through(self.network.eval())
 
     def held_out(self) -> HeldOut:

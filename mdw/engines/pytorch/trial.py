@@ -17,7 +17,7 @@ def try_out(problem: Problem, graphs: DeviceGraphs) -> None:
     references = own_code((settings.model, settings.similarity, settings.degree_weight))
     if not (suspects := [load(each) for each in references]):
         return
-    piece = suspects[0]
+    user_code = suspects[0]
     torch.manual_seed(0)
     network = network_for(settings, problem.encoding, problem.outputs).to(graphs.device)
     ids = problem.split.train[:GRAPHS]
@@ -27,16 +27,18 @@ def try_out(problem: Problem, graphs: DeviceGraphs) -> None:
         together, again = (batch.through(network.eval()).logits for _ in range(2))
         alone = torch.cat([each.through(network).logits for each in graphs.batches(ids, 1)])
     if not together.isfinite().all():
-        raise piece.fault("gives NaN or infinity before any training.")
+        raise user_code.fault("gives NaN or infinity before any training.")
     if not agree(together, again):
-        raise piece.fault("is random in evaluation. Does a dropout lack training=self.training?")
+        raise user_code.fault(
+            "is random in evaluation. Does a dropout lack training=self.training?"
+        )
     if not agree(together, alone):
         others = "".join(f" (or {other.name})" for other in suspects[1:])
-        raise piece.fault(
+        raise user_code.fault(
             f"{others} makes a graph's prediction depend on the other graphs in its batch. Look "
             "for a sum, mean or softmax over all nodes.".lstrip()
         )
-    with piece.blamed("has no gradient"):
+    with user_code.blamed("has no gradient"):
         batch.through(network.train()).logits.sum().backward()
 
 

@@ -69,48 +69,48 @@ class Playground {
 
   show(data) {
     this.find(".status").textContent = data.status;
-    this.box.classList.toggle("waiting", !data.film);
-    if (data.film && data.id === this.data?.id) return; // the page has run again, and no knob moved
+    this.box.classList.toggle("waiting", !data.animation);
+    if (data.animation && data.id === this.data?.id) return; // the page has run again, and no knob moved
     this.player.pause();
-    if (!data.film && data.drawing.id === this.data?.drawing.id) return; // the old frames stay, dimmed
+    if (!data.animation && data.drawing.id === this.data?.drawing.id) return; // the old frames stay, dimmed
     this.data = data;
     this.box.style.setProperty("--height", `${data.drawing.height + 86}px`);
-    this.box.classList.toggle("empty", !data.film);
+    this.box.classList.toggle("empty", !data.animation);
     this.find(".example").textContent = this.find(".example").title = data.title;
-    if (data.film) this.start(data.film);
+    if (data.animation) this.start(data.animation);
     else this.graph.show(data.drawing);
   }
 
-  start(film) {
+  start(animation) {
     const { find } = this;
-    this.panels = [predictionPanel(find, film), lossPanel(find, this.data.loss), embeddingPanel(find, film.embedding)];
-    find(".hint").textContent = film.nodes.hint;
-    this.layers = film.nodes.values[0].map((_, layer) => {
+    this.panels = [predictionPanel(find, animation), lossPanel(find, this.data.loss), embeddingPanel(find, animation.embedding)];
+    find(".hint").textContent = animation.nodes.hint;
+    this.layers = animation.nodes.values[0].map((_, layer) => {
       const onclick = () => Object.assign(this, { layer }).paint(this.epoch);
       return Object.assign(element("button", "", layer + 1), { ariaLabel: `Show layer ${layer + 1}`, onclick });
     });
     find(".layers").replaceChildren(...this.layers);
     this.layer = this.layers.length - 1;
-    this.player.show(film.labels, film.labels.length - 1); // from its end, playing starts over
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.paint(film.labels.length - 1);
+    this.player.show(animation.labels, animation.labels.length - 1); // from its end, playing starts over
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.paint(animation.labels.length - 1);
     else this.player.play();
   }
 
   step(by) {
     this.player.pause();
-    this.paint(Math.min(Math.max(this.epoch + by, 0), this.data.film.labels.length - 1));
+    this.paint(Math.min(Math.max(this.epoch + by, 0), this.data.animation.labels.length - 1));
   }
 
   paint(epoch) {
-    const { id, drawing, film } = this.data;
-    const { scale, values } = film.nodes;
+    const { id, drawing, animation } = this.data;
+    const { scale, values } = animation.nodes;
     this.epoch = epoch;
-    this.player.show(film.labels, epoch);
+    this.player.show(animation.labels, epoch);
     this.layers.forEach((button, layer) => (button.ariaPressed = layer === this.layer));
     const nodes = paintedNodes(drawing.nodes, scale, values[epoch][this.layer]);
     this.graph.show({ ...drawing, nodes, legend: { ...scale.legend, note: drawing.legend.note } });
     this.panels.forEach((paint) => paint(epoch));
-    Object.assign(this.box.dataset, { film: id, epoch });
+    Object.assign(this.box.dataset, { animation: id, epoch });
   }
 
   close() {

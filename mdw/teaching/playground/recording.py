@@ -7,7 +7,7 @@ import numpy as np
 
 from mdw.config.settings import Settings
 from mdw.engines.fold import load_engine
-from mdw.engines.learner import pose
+from mdw.engines.learner import make_problem
 from mdw.engines.loop import Judge, learning_rate, run_epoch
 from mdw.engines.results import History
 from mdw.tasks.splits import fold_seed
@@ -26,7 +26,7 @@ def epochs(learner: "CompiledLearner", judge: Judge, history: History) -> Iterat
 
 
 def learner_on(sample: Sample, settings: Settings) -> "CompiledLearner":
-    problem = pose(sample.dataset, settings, sample.split, fold_seed(settings.seed, 0))
+    problem = make_problem(sample.dataset, settings, sample.split, fold_seed(settings.seed, 0))
     return cast("CompiledLearner", load_engine(settings)(problem))
 
 

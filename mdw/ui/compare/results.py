@@ -88,7 +88,7 @@ def score_table(comparison: Comparison, optimistic: bool) -> None:
 
 def question(comparison: Comparison) -> tuple[str, str, str]:
     """The ids of the dataset and of the two models that the user asks about."""
-    entries, grounds = comparison.entries, comparison.datasets
+    entries, benchmarks = comparison.entries, comparison.datasets
     first, second = (
         ("mdw-gcn", "gin") if {"mdw-gcn", "gin"} <= set(entries) else comparison.asked()[0]
     )
@@ -99,13 +99,13 @@ def question(comparison: Comparison) -> tuple[str, str, str]:
         usual = next(key for key in (second, first, *others) if key in others)
         b = view.choose("better than", "b", others, usual, help="The second model.", **named)
         places = [ALL] * comparison.has_overall(a, b) + comparison.meetings(a, b)
-        if len(grounds) == 1:
+        if len(benchmarks) == 1:
             return places[0], a, b
         on = view.choose(
             "on",
             "on",
             places,
-            format_func=lambda key: "all datasets" if key == ALL else grounds[key].name,
+            format_func=lambda key: "all datasets" if key == ALL else benchmarks[key].name,
             help="One dataset; or with five or more, all of them.",
         )
     return on, a, b
@@ -133,9 +133,9 @@ def ablation(comparison: Comparison, models: list[str]) -> None:
         square("Over all datasets", ["**GIN**", *cells])
         return
     rows = {(row.dataset, row.entry): row for row in comparison.summary.itertuples()}
-    for on, ground in comparison.datasets.items():
+    for on, benchmark in comparison.datasets.items():
         cells = [gain_on_gin(comparison.on(on, model, "gin")) for model in ABLATION[1:]]
-        square(ground.name, [f"**GIN** {score_text(rows[on, 'gin'])}", *cells])
+        square(benchmark.name, [f"**GIN** {score_text(rows[on, 'gin'])}", *cells])
 
 
 def gain_on_gin(verdict: Verdict) -> str:

@@ -77,7 +77,7 @@ def with_everything_on(task: str, model: str) -> Settings:
 
 
 @dataclass
-class Offer:
+class Choices:
     """The settings and values that apply to some data and models."""
 
     task: str
@@ -144,7 +144,7 @@ class Offer:
         return len(roles) if roles is not None and own else None
 
 
-def setting_widget(name: str, offer: Offer, width: int) -> Any:
+def setting_widget(name: str, offer: Choices, width: int) -> Any:
     field = Settings.model_fields[name]
     key, default = key_of(name, offer.task), offer.usual[name]
     title, kind = field.title or name, kind_of(name)
@@ -178,7 +178,7 @@ def settings_row(
     without: Sequence[str] = (),
 ) -> dict[str, Any]:
     """A few settings in sight, and the rest that apply under Advanced. Gives a plan's keywords."""
-    offer, placed = Offer(task, datasets, models), (*shown, *without, "model", "task")
+    offer, placed = Choices(task, datasets, models), (*shown, *without, "model", "task")
     values = {name: setting_widget(name, offer, 125) for name in shown}
     rest = [name for name in ABOUT if name not in placed and offer.applies(name)]
     groups = {title: [n for n in rest if ABOUT[n].group == title] for title in get_args(Group)}
@@ -196,7 +196,7 @@ def settings_row(
     return typed | {"task": task, "device": chosen_device()}
 
 
-def is_changed(name: str, offer: Offer) -> bool:
+def is_changed(name: str, offer: Choices) -> bool:
     value, options = view.get(key_of(name, offer.task)), offer.options(name)
     return value not in ("", "auto", str(offer.usual[name])) and (not options or value in options)
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from mdw.api.runs import item_names
 from mdw.figures.motifs import motif_drawing
-from mdw.inspection.motifs import pushing, switching_on
+from mdw.inspection.motifs import decisive_motifs, switching_on
 from mdw.inspection.results import SHOWN, Motif, Motifs
 from mdw.inspection.scene import Scene
 from mdw.tasks.targets import Contrast
@@ -28,7 +28,7 @@ def unit_id(unit: int, inner: bool) -> str:
 def found(_scene: Scene, _contrast: Contrast, unit: str, key: tuple[Any, ...]) -> Motifs:
     assert _scene.run
     if not unit:
-        return pushing(_scene.run, _scene.layer, _contrast, _scene.epoch)
+        return decisive_motifs(_scene.run, _scene.layer, _contrast, _scene.epoch)
     number, inner = int(unit.removeprefix(INNER)), unit.startswith(INNER)
     return switching_on(_scene.model, _scene.dataset, _scene.layer, number, inner)
 

@@ -20,7 +20,7 @@ TOP = 20  # the header is among this many rows that aren't empty or comments
 SAMPLE = 5000  # the rows that show a table's shape
 
 
-class Sample(NamedTuple):
+class TextSample(NamedTuple):
     name: str
     rows: list[Row]  # the first
     separator: str
@@ -149,7 +149,7 @@ def has_row_names(rows: list[Row], width: int, text: str) -> bool:
     return bool((quoted or (counted and titled)) and (titled or width > 2) and not is_title)
 
 
-def find_dialects(samples: list[Sample], columns: Columns) -> Iterator[Dialect]:
+def find_dialects(samples: list[TextSample], columns: Columns) -> Iterator[Dialect]:
     """Among several tables, --header and --no-header go to those whose first row is in doubt."""
     given = (v if isinstance(v, list) else [v, *v.split(",")] for v in columns.named().values())
     chosen = frozenset(key(name) for names in given for name in names)

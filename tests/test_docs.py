@@ -64,7 +64,7 @@ def test_a_model_and_a_format_each_take_one_file_and_one_row(tmp_path):
     for file, _, text in BLOCK.findall((ROOT / "docs" / "architecture.md").read_text("utf-8")):
         if file and (path := tmp_path / file).exists():
             before, table, after = re.split(
-                r"(?m)^((?:MODELS|READERS) = {\n)", path.read_text("utf-8")
+                r"(?m)^((?:MODELS|LAYERS|READERS) = {\n)", path.read_text("utf-8")
             )
             imports, _, row = text.rpartition("\n\n")
             path.write_text(f"{before}{imports}\n{table}{row}{after}", "utf-8")

@@ -2,8 +2,8 @@
 
 Axis letters: N nodes, E edges, B graphs, K layers, H width, F features, C outputs, T edge types.
 
-A layer is made as `Layer(in_channels, out_channels, edge_types=0, last=False)` and called as
-`layer(x, edge_index, edge_weight=None, edge_type=None)`.
+A layer is made as `Layer(in_channels, out_channels, edge_types=0, last=False, norm=…)`, and
+called as `layer(x, edge_index, edge_weight=None, edge_type=None)`.
 
 - It maps states [N, F] to [N, H]. The first layer's x may be a sparse tensor.
 - Messages go from row 0 of edge_index to row 1. There are no self loops in it.
@@ -25,7 +25,11 @@ from mdw.models.node_network import NodeNetwork
 from mdw.models.sage import SAGELayer, SAGEPoolLayer
 
 LAYERS = {
-    layer.__name__: layer for layer in (GCNLayer, GINLayer, SAGELayer, SAGEPoolLayer, GATLayer)
+    "GCNLayer": GCNLayer,
+    "GINLayer": GINLayer,
+    "SAGELayer": SAGELayer,
+    "SAGEPoolLayer": SAGEPoolLayer,
+    "GATLayer": GATLayer,
 }
 
 __all__ = ["MDWGCN", "GraphNetwork", "NodeNetwork", "Trace"]

@@ -4,9 +4,16 @@ from mdw.prediction.predictor import predictor_of
 from mdw.ui import view
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.progress import offer_first_run, watch
-from mdw.ui.components.run_picker import all_runs, run_picker, settle_run
+from mdw.ui.components.run_picker import all_runs, run_picker, settle_best_run
 from mdw.ui.components.widgets import mistakes_as_sentences, plain
-from mdw.ui.predict import model_upload, new_graphs, opened_model, results, save_button
+from mdw.ui.predict import (
+    better_baseline,
+    model_upload,
+    new_graphs,
+    opened_model,
+    results,
+    save_button,
+)
 from mdw.words import counted
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -19,7 +26,7 @@ if file := view.get("model-file"):
     model = opened_model(file, controls)
 else:
     runs = [run for run in all_runs() if run.settings.task == "graph"]
-    settle_run(runs)
+    settle_best_run(runs)
     with controls:
         run = run_picker(runs, without="No run chosen")
         source = "" if run else dataset_picker()
@@ -42,6 +49,8 @@ else:
 if model:
     folds = counted(model.settings.folds, "fold model")
     st.caption(plain(f"{model.settings.spec.label}, the mean of {folds}. {model.score}"))
+    if model.run:
+        better_baseline(model.run, runs)
     left, right = st.columns([4, 3], gap="medium")
     with left, mistakes_as_sentences():
         if new := new_graphs(model):

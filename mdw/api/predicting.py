@@ -5,12 +5,16 @@ from typing import Any
 
 import pandas as pd
 
-from mdw.api.runs import Run, load_run
+from mdw.api.runs import Run, list_runs, load_run, readable
 from mdw.datasets.options import make_columns
 from mdw.disk import write_new
 from mdw.errors import MDWError
 from mdw.prediction.alignment import aligned
 from mdw.prediction.answers import Answers
+from mdw.prediction.best_run import baseline_sentence, beats, best_baseline
+from mdw.prediction.calibration import answered, fit_platt, reliability
+from mdw.prediction.held_out import held_out_of
+from mdw.prediction.intervals import COVERAGE, check_coverage
 from mdw.prediction.model_file import load_model_file, model_bytes
 from mdw.prediction.network_answers import TOP_LINKS, missing_links, node_answers
 from mdw.prediction.new_graphs import answers_for, read_new
@@ -34,16 +38,35 @@ def answers_of(
     graphs: Any = None,
     same_codes: bool = False,
     top: int = TOP_LINKS,
+    coverage: float = COVERAGE,
     **columns: Any,
 ) -> Answers | pd.DataFrame:
     """What `predict` makes its table of. Links have nothing more than that table."""
+    check_coverage(coverage)
     if source is None:
         if not isinstance(model, Run) or model.settings.task == "graph":
             raise MDWError("Give the graphs or molecules to predict.")
-        return missing_links(model, top) if model.settings.task == "link" else node_answers(model)
+        if model.settings.task == "link":
+            return missing_links(model, top)
+        return node_answers(model, coverage)
     model = predictor_of(model) if isinstance(model, Run) else model
     new = read_new(source, model.reading(make_columns(**columns)), nodes, graphs)
-    return answers_for(model, aligned(model.vocabulary, new, same_codes))
+    return answers_for(model, aligned(model.vocabulary, new, same_codes), coverage)
+
+
+def baseline_notes(run: Run, only_if_better: bool = False) -> list[str]:
+    """A sentence on the best baseline that is stored for this run's folds, if there is one."""
+    baseline = best_baseline(run, readable(list_runs()))
+    if not baseline or (only_if_better and not beats(baseline, run)):
+        return []
+    return [baseline_sentence(run, baseline)]
+
+
+def reliability_of(run: Run, column: int = 0) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    """Of the held-out probabilities; and of the same after Predict's correction, if it has one."""
+    truth, said = answered(run.target, column, held_out_of(run))
+    fit = fit_platt(truth, said)
+    return reliability(truth, said), reliability(truth, fit.corrected(said[None])) if fit else None
 
 
 def predict(run: Run | str | Path, source: Any = None, **how: Any) -> pd.DataFrame:
@@ -54,7 +77,8 @@ def predict(run: Run | str | Path, source: Any = None, **how: Any) -> pd.DataFra
         source: A file, a list of SMILES, or networkx or PyG graphs. A node or link run takes none:
             it gives its unlabelled nodes, or its likeliest missing links.
         how: The flags for reading; `same_codes=True` if numbered types mean what they did in
-            training; and `top`, the number of links.
+            training; `coverage`, the share of true values that `low` to `high` should hold; and
+            `top`, the number of links.
 
     Returns: A row for each graph, node or link.
 

@@ -59,4 +59,8 @@ def compare(
     if optimistic:
         print_scores(comparison, optimistic=True)
     print_verdicts(comparison)
+    for on, benchmark in comparison.datasets.items():
+        if winner := comparison.winner(on):
+            best = f"{winner.settings.spec.label} has the best mean on {benchmark.name}"
+            click.echo(f"{best}. To use it: mdw predict {winner.id}")
     print_notes(comparison_notes(comparison, data))

@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 SHOWN_BESIDE_FILE = 20  # rows
-MOST_SPREADS = 4  # columns
 
 
 def narrowed(answers: "Answers") -> "pd.DataFrame":
     """The columns that a terminal has room for."""
-    from mdw.prediction.answers import predicted_column, spread_columns
+    from mdw.prediction.answers import columns_of, predicted_column
 
-    table = answers.own_table().drop(columns=["label", "unfamiliar"], errors="ignore")
-    spreads = spread_columns(answers.target)
-    table = table.drop(columns=spreads if len(spreads) > MOST_SPREADS else [])
+    hidden = ["label", "unfamiliar", *columns_of("spread", answers.target)]
+    if not answers.neighbours:
+        hidden += ["nearest", "similarity"]
+    table = answers.own_table().drop(columns=hidden, errors="ignore")
     return table.rename(columns={"value": predicted_column(answers.target)})
 
 
@@ -40,6 +40,12 @@ def narrowed(answers: "Answers") -> "pd.DataFrame":
 @click.option("--out", type=NEW_FILE, help="Also write a new CSV file.")
 @click.option(
     "--same-codes", is_flag=True, help="FILE numbers its node and edge types as training did."
+)
+@click.option(
+    "--coverage",
+    default=0.9,
+    show_default=True,
+    help="For a numeric target: the share of true values that low to high should hold.",
 )
 @click.option("--top", default=1000, show_default=True, help="For a link run: how many links.")
 @click.option(
@@ -62,7 +68,7 @@ def predict(
     RUN may be a model file. A node or link run takes no FILE: it predicts its unlabelled nodes, or
     its likeliest missing links.
     """
-    from mdw.api.predicting import answers_of, open_model
+    from mdw.api.predicting import answers_of, baseline_notes, open_model
     from mdw.api.runs import Run
     from mdw.prediction.answers import Answers
     from mdw.reports.tables import csv_file
@@ -85,10 +91,14 @@ def predict(
         rows, table, shown, notes = found.rows, found.table(), narrowed(found), found.notes
     else:
         rows, table, shown, notes = list(found.to_dict("records")), found, found, []
+    if isinstance(model, Run):
+        notes = notes + baseline_notes(model, only_if_better=True)
     if out:
         write_new(out, csv_file(table))
     if as_json:
         return print_json({"run": name, "predictions": rows, "notes": notes})
+    if isinstance(found, Answers) and rows:
+        click.echo(found.headline() + "\n")
     shown = shown.head(SHOWN_BESIDE_FILE) if out else shown
     cells = shown.map(lambda v: f"{v:.4g}" if isinstance(v, float) else v).where(shown.notna(), "")
     print_table(list(shown), cells.to_numpy())

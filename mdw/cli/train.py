@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def print_run(run: "Run") -> None:
+    from mdw.api.predicting import baseline_notes
     from mdw.api.runs import (
         all_metrics,
         fold_table,
@@ -27,7 +28,7 @@ def print_run(run: "Run") -> None:
     for table in [fold_table(run), *([target_lines(run)] if len(run.target.questions) > 1 else [])]:
         print_table(list(table), table.to_numpy())
         click.echo()
-    click.echo(score_sentence(run))
+    click.echo(" ".join([score_sentence(run), *baseline_notes(run)]))
     if optimistic := optimistic_sentence(run):
         click.echo(optimistic)
     click.echo(all_metrics(run))

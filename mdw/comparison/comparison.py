@@ -237,6 +237,17 @@ class Comparison:
             for (on, entry), rows in self.cells.items()
         )
 
+    def winner(self, dataset: str) -> Run | None:
+        """A finished run of the model with the best mean, other than the trivial one."""
+        runs = {run.id: run for run in self.runs if run.status == "done"}
+        rows = self.summary[self.summary.dataset == dataset].dropna(subset="mean")
+        best_last = self.datasets[dataset].metric.higher_is_better
+        for entry in rows.sort_values("mean", ascending=not best_last, kind="stable").entry:
+            run = runs.get(self.cells[dataset, entry].run.iloc[0])
+            if run and run.settings.model != run.target.trivial_model:
+                return run
+        return None
+
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
         """With names in place of the ids, for people to read."""
         return rows.assign(

@@ -1,5 +1,6 @@
 """Predictions as the user takes them away: rows for JSON, and the same as a table."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,27 +9,50 @@ import numpy as np
 import pandas as pd
 
 from mdw.datasets.graph_data import PLAIN_TARGETS
+from mdw.prediction.calibration import calibrated
+from mdw.prediction.neighbours import Neighbours
+from mdw.prediction.uncertainty import Uncertainty
 from mdw.tasks.targets import Target
+from mdw.words import counted
 
 Row = dict[str, Any]
-NO_ANSWER: Row = dict.fromkeys(("label", "class", "probabilities", "value", "spread"))
+NO_ANSWER: Row = dict.fromkeys(
+    ("label", "class", "probabilities", "value", "low", "high", "spread", "nearest", "similarity")
+)
 
 
-def answer(target: Target, by_fold: np.ndarray) -> Row:
-    """One item's answer, from [folds, outputs]. The spread is the SD between the folds."""
-    mean = by_fold.mean(axis=0).tolist()
-    spread = by_fold.std(axis=0, ddof=1).tolist() if len(by_fold) > 1 else [None] * len(mean)
+def answer_rows(
+    target: Target, by_fold: np.ndarray, uncertainty: Uncertainty, widths: np.ndarray | None
+) -> list[Row]:
+    """From [folds, items, outputs], and the intervals' half-widths [items, outputs] if any."""
+    said = calibrated(target, uncertainty.calibration, by_fold)
+    blank = np.full(said.shape, np.nan)
+    spread = by_fold.std(axis=0, ddof=1) if len(by_fold) > 1 else blank
+    parts = {target.prediction_key: said, "spread": spread}
+    if target.numeric:
+        widths = blank if widths is None else widths
+        parts |= {"low": said - widths, "high": said + widths}
+    cells = [np.where(np.isnan(part), np.array(None), part).tolist() for part in parts.values()]
+    return [NO_ANSWER | answer(target, dict(zip(parts, item))) for item in zip(*cells)]
+
+
+def answer(target: Target, parts: dict[str, list[float]]) -> Row:
+    """One item's, from parts that each have a number for each output."""
     if target.exclusive:
-        best, labels = int(np.argmax(mean)), target.dataset.classes
-        chances = dict(zip(labels, mean))
+        best, labels = int(np.argmax(parts["probabilities"])), target.dataset.classes
+        chances = dict(zip(labels, parts["probabilities"]))
         said = {"label": labels[best], "class": target.names[best], "probabilities": chances}
-        return NO_ANSWER | said | {"spread": spread[best]}
+        return said | {"spread": parts["spread"][best]}
     if target.numeric and target.width == 1:
-        return NO_ANSWER | {"value": mean[0], "spread": spread[0]}
-    return NO_ANSWER | {
-        target.prediction_key: dict(zip(target.names, mean)),
-        "spread": dict(zip(target.names, spread)),
-    }
+        return {key: part[0] for key, part in parts.items()}
+    return {key: dict(zip(target.names, part)) for key, part in parts.items()}
+
+
+def interval_notes(widths: np.ndarray | None, coverage: float) -> list[str]:
+    if widths is None or not np.isnan(widths).any():
+        return []
+    needed = math.ceil(round(coverage / (1 - coverage), 6))
+    return [f"A {100 * coverage:g}% interval needs {needed} held-out values, and there are fewer."]
 
 
 def predicted_column(target: Target) -> str:
@@ -46,10 +70,11 @@ def score_columns(target: Target) -> list[str]:
     return [f"{target.prediction_symbol}({name})" for name in target.names]
 
 
-def spread_columns(target: Target) -> list[str]:
+def columns_of(key: str, target: Target) -> list[str]:
+    """The table's names for "low", "high" or "spread"."""
     if target.exclusive or score_columns(target) == ["value"]:
-        return ["spread"]
-    return [f"spread({name})" for name in target.names]
+        return [key]
+    return [f"{key}({name})" for name in target.names]
 
 
 def numbers(cells: Sequence[Any], titles: list[str]) -> pd.DataFrame:
@@ -66,17 +91,28 @@ class Answers:
     input_columns: list[str] = field(default_factory=list)
     input_cells: list[list[str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    neighbours: Neighbours | None = None
+
+    def headline(self) -> str:
+        flags = [row["unfamiliar"] for row in self.rows]
+        strange, lost = flags.count(True), flags.count(None)
+        unread = f", and {lost:,} can't be read" if lost else ""
+        verb = "is" if strange == 1 else "are"
+        rows = counted(len(flags), "row")
+        return f"{strange:,} of {rows} {verb} unfamiliar, or unlike the training data{unread}."
 
     def own_table(self) -> pd.DataFrame:
-        """What the item is, its scores, their spread, and the flag."""
+        """What the item is, its scores, and how far to trust them."""
         rows, key = self.rows, self.target.prediction_key
         said = ["class", "label"] if self.target.exclusive else []
         titles = {"class": predicted_column(self.target)}
+        beside = ["low", "high", "spread"] if self.target.numeric else ["spread"]
+        near = [] if self.target.dataset.is_network else ["nearest", "similarity"]
         parts = [
             pd.DataFrame(rows, columns=[*self.first, *said]).rename(columns=titles),
             numbers([row[key] for row in rows], score_columns(self.target)),
-            numbers([row["spread"] for row in rows], spread_columns(self.target)),
-            pd.DataFrame(rows, columns=["unfamiliar", "note"]),
+            *(numbers([row[k] for row in rows], columns_of(k, self.target)) for k in beside),
+            pd.DataFrame(rows, columns=[*near, "unfamiliar", "note"]),
         ]
         return pd.concat(parts, axis=1)
 

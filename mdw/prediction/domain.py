@@ -2,11 +2,12 @@
 
 A graph is flagged if it has a type, descriptor or degree that training lacked; fewer or more nodes
 than any training graph; an attribute far outside training's range; or too many nodes whose
-neighbourhood (their type with their neighbours' types) is new.
+neighbourhood (their type with their neighbours' types) is new. A run has a finer measure than that
+last one, the similarity of the nearest training graph, and uses it in its place.
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -125,10 +126,15 @@ def strangely_built(
         yield graph, f"{shares[graph]:.0%} of its {parts} have a new neighbourhood"
 
 
-def novelties(domain: TrainingDomain, known: Vocabulary, new: Dataset) -> list[list[str]]:
+def novelties(
+    domain: TrainingDomain,
+    known: Vocabulary,
+    new: Dataset,
+    too_far: Iterable[tuple[int, str]] | None = None,
+) -> list[list[str]]:
     """For each of the aligned graphs, the ways in which it is unlike all that were trained on."""
     reasons: list[list[str]] = [[] for _ in range(len(new))]
-    for rule in (never_seen, out_of_range, strangely_built):
-        for graph, reason in rule(domain, known, new):
-            reasons[graph].append(reason)
+    far = strangely_built(domain, known, new) if too_far is None else too_far
+    for graph, reason in (*never_seen(domain, known, new), *out_of_range(domain, known, new), *far):
+        reasons[graph].append(reason)
     return reasons

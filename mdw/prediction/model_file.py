@@ -21,12 +21,13 @@ from mdw.errors import MDWError
 from mdw.prediction.alignment import MAX_ATTRIBUTES, Vocabulary
 from mdw.prediction.domain import TrainingDomain, novelties
 from mdw.prediction.predictor import Predictor, predictor_of
+from mdw.prediction.uncertainty import Uncertainty
 from mdw.store.files import under
 from mdw.store.run import Run
 from mdw.tasks.encoding import Encoding
-from mdw.tasks.targets import target_of
+from mdw.tasks.targets import Target, target_of
 
-FORMAT = 1
+FORMAT = 2  # 1, of MDW 0.2, has no `uncertainty`
 MAX_BYTES = 500 * 10**6
 MAX_CARD_BYTES = 50 * 10**6
 # What reading a file of any content can raise. pydantic's and JSON's errors are ValueErrors.
@@ -46,6 +47,7 @@ class Manifest(BaseModel):
     score: str = Field(max_length=300)
     vocabulary: Vocabulary
     familiar: TrainingDomain
+    uncertainty: Uncertainty = Uncertainty()
     folds: list[Fold] = Field(min_length=1, max_length=100)
 
 
@@ -79,6 +81,7 @@ def model_bytes(run: Run) -> bytes:
         score=model.score,
         vocabulary=model.vocabulary,
         familiar=model.domain,
+        uncertainty=model.uncertainty,
         folds=[
             Fold(settings=run.fold_settings(i), encoding=each.encoding)
             for i, each in enumerate(results)
@@ -125,17 +128,30 @@ def read_model(name: str, data: bytes) -> Predictor:
 def assembled(card: Manifest, arrays: Weights) -> Predictor:
     probe = smallest_graph(card.vocabulary)
     outputs = target_of(probe).width
+    check_uncertainty(card.uncertainty, target_of(probe))
     settings = card.folds[0].settings.model_copy(update={"folds": len(card.folds)})
     weights = [under(arrays, f"fold-{fold}/") for fold in range(settings.folds)]
     check = checked_forest if settings.model == "forest" else checked_network
     members = [check(*pair, outputs) for pair in zip(card.folds, weights)]
-    model = Predictor(members, card.run, settings, card.vocabulary, card.familiar, card.score)
+    about = card.vocabulary, card.familiar, card.score, card.uncertainty
+    model = Predictor(members, card.run, settings, *about)
     # Parts of the card that contradict each other fail here, and not later on the user's graphs.
     novelties(card.familiar, card.vocabulary, probe)
     with np.errstate(divide="raise", invalid="raise"):
         if model.by_member(probe).shape != (len(card.folds), 1, outputs) or not outputs:
             raise ValueError
     return model
+
+
+def check_uncertainty(stored: Uncertainty, target: Target) -> None:
+    questions = 0 if target.numeric else len(target.questions) or 1
+    sound = (
+        len(stored.errors) in (0, target.width * target.numeric)
+        and len(stored.calibration) in (0, questions)
+        and all(len(fit.shifts) == len(target.answer_names) for fit in stored.calibration if fit)
+    )
+    if not sound:
+        raise ValueError
 
 
 def checked_network(fold: Fold, weights: Weights, outputs: int) -> FittedModel:

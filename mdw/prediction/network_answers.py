@@ -10,7 +10,9 @@ from scipy.sparse.csgraph import connected_components
 from mdw.datasets.dataset import Dataset
 from mdw.engines.classical.networks import adjacency
 from mdw.errors import MDWError
-from mdw.prediction.answers import Answers, answer
+from mdw.prediction.answers import Answers, answer_rows, interval_notes
+from mdw.prediction.intervals import COVERAGE
+from mdw.prediction.uncertainty import uncertainty_of
 from mdw.store.models import all_fold_models
 from mdw.store.run import Run
 from mdw.tasks.splits import TRAIN
@@ -34,20 +36,22 @@ def unlabelled(run: Run) -> np.ndarray:
     return np.flatnonzero(~run.target.known | np.isnan(values).any(axis=1))
 
 
-def node_answers(run: Run) -> Answers:
+def node_answers(run: Run, coverage: float = COVERAGE) -> Answers:
     network, target, nodes = run.dataset, run.target, unlabelled(run)
-    run.whole_summary()  # an unfinished run says so
+    uncertainty = uncertainty_of(run)  # an unfinished run says so
+    widths = uncertainty.half_widths(coverage, len(nodes))
     by_fold = all_fold_models(run).by_member(network)[:, nodes]
+    said = answer_rows(target, by_fold, uncertainty, widths)
     pieces = connected_components(adjacency(network))[1]
     cut_off = ~np.isin(pieces[nodes], pieces[(run.roles == TRAIN).any(axis=0)])
     rows = [
         {"node": node, "name": node_name(network, node)}
-        | answer(target, by_fold[:, i])
+        | said[i]
         | {"unfamiliar": far, "note": CUT_OFF if far else ""}
         for i, (node, far) in enumerate(zip(nodes.tolist(), cut_off.tolist()))
     ]
     notes = [] if rows else ["Every node is labelled, so there is nothing to predict."]
-    return Answers(target, rows, ("node", "name"), notes=notes)
+    return Answers(target, rows, ("node", "name"), notes=notes + interval_notes(widths, coverage))
 
 
 def why_no_ranking(network: Dataset) -> str:

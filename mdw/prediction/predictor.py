@@ -9,6 +9,7 @@ from mdw.engines.fitted import Ensemble
 from mdw.errors import MDWError
 from mdw.prediction.alignment import Vocabulary, vocabulary_of
 from mdw.prediction.domain import TrainingDomain, training_domain
+from mdw.prediction.uncertainty import Uncertainty, uncertainty_of
 from mdw.store.models import all_fold_models
 from mdw.store.run import Run
 from mdw.store.scores import score_sentence
@@ -22,6 +23,8 @@ class Predictor(Ensemble):
     vocabulary: Vocabulary
     domain: TrainingDomain
     score: str  # how it did in cross-validation, as a sentence
+    uncertainty: Uncertainty
+    run: Run | None = None  # with the training graphs, which a model file lacks
 
     def reading(self, columns: Columns | None = None) -> Reading:
         """New graphs take their features from the same columns as the old ones did."""
@@ -42,6 +45,5 @@ def cached_predictor(run: Run, stamp: str) -> Predictor:
     """`stamp` only renews the cache when the run changes."""
     known = vocabulary_of(run.dataset, run.settings)
     domain = training_domain(run.dataset, (run.roles == TRAIN).any(axis=0), known, run.settings)
-    return Predictor(
-        all_fold_models(run).members, run.id, run.settings, known, domain, score_sentence(run)
-    )
+    members, score = all_fold_models(run).members, score_sentence(run)
+    return Predictor(members, run.id, run.settings, known, domain, score, uncertainty_of(run), run)

@@ -1,35 +1,41 @@
 """The parts of the Predict page."""
 
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mdw.api.runs import Run
+from mdw.api.runs import Run, item_names
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
 from mdw.figures.drawing import draw
 from mdw.figures.paint import by_contrast, by_type
 from mdw.prediction.alignment import UnknownCodes, aligned
-from mdw.prediction.answers import Answers, predicted_column, score_columns, spread_columns
+from mdw.prediction.answers import Answers, columns_of, predicted_column, score_columns
+from mdw.prediction.best_run import baseline_sentence, beats, best_baseline
+from mdw.prediction.intervals import COVERAGE
 from mdw.prediction.model_file import model_bytes, read_model, why_no_file
+from mdw.prediction.neighbours import Neighbours
 from mdw.prediction.new_graphs import answers_for
 from mdw.prediction.predictor import Predictor
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
 from mdw.ui.components.export_buttons import csv_button
-from mdw.ui.components.graph import show_graph
+from mdw.ui.components.graph import show_graph, show_thumbnail
+from mdw.ui.components.run_picker import choose_run, own_runs
 from mdw.ui.components.target_picker import target_picker
 from mdw.ui.components.upload import read_with_corrections, uploader
 from mdw.ui.components.widgets import notes, plain
-from mdw.words import counted
 
 EXAMPLES = "c1ccccc1[N+](=O)[O-] nitrobenzene\nCN1C=NC2=C1C(=O)N(C)C(=O)N2C caffeine"
 MAX_TYPED = 100_000
 MAX_TYPED_IN_CLASS = 5000
 MAX_LISTED = 2000  # rows to choose an explanation from
+COVERAGES = (0.5, 0.8, 0.9, 0.95, 0.99)
+SIMILARITY = "To the nearest training graph, from 0 for nothing in common to 1 for the same."
 
 
 def remembered(name: str, key: object, make: Any) -> Any:
@@ -99,7 +105,7 @@ def new_graphs(model: Predictor) -> Dataset | None:
     limit = MAX_TYPED if access.is_teacher() else MAX_TYPED_IN_CLASS
     about = f"A name may follow, after a space. Up to {limit:,} characters."
     typed = view.text(
-        "SMILES, one a line", "smiles", EXAMPLES, limit, st.text_area, height=100, help=about
+        "SMILES, one a line", "smiles", EXAMPLES, limit, st.text_area, height=68, help=about
     )
     if not typed.strip():
         return None
@@ -119,18 +125,46 @@ def agreed(model: Predictor, new: Dataset) -> Dataset | None:
     return aligned(model.vocabulary, new, same_codes=True) if sure else None
 
 
+def better_baseline(run: Run, runs: list[Run]) -> None:
+    """Among `runs`, which are those that this person may see."""
+    if not ((baseline := best_baseline(run, own_runs(runs))) and beats(baseline, run)):
+        return
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.markdown(f":orange[{plain(baseline_sentence(run, baseline))}]", width="content")
+    row.button(f"Use {baseline.settings.spec.label}", on_click=choose_run, args=[baseline.id])
+
+
+def coverage_picker() -> float:
+    return view.choose(
+        "Interval",
+        "coverage",
+        COVERAGES,
+        COVERAGE,
+        format_func="{:.0%}".format,
+        width=100,
+        help="The share of true values that lie between low and high, for familiar graphs.",
+    )
+
+
 def results(model: Predictor, new: Dataset, beside: Any) -> None:
-    """The table, and in the container `beside` the drawing of one of its rows."""
+    """The table, and for one of its rows the nearest training graphs and, `beside`, a drawing."""
     if (graphs := agreed(model, new)) is None:
         return
-    key = model, new  # the very same objects
+    with beside:
+        controls = st.container(horizontal=True, vertical_alignment="bottom")
+    with controls:
+        pickers = st.container(horizontal=True, vertical_alignment="bottom")
+        coverage = coverage_picker() if target_of(graphs).numeric else COVERAGE
+    key = model, new, coverage  # the very same objects
     with st.spinner("Predicting…"):
-        answers = remembered("answers", key, lambda: answers_for(model, graphs))
-    with beside, st.container(horizontal=True, vertical_alignment="bottom"):
+        answers = remembered("answers", key, lambda: answers_for(model, graphs, coverage))
+    with pickers:
         row = explained_row(answers)
         column = target_picker(answers.target)
     prediction_table(answers, column)
-    notes(new.notes[:1] if new.rejected else [])
+    notes(new.notes[: bool(new.rejected)] + answers.notes[len(graphs.notes) :])
+    if answers.neighbours:
+        nearest_graphs(answers.neighbours, row["graph"], column)
     with beside:
         explanation(model, graphs.graph(row["graph"]), row, column)
 
@@ -138,35 +172,50 @@ def results(model: Predictor, new: Dataset, beside: Any) -> None:
 def prediction_table(answers: Answers, column: int) -> None:
     """The scores come first, so that they are in view however many columns the input had."""
     table, target = answers.table(), answers.target
-    scores, spreads = score_columns(target), spread_columns(target)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        strange = table.unfamiliar.eq(True).any()
+        st.markdown(f":orange[{answers.headline()}]" if strange else answers.headline())
+        csv_button("Download the table", table, "predictions.csv", icon=":material/download:")
+    scores = score_columns(target)
+    ends = [columns_of(end, target) for end in ("low", "high")] if target.numeric else []
     if target.exclusive:
-        first = [predicted_column(target), *(scores if len(scores) <= 3 else []), *spreads]
+        first = [predicted_column(target), *(scores if len(scores) <= 3 else [])]
     else:
-        first = [scores[column], spreads[column]]
-    order = dict.fromkeys(["name", *first, "note", *scores, *spreads, *table])
+        first = [titles[column] for titles in (scores, *ends)]
+    hidden = ["label", "unfamiliar", *columns_of("spread", target)]
+    hidden += [title for title in ("similarity", "nearest", "note") if not filled(table[title])]
+    order = dict.fromkeys(["name", *first, "similarity", "nearest", "note", *scores, *table])
     number = st.column_config.NumberColumn(format="%.4g" if target.numeric else "percent")
-    hidden = ["label", "unfamiliar", *(["note"] if not table.note.any() else [])]
-    config: dict[str, Any] = dict.fromkeys(scores + spreads, number) | dict.fromkeys(hidden)
+    config: dict[str, Any] = dict.fromkeys(chain(scores, *ends), number)
     if scores == ["value"]:
         config["value"] = st.column_config.NumberColumn(predicted_column(target), format="%.4g")
-    config["name"] = st.column_config.TextColumn(width=150, pinned=True)
+    config["similarity"] = st.column_config.NumberColumn(format="%.2f", help=SIMILARITY)
+    config["name"] = st.column_config.TextColumn(width=120, pinned=True)
     st.dataframe(
-        table[list(order)],
+        table[[title for title in order if title not in hidden]],
         hide_index=True,
         column_config=config,
         placeholder="",
         row_height=28,
         height=min(235, 40 + 28 * len(table)),
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        csv_button("Download the table", table, "predictions.csv", icon=":material/download:")
-        st.caption(tally(table))
 
 
-def tally(table: pd.DataFrame) -> str:
-    strange = int(table.unfamiliar.eq(True).sum())
-    flagged = f" :orange[Unlike the training data: {strange:,} of them.]" if strange else ""
-    return f"{counted(len(table), 'row')}.{flagged} The spread is the SD between fold models."
+def filled(cells: pd.Series) -> bool:
+    return bool((cells.notna() & cells.ne("")).any())
+
+
+def nearest_graphs(near: Neighbours, graph: int, column: int) -> None:
+    data, target, items = near.run.dataset, near.run.target, near.nearest[graph].tolist()
+    st.markdown(f"**Nearest in training.** {near.track_record(graph, column)}")
+    for rank, (place, name) in enumerate(zip(st.columns(len(items)), item_names(data, items))):
+        truth = target.say_truth(items[rank], column) or "not known"
+        with place:
+            show_thumbnail(data.graph(items[rank]), f"nearest-{rank}", 120)
+            st.caption(
+                f"{plain(name if len(name) <= 24 else name[:23] + '…')}  \n"
+                f"Similarity {near.similarity[graph, rank]:.2f}. True: **{plain(truth)}**"
+            )
 
 
 def explained_row(answers: Answers) -> dict[str, Any]:

@@ -61,7 +61,7 @@ def test_from_a_table_of_numbers_to_a_downloaded_prediction(tab, tmp_path):
     page.get_by_text("Upload a file").click()
     tab.sees("Graphs or molecules to predict")
     page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(tmp_path / "new.csv")
-    tab.sees("4 rows. Unlike the training data: 1 of them")
+    tab.sees("1 of 4 rows is unfamiliar")
     table = pd.read_csv(tab.download("Download the table"))
     assert table.Id.tolist() == ["A1", "A2", "A3", "A4"]
     assert table.value[0] > table.value[2] + 10

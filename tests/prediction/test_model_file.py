@@ -9,7 +9,7 @@ import safetensors.numpy
 import mdw
 from mdw.custom.references import load_model
 from mdw.custom.sources import NotInPlace
-from mdw.prediction.model_file import checksum, model_bytes, read_model, save_model
+from mdw.prediction.model_file import checksum, model_bytes, read_model
 from tests.samples import with_numbers
 
 WHOLE = """
@@ -27,6 +27,13 @@ class Bag(torch.nn.Module):
 """
 
 
+def assert_same_scores(from_file, from_run):
+    """All but what needs the training graphs."""
+    shared = from_run.filter(regex=r"^(value|p\(|predicted|spread|name)").columns
+    pd.testing.assert_frame_equal(from_file[shared], from_run[shared])
+    assert from_file.nearest.isna().all()
+
+
 def test_a_colleague_predicts_the_same_without_the_data(cli, train, home, tmp_path):
     rows = [f"secret-{n},{'C' * n}(=O)O,{n / 3}" for n in range(2, 32)]
     (tmp_path / "private.csv").write_text("\n".join(["name,smiles,logP", *rows]))
@@ -37,9 +44,10 @@ def test_a_colleague_predicts_the_same_without_the_data(cli, train, home, tmp_pa
     assert "exists" in cli("predict", run.id, "--save-model", path, fails=True)
     shutil.rmtree(home)
 
-    pd.testing.assert_frame_equal(mdw.predict(path, new), expected)
+    assert_same_scores(mdw.predict(path, new), expected)
     (row,) = cli("predict", path, "--smiles", "O", "--json")["predictions"]
     assert row["value"] == pytest.approx(expected.value[1], abs=1e-4)
+    assert row["high"] == pytest.approx(expected.high[1], abs=1e-4)
     assert row["unfamiliar"]
     assert not any(word in path.read_bytes() for word in (b"secret", b"private", b"(=O)O"))
 
@@ -63,6 +71,9 @@ def test_a_damaged_or_contradictory_file_gets_a_sentence(train, hubs):
         lambda card, arrays: card["folds"][0]["encoding"]["scaling"].update(sd=[1, 2, 3]),
         lambda card, arrays: card["vocabulary"].update(target_names=["a", "b"]),
         lambda card, arrays: card.update(folds=[]),
+        lambda card, arrays: card["uncertainty"].update(errors=[[1], [2]]),
+        lambda card, arrays: card["uncertainty"].update(errors=[[-1]]),
+        lambda card, arrays: card["uncertainty"].update(calibration=[{"slope": 1, "shifts": []}]),
         lambda card, arrays: arrays.pop("fold-0/heads.bias"),
         lambda card, arrays: arrays.update({"fold-0/heads.bias": np.array([np.nan], "f4")}),
     ]
@@ -79,7 +90,7 @@ def test_own_code_runs_only_where_it_is_in_place(train, hubs, home, tmp_path, mo
     mark, code = tmp_path / "ran", tmp_path / "bag.py"
     code.write_text(WHOLE.format(mark=str(mark)))
     run = train(hubs, model=load_model(f"{code}:Bag"))
-    path, expected = save_model(run, tmp_path / "m.safetensors"), mdw.predict(run, hubs)
+    path, expected = mdw.save_model(run, tmp_path / "m.safetensors"), mdw.predict(run, hubs)
     assert b"global_add_pool" not in path.read_bytes()
     mark.unlink()
     monkeypatch.setenv("MDW_HOME", str(tmp_path / "colleague"))
@@ -88,7 +99,7 @@ def test_own_code_runs_only_where_it_is_in_place(train, hubs, home, tmp_path, mo
     assert not mark.exists()
     (tmp_path / "colleague" / "models").mkdir(parents=True)
     shutil.copy(code, tmp_path / "colleague" / "models")
-    pd.testing.assert_frame_equal(mdw.predict(path, hubs), expected)
+    assert_same_scores(mdw.predict(path, hubs), expected)
 
 
 def test_a_model_that_needs_its_data_says_so(train, hubs):
@@ -100,8 +111,8 @@ def test_a_forest_leaves_without_its_data_but_not_with_a_loop(train, tmp_path):
     rows = [f"{'C' * n}O,{n / 3}" for n in range(1, 21)]
     (tmp_path / "m.csv").write_text("\n".join(["smiles,logP", *rows]))
     run = train(mdw.load_dataset(tmp_path / "m.csv"), model="forest", folds=2)
-    path, new = save_model(run, tmp_path / "m.safetensors"), ["CCCO", "CCCCCCCCCCCCCN"]
-    pd.testing.assert_frame_equal(mdw.predict(path, new), mdw.predict(run, new))
+    path, new = mdw.save_model(run, tmp_path / "m.safetensors"), ["CCCO", "CCCCCCCCCCCCCN"]
+    assert_same_scores(mdw.predict(path, new), mdw.predict(run, new))
     circle = altered(path.read_bytes(), lambda card, arrays: arrays["fold-1/right"].fill(0))
     with pytest.raises(mdw.MDWError, match="not a model file"):
         read_model("m", circle)

@@ -120,7 +120,7 @@ def test_the_table_says_what_is_predicted(cli, train, tmp_path, values):
     (tmp_path / "m.csv").write_text("\n".join(["smiles,wetness", *rows]))
     kind = "class" if "yes" in values else "number"
     run = train(mdw.load_dataset(tmp_path / "m.csv", target_kind=kind), model="counts")
-    header = cli("predict", run.id, "--smiles", "CCO").splitlines()[0]
+    header = cli("predict", run.id, "--smiles", "CCO").splitlines()[2]
     assert "predicted wetness" in header
     assert "label" not in header
     if kind == "class":
@@ -148,15 +148,17 @@ def test_any_target_gets_the_mean_and_spread_of_the_folds(train, hubs, variant, 
     np.testing.assert_allclose(seen.contributions.sum((0, 1)) + seen.bias, seen.outputs, atol=1e-3)
 
 
-def test_water_is_no_drug_but_held_out_drugs_are_rarely_flagged(train, real_data, tmp_path):
+def test_water_is_no_drug_but_a_model_file_rarely_flags_held_out_drugs(train, real_data, tmp_path):
     table = pd.read_csv(real_data / "molecules" / "BBBP.csv").sample(800, random_state=0)
     table[:600].to_csv(tmp_path / "old.csv", index=False)
     run = train(mdw.load_dataset(tmp_path / "old.csv", target="p_np"), epochs=1, folds=2)
-    found = mdw.predict(run, ["O", "[Xe]", *table.smiles[600:]])
+    found = mdw.predict(run, ["O", "[Xe]"])
     assert found.unfamiliar[:2].all()
     assert "1 atom" in found.note[0]
     assert "Xe" in found.note[1]
-    assert found.unfamiliar[2:].mean() < 0.05
+    from_file = mdw.predict(mdw.save_model(run, tmp_path / "m"), ["O", *table.smiles[600:]])
+    assert from_file.unfamiliar[0]
+    assert from_file.unfamiliar[1:].mean() < 0.05
 
 
 def test_another_tu_sets_codes_are_mapped_by_name_or_asked_about(cli, train, mutag, real_data):

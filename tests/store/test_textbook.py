@@ -62,7 +62,7 @@ def test_a_model_file_without_the_setting_predicts_as_it_did(train, mutag, tmp_p
     arrays["card"] = np.frombuffer(json.dumps(card).encode(), np.uint8)
     path = tmp_path / "model.safetensors"
     safetensors.numpy.save_file(arrays | {"checksum": checksum(arrays)}, path)
-    pd.testing.assert_frame_equal(mdw.predict(path, mutag), mdw.predict(run, mutag))
+    pd.testing.assert_frame_equal(*(mdw.predict(m, mutag).filter(like="p(") for m in (path, run)))
 
 
 def test_names_and_the_methods_paragraph_say_which_layer_it_was(train, hubs):

@@ -132,3 +132,11 @@ def test_the_last_classs_runs_are_not_listed(sent, room, scheduler, hubs, monkey
     for page in ("train", "inspect", "predict"):
         seen = sent(page, dataset=hubs.name, run="none")
         assert [run for run in (former, *present) if run in seen] == present, page
+
+
+def test_a_student_sees_nearest_molecules_only_of_shared_data(sent, room, train, home):
+    write_molecules(home, "secret", names="Zebrazol")
+    run = train(dataset := load_dataset("secret"))
+    assert "Zebrazol" not in sent("predict", run=run.id, smiles="CCO")
+    room.shared_data = {"secret": identity(dataset)}
+    assert "Zebrazol" in sent("predict", run=run.id, smiles="CCO")

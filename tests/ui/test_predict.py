@@ -17,7 +17,7 @@ def test_a_long_paste_is_used_or_refused_and_old_scores_never_stay(show, train, 
     assert app.dataframe[0].value.name.tolist() == ["nitrobenzene", "caffeine"]
     app.text_area[0].set_value(f"CCO {'x' * 600}\n" * 10).run()
     assert len(app.dataframe[0].value) == 10
-    assert "Unlike the training data: 10" in words(app)
+    assert "10 of 10 rows are unfamiliar" in words(app)
     app.text_area[0].set_value("CCO\n" * 30_000).run()
     assert not app.dataframe
     assert "up to 100,000 characters" in words(app)
@@ -49,3 +49,31 @@ def test_no_run_stands_in_for_a_model_file_that_a_reload_has_lost(show, train, m
     assert not reloaded.dataframe
     assert "Open it again" in words(reloaded)
     assert "GCN, the mean of" in words(press(app, "Close"))
+
+
+def go(app, page):
+    app.session_state["test-page"] = page
+    app.query_params.clear()
+    return app.run()
+
+
+def test_predict_opens_on_the_best_run_and_inspect_still_on_a_network(show, train, mutag):
+    weak, best = train(mutag, epochs=1, learning_rate=1e-5), train(mutag, model="counts")
+    train(mutag, model="wl", seed=1)  # on other folds
+    app = show("predict", dataset="MUTAG")
+    assert app.selectbox("widget-run").value == best.id
+    assert "Nearest in training" in words(app)
+    assert "spread" not in app.dataframe[0].value
+    assert go(app, "inspect").selectbox("widget-run").value == weak.id
+    go(app, "predict").selectbox("widget-run").set_value(weak.id).run()
+    assert "beats this run" in words(app)
+    assert press(app, "Use Counts").selectbox("widget-run").value == best.id
+    assert "beats this run" not in words(app)
+
+
+def test_a_comparison_leads_to_predict_with_its_winner(show, train, mutag):
+    runs = [train(mutag, model=model) for model in ("gcn", "majority", "size", "counts")]
+    best = max(runs, key=lambda run: run.score)
+    app = show("compare", datasets="MUTAG", models="gcn", layers=2, epochs=3, folds=3)
+    press(app, f"Predict with {best.settings.spec.label}")
+    assert app.session_state["view"].values["run"] == best.id

@@ -20,6 +20,7 @@ from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.export_buttons import export_button
 from mdw.ui.components.progress import watch
+from mdw.ui.components.run_picker import choose_run
 from mdw.ui.components.tables import markdown_with_tables
 from mdw.ui.components.verdicts import FOREST, optimistic_toggle, say
 from mdw.ui.components.widgets import notes, plain
@@ -56,9 +57,20 @@ def results(runs: list[Run], models: list[str], datasets: list[Dataset]) -> None
             say(verdict)
             if on == ALL:
                 st.markdown(plain(ranks_sentence(comparison)))
+            else:
+                predict_button(comparison.winner(on))
         with plot:
             verdict_chart(verdict)
     ablation(comparison, models)
+
+
+def predict_button(winner: Run | None) -> None:
+    if winner and winner.settings.task == "graph":
+        label = f"Predict with {plain(winner.settings.spec.label)}"
+        about = f"It has the best mean score on {plain(winner.record.dataset)}."
+        if st.button(label, icon=":material/science:", help=about):
+            choose_run(winner.id)
+            view.go("predict", **{"model-file": None})
 
 
 def margin_box(runs: list[Run]) -> float | None:

@@ -30,6 +30,7 @@ from mdw.ui import view
 from mdw.ui.components.baselines import offer_baselines, say_baselines, stored_baselines
 from mdw.ui.components.charts import chart
 from mdw.ui.components.progress import watch
+from mdw.ui.components.reliability import reliability
 from mdw.ui.components.run_picker import most_telling, suggest
 from mdw.ui.components.target_picker import target_picker
 from mdw.ui.components.widgets import mistakes_as_sentences, notes, plain
@@ -141,6 +142,7 @@ def held_out_results(run: Run, name: str, column: int, beside: list[Run]) -> Non
     if run.settings.task != "link":
         with right:
             item_by_item(run, name, column)
+            reliability(run, name, column)
     fold_details(run)
 
 

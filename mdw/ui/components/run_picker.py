@@ -10,6 +10,7 @@ from mdw.api.planning import Plan
 from mdw.api.runs import Run, describe, list_runs, load_run, readable
 from mdw.classroom.rules import NotShared
 from mdw.errors import MDWError
+from mdw.prediction.best_run import best_run
 from mdw.ui import access, view
 from mdw.ui.components.settings import adopt_settings
 from mdw.ui.components.widgets import plain
@@ -119,11 +120,14 @@ def suggest(run: Run) -> None:
     with suppress(MDWError):
         if open_run(view.recall("run")).record.identity == run.record.identity:
             return
-    view.remember(run=run.id)
+    view.remember(run=run.id, suggested=run.id)
 
 
 def settle_run(runs: list[Run]) -> None:
     """Select the linked run if it is among `runs`, else one on the chosen dataset."""
+    if (best := view.recall("best")) and best == view.get("run"):
+        view.pin(run=view.recall("suggested"))  # the best may be a forest, with no layers to see
+    view.put(best=None)
     linked = view.get("run")
     if linked == NO_RUN or any(run.id == linked for run in runs):
         return
@@ -132,9 +136,27 @@ def settle_run(runs: list[Run]) -> None:
         return  # it has had its sentence, and no other run stands in for it
     found = [run for run in runs if run.id in opened] or own_runs(runs_on(chosen_source(), runs))
     if found:
-        view.pin(run=most_telling(found).id)
+        view.pin(run=(chosen := most_telling(found).id))
+        view.remember(suggested="" if opened else chosen)
     else:
         view.put(run=None)
+
+
+def settle_best_run(runs: list[Run]) -> None:
+    """As `settle_run`. But a run that nobody chose gives way to the best on the same folds."""
+    if any(run.id == view.get("run") == view.recall("best") for run in runs):
+        return  # it stays, even if a better one finishes meanwhile
+    settle_run(runs)
+    for run in runs:
+        if run.id == view.get("run") == view.recall("suggested"):
+            view.remember(best=best_run(run, own_runs(runs)).id)
+            view.pin(run=view.recall("best"))
+            return
+
+
+def choose_run(name: str) -> None:
+    """By the user's own wish, so that no page puts another in its place."""
+    view.put(run=name, suggested=None, best=None)
 
 
 def on_offer(runs: list[Run], identity: str | None, *chosen: str) -> list[Run]:
@@ -154,6 +176,7 @@ def run_picker(runs: list[Run], without: str) -> Run | None:
         return run_label(by_id[name]) if name in by_id else without
 
     def changed(name: str) -> None:
+        choose_run(name)
         if name not in by_id:
             return
         follow_network_run(by_id[name])

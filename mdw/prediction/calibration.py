@@ -1,0 +1,102 @@
+"""Probabilities that mean what they say: of the calls at 80%, about 80% are right.
+
+Platt scaling is fitted to the held-out predictions, which each come from one fold's model. The
+mean of the folds' probabilities is already less sure than any one of them, so scaling that mean
+would correct it twice. The mean of their logits is not, and so that is what is scaled.
+"""
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, Field, FiniteFloat
+from scipy.optimize import minimize
+from scipy.special import chdtri, log_softmax, softmax
+
+from mdw.prediction.held_out import HeldOut
+from mdw.tasks.targets import Target
+
+LEAST = 1e-4  # a smaller probability counts as this, since a forest can give 0
+PENALTY = 10  # draws a fit on few items towards no correction
+SIGNIFICANCE = 0.01
+BINS = 10
+
+
+class Platt(BaseModel):
+    """softmax(slope × log p + shifts), for the answers to one question."""
+
+    slope: FiniteFloat = Field(gt=0)
+    shifts: list[FiniteFloat]
+
+    def corrected(self, by_fold: np.ndarray) -> np.ndarray:
+        """From probabilities [folds, items, answers] to [items, answers]."""
+        return softmax(self.slope * logits_of(by_fold).mean(axis=0) + self.shifts, axis=-1)
+
+
+def logits_of(probabilities: np.ndarray) -> np.ndarray:
+    return np.log(probabilities.clip(LEAST))
+
+
+def answers_to(target: Target, question: int, outputs: np.ndarray) -> np.ndarray:
+    """[..., answers]: the classes, or no and yes of one column."""
+    if target.exclusive:
+        return outputs
+    return np.stack([1 - outputs[..., question], outputs[..., question]], axis=-1)
+
+
+def answered(target: Target, question: int, held: HeldOut) -> tuple[np.ndarray, np.ndarray]:
+    """The truth and the probabilities of the items that have a value: both [items, answers]."""
+    truth, said = (answers_to(target, question, part) for part in (held.truth, held.predictions))
+    known = np.isfinite(truth[:, 0])
+    return truth[known], said[known]
+
+
+def fit_platt(truth: np.ndarray, probabilities: np.ndarray) -> Platt | None:
+    """None unless a likelihood-ratio test finds the probabilities miscalibrated."""
+    logits = logits_of(probabilities)
+
+    def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
+        """With its gradient. `w` is the slope's logarithm, and then the shifts."""
+        scaled = np.exp(w[0]) * logits
+        logs = log_softmax(scaled + w[1:], axis=1)
+        off = np.exp(logs) - truth
+        gradient = np.append((off * scaled).sum(), off.sum(axis=0))
+        return PENALTY * w @ w - (truth * logs).sum(), 2 * PENALTY * w + gradient
+
+    unchanged = np.zeros(1 + truth.shape[1])
+    best = minimize(loss, unchanged, jac=True, method="L-BFGS-B")
+    if 2 * (loss(unchanged)[0] - best.fun) < chdtri(truth.shape[1], SIGNIFICANCE):
+        return None
+    return Platt(slope=np.exp(best.x[0]), shifts=best.x[1:].tolist())
+
+
+def fit_calibration(target: Target, held: HeldOut) -> list[Platt | None]:
+    """One for each question that is answered with probabilities."""
+    questions = 0 if target.numeric else len(target.questions) or 1
+    return [fit_platt(*answered(target, question, held)) for question in range(questions)]
+
+
+def calibrated(target: Target, fits: list[Platt | None], by_fold: np.ndarray) -> np.ndarray:
+    """What Predict gives, from [folds, items, outputs]. Without a fit, it is the folds' mean."""
+    together = by_fold.mean(axis=0, dtype=float)
+    for question, fit in enumerate(fits):
+        if fit and target.exclusive:
+            together = fit.corrected(by_fold.astype(float))
+        elif fit:
+            together[:, question] = fit.corrected(answers_to(target, question, by_fold))[:, 1]
+    return together
+
+
+def reliability(truth: np.ndarray, probabilities: np.ndarray) -> pd.DataFrame:
+    """For each tenth of probability: the mean that was `said`, the share that `happened`, `items`.
+
+    Of two answers it is about the second, and of more about whichever was called likeliest.
+    """
+    rows = np.arange(len(truth))
+    answer = 1 if truth.shape[1] == 2 else probabilities.argmax(axis=1)
+    calls = pd.DataFrame({"said": probabilities[rows, answer], "happened": truth[rows, answer]})
+    bins = calls.groupby((calls.said * BINS).astype(int).clip(upper=BINS - 1))
+    return bins.mean().assign(items=bins.size()).reset_index(drop=True)
+
+
+def calibration_error(bins: pd.DataFrame) -> float:
+    """The expected calibration error: the mean gap between what was said and what happened."""
+    return float(np.average((bins.said - bins.happened).abs(), weights=bins["items"]))

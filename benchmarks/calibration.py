@@ -12,6 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.common import dataset, header, machine, row
+from mdw.config.models import model_named
 from mdw.datasets.dataset import Dataset
 from mdw.engines.fold import train_fold
 from mdw.experiments.spec import resolve
@@ -41,13 +42,14 @@ def halves(data: Dataset, model: str) -> Iterator[Half]:
         yield classes, np.vstack(held_out), data.targets[new], np.stack(by_fold)
 
 
-def scores(both: list[Half]) -> np.ndarray:
+def scores(both: list[Half], networks: bool) -> np.ndarray:
     """[ways, 2]"""
     parts = []
     for classes, held_out, new_classes, by_fold in both:
         perfect, mean = np.eye(held_out.shape[1]), by_fold.mean(axis=0)
         fit = fit_platt(perfect[classes], held_out)
-        scaled = [fit.corrected(mean[None]), fit.corrected(by_fold)] if fit else [mean, mean]
+        used = fit_platt(perfect[classes], held_out, networks)
+        scaled = [fit.corrected(mean[None]), used.corrected(by_fold)] if used else [mean, mean]
         parts.append([perfect[new_classes], mean, *scaled])
     truth, *ways = np.concatenate(parts, axis=1)
     losses = [-np.log((truth * said).sum(axis=1).clip(1e-15)).mean() for said in ways]
@@ -58,7 +60,7 @@ def report(model: str, sets: list[str]) -> None:
     header(model, *WAYS)
     table = []
     for name in sets:
-        table.append(scores(list(halves(dataset(name), model))))
+        table.append(scores(list(halves(dataset(name), model)), bool(model_named(model).layer)))
         row(name, *(f"{loss:.3f}, {error:.3f}" for loss, error in table[-1]))
     row("**mean**", *(f"{loss:.3f}, {error:.3f}" for loss, error in np.mean(table, axis=0)))
 

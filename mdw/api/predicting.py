@@ -63,7 +63,7 @@ def baseline_notes(run: Run, only_if_better: bool = False) -> list[str]:
 
 
 def reliability_of(run: Run, column: int = 0) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    """Of the held-out probabilities; and of the same after Predict's correction, if it has one."""
+    """Of the held-out probabilities; and of the same after Platt scaling, if Predict uses it."""
     truth, said = answered(run.target, column, held_out_of(run))
     fit = fit_platt(truth, said)
     return reliability(truth, said), reliability(truth, fit.corrected(said[None])) if fit else None

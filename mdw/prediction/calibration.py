@@ -3,6 +3,8 @@
 Platt scaling is fitted to the held-out predictions, which each come from one fold's model. The
 mean of the folds' probabilities is already less sure than any one of them, so scaling that mean
 would correct it twice. The mean of their logits is not, and so that is what is scaled.
+Part of one network's overconfidence is its own noise, which any mean removes, so several networks
+are softened only halfway. benchmarks/calibration.py measures these choices.
 """
 
 import numpy as np
@@ -25,10 +27,12 @@ class Platt(BaseModel):
 
     slope: FiniteFloat = Field(gt=0)
     shifts: list[FiniteFloat]
+    halfway: bool = False  # between the scaled probabilities and the folds' mean
 
     def corrected(self, by_fold: np.ndarray) -> np.ndarray:
         """From probabilities [folds, items, answers] to [items, answers]."""
-        return softmax(self.slope * logits_of(by_fold).mean(axis=0) + self.shifts, axis=-1)
+        scaled = softmax(self.slope * logits_of(by_fold).mean(axis=0) + self.shifts, axis=-1)
+        return (scaled + by_fold.mean(axis=0)) / 2 if self.halfway else scaled
 
 
 def logits_of(probabilities: np.ndarray) -> np.ndarray:
@@ -49,8 +53,11 @@ def answered(target: Target, question: int, held: HeldOut) -> tuple[np.ndarray, 
     return truth[known], said[known]
 
 
-def fit_platt(truth: np.ndarray, probabilities: np.ndarray) -> Platt | None:
-    """None unless a likelihood-ratio test finds the probabilities miscalibrated."""
+def fit_platt(truth: np.ndarray, probabilities: np.ndarray, networks: bool = False) -> Platt | None:
+    """None unless a likelihood-ratio test finds the probabilities miscalibrated.
+
+    `networks` says that the fit is for the mean of several neural networks.
+    """
     logits = logits_of(probabilities)
 
     def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
@@ -65,13 +72,14 @@ def fit_platt(truth: np.ndarray, probabilities: np.ndarray) -> Platt | None:
     best = minimize(loss, unchanged, jac=True, method="L-BFGS-B")
     if 2 * (loss(unchanged)[0] - best.fun) < chdtri(truth.shape[1], SIGNIFICANCE):
         return None
-    return Platt(slope=np.exp(best.x[0]), shifts=best.x[1:].tolist())
+    slope, shifts = float(np.exp(best.x[0])), best.x[1:].tolist()
+    return Platt(slope=slope, shifts=shifts, halfway=networks and slope < 1)
 
 
-def fit_calibration(target: Target, held: HeldOut) -> list[Platt | None]:
+def fit_calibration(target: Target, held: HeldOut, networks: bool) -> list[Platt | None]:
     """One for each question that is answered with probabilities."""
     questions = 0 if target.numeric else len(target.questions) or 1
-    return [fit_platt(*answered(target, question, held)) for question in range(questions)]
+    return [fit_platt(*answered(target, each, held), networks) for each in range(questions)]
 
 
 def calibrated(target: Target, fits: list[Platt | None], by_fold: np.ndarray) -> np.ndarray:

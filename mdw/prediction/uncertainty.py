@@ -27,7 +27,8 @@ class Uncertainty(BaseModel):
 
 def uncertainty_of(run: Run) -> Uncertainty:
     held = held_out_of(run)
+    networks = bool(run.settings.spec.layer) and run.settings.folds > 1
     return Uncertainty(
         errors=list(map(error_quantiles, held.errors.T)) if run.target.numeric else [],
-        calibration=fit_calibration(run.target, held),
+        calibration=fit_calibration(run.target, held, networks),
     )

@@ -7,6 +7,7 @@ import pytest
 import safetensors.numpy
 
 import mdw
+from mdw.api.predicting import answers_of
 from mdw.custom.references import load_model
 from mdw.custom.sources import NotInPlace
 from mdw.prediction.model_file import checksum, model_bytes, read_model
@@ -84,6 +85,18 @@ def test_a_damaged_or_contradictory_file_gets_a_sentence(train, hubs):
             read_model("m", bad)
     with pytest.raises(mdw.MDWError, match="newer"):
         read_model("m", altered(data, lambda card, arrays: card.update(format=9)))
+
+
+def test_a_file_as_mdw_0_2_wrote_it_says_why_it_has_no_interval(train, hubs):
+    def as_then(card, arrays):
+        del card["uncertainty"]
+        card["format"] = 1
+
+    data = model_bytes(run := train(with_numbers(hubs)))
+    found = answers_of(read_model("m", altered(data, as_then)), hubs)
+    assert_same_scores(found.table(), mdw.predict(run, hubs))
+    assert found.table().low.isna().all()
+    assert "so it gives no interval" in " ".join(found.notes)
 
 
 def test_own_code_runs_only_where_it_is_in_place(train, hubs, home, tmp_path, monkeypatch):

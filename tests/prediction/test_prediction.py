@@ -75,7 +75,9 @@ def test_models_without_weights_predict_what_they_stored(train, mutag, model):
 
 
 def test_an_unseen_degree_is_flagged(train, hubs):
-    table = mdw.predict(train(hubs, features="degree"), [nx.path_graph(25), nx.star_graph(99)])
+    table = mdw.predict(
+        train(hubs, features="degree"), [nx.Graph(hubs.graph(0).edges.tolist()), nx.star_graph(99)]
+    )
     assert table.note[0] == ""
     assert "degree 99" in table.note[1]
 
@@ -141,7 +143,10 @@ def test_any_target_gets_the_mean_and_spread_of_the_folds(train, hubs, variant, 
     run = train(data := variant(hubs), grid="layers=1,2")
     by_fold = [fold_network(run, fold).trace(data.graph(5)).predictions for fold in range(3)]
     row = mdw.predict(run, data).iloc[5]
-    np.testing.assert_allclose(list(row[columns]), np.mean(by_fold, axis=0), rtol=1e-4)
+    as_they_are = [not fit for fit in predictor_of(run).uncertainty.calibration] or slice(None)
+    said, mean = row[columns].to_numpy(float), np.mean(by_fold, axis=0)
+    np.testing.assert_allclose(said[as_they_are], mean[as_they_are], rtol=1e-4)
+    np.testing.assert_allclose(said, mean, atol=0.1, rtol=1e-4)
     spreads = list(row.filter(like="spread"))
     np.testing.assert_allclose(spreads, np.std(by_fold, axis=0, ddof=1), rtol=1e-3, atol=1e-5)
     seen = predictor_of(run).trace(data.graph(5))

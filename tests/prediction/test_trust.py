@@ -151,15 +151,14 @@ def test_each_of_several_targets_has_its_own_interval_in_a_model_file(train, hub
 
 def test_a_model_file_of_mdw_0_2_says_what_it_lacks(cli, home):
     shutil.copytree(ROOT / "tests" / "stored" / "format-2", home)
-    found = [cli("predict", p, "--smiles", "CCO", "--json") for p in home.glob("*.safetensors")]
-    assert [each["predictions"][0]["low"] for each in found] == [None, None]
-    assert any("it gives no interval" in " ".join(each["notes"]) for each in found)
+    found = cli("predict", next(home.glob("*.safetensors")), "--smiles", "CCO", "--json")
+    assert found["predictions"][0]["nearest"] is None
+    assert "are not calibrated" in " ".join(found["notes"])
 
 
-def test_training_names_the_best_baseline_on_the_same_folds(cli, train):
-    sums = mdw.load_dataset("generated-sums")
-    flags = "generated-sums", "--model", "gcn", "--epochs", 1, "--folds", 3
-    train(sums, model="counts", seed=1)
+def test_training_names_the_best_baseline_on_the_same_folds(cli, train, mutag):
+    flags = "MUTAG", "--model", "gcn", "--epochs", 1, "--folds", 3
+    train(mutag, model="counts", seed=1)
     assert "stored baseline" not in cli("train", *flags)
-    best = max((train(sums, model=name) for name in ("size", "counts")), key=lambda run: run.score)
-    assert f"(run {best.id})" in cli("train", *flags)
+    best = max((train(mutag, model=name) for name in ("size", "counts")), key=lambda run: run.score)
+    assert f"(run {best.id}), beats this run" in cli("train", *flags)

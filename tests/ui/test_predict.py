@@ -1,5 +1,6 @@
 from mdw import load_dataset
 from mdw.prediction.model_file import model_bytes
+from mdw.ui.view import page_file
 from tests.support import write_tu
 from tests.ui.reading import press, words
 
@@ -52,9 +53,8 @@ def test_no_run_stands_in_for_a_model_file_that_a_reload_has_lost(show, train, m
 
 
 def go(app, page):
-    app.session_state["test-page"] = page
     app.query_params.clear()
-    return app.run()
+    return app.switch_page(str(page_file(page))).run()
 
 
 def test_predict_opens_on_the_best_run_and_inspect_still_on_a_network(show, train, mutag):

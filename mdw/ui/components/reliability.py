@@ -16,13 +16,13 @@ def reliability(run: Run, name: str, column: int) -> None:
     said, corrected = reliability_of(run, column)
     if said.empty:
         return
-    lines = {"As trained": said} | ({} if corrected is None else {"Corrected": corrected})
+    lines = {"As trained": said} | ({} if corrected is None else {"Scaled": corrected})
     event = target.answer_names[1] if len(target.answer_names) == 2 else "the likeliest class"
     about = " on ".join(filter(None, [name, target.subject(column)]))
     if corrected is None:
-        then = "These items show no clear need to correct them, so Predict doesn't."
+        then = "That is no clear sign of a fault, so Predict leaves them as they are."
     else:
-        then = f"Predict corrects them, which here leaves {100 * calibration_error(corrected):.1f}."
+        then = "That is more than chance explains, so Predict corrects them by scaling."
     gap = 100 * calibration_error(said)
     st.markdown(f"The held-out probabilities are off by **{gap:.1f} points** on average. {then}")
     chart(

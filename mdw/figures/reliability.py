@@ -12,7 +12,7 @@ def reliability_diagram(
 ) -> go.Figure:
     """Each line is a table of `calibration.reliability`. `event` is what the probability is of."""
     dashed = {"color": GREY, "dash": "dash", "width": 1.5}
-    traces = [go.Scatter(x=[0, 1], y=[0, 1], mode="lines", line=dashed, name="Perfect")]
+    traces = [go.Scatter(x=[0, 1], y=[0, 1], mode="lines", line=dashed, showlegend=False)]
     for i, (name, bins) in enumerate(lines.items()):
         traces.append(
             go.Scatter(
@@ -31,5 +31,5 @@ def reliability_diagram(
             )
         )
     axis = {"range": [-0.04, 1.04], "tickformat": ".0%", "zeroline": False}
-    x, y = f"Predicted probability of {literal(event)}", "Share that really are"
+    x, y = f"Probability of {literal(event)}", "Share that really are"
     return figure(traces, f"Reliability: {about}", x, y, xaxis=axis, yaxis=axis)

@@ -99,7 +99,7 @@ class Answers:
         unread = f", and {lost:,} can't be read" if lost else ""
         verb = "is" if strange == 1 else "are"
         rows = counted(len(flags), "row")
-        return f"{strange:,} of {rows} {verb} unfamiliar, or unlike the training data{unread}."
+        return f"{strange:,} of {rows} {verb} unfamiliar to the model{unread}."
 
     def own_table(self) -> pd.DataFrame:
         """What the item is, its scores, and how far to trust them."""

@@ -42,7 +42,7 @@ class Neighbours:
 
     def too_far(self) -> list[tuple[int, str]]:
         far = np.flatnonzero(self.similarity[:, 0] < self.limit).tolist()
-        return [(graph, f"nothing in it has a similarity of {self.limit:.2f}") for graph in far]
+        return [(graph, f"its nearest is under {self.limit:.2f} similar") for graph in far]
 
     def half_widths(self, coverage: float) -> np.ndarray:
         """[new graphs, targets]"""
@@ -63,8 +63,8 @@ class Neighbours:
         else:
             result = f"right on {(judged.truth == judged.predicted).sum()}"
         return (
-            f"On the {counted(len(rows), 'held-out graph')} closest to this in similarity "
-            f"({span.min():.2f} to {span.max():.2f}), the run was {result}."
+            f"On {counted(len(rows), 'held-out graph')} at {span.min():.2f} to {span.max():.2f}, "
+            f"the run was {result}."
         )
 
 

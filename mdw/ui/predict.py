@@ -24,7 +24,7 @@ from mdw.prediction.predictor import Predictor
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
 from mdw.ui.components.export_buttons import csv_button
-from mdw.ui.components.graph import show_graph, show_thumbnail
+from mdw.ui.components.graph import show_graph
 from mdw.ui.components.run_picker import choose_run, own_runs
 from mdw.ui.components.target_picker import target_picker
 from mdw.ui.components.upload import read_with_corrections, uploader
@@ -188,7 +188,8 @@ def prediction_table(answers: Answers, column: int) -> None:
     number = st.column_config.NumberColumn(format="%.4g" if target.numeric else "percent")
     config: dict[str, Any] = dict.fromkeys(chain(scores, *ends), number)
     if scores == ["value"]:
-        config["value"] = st.column_config.NumberColumn(predicted_column(target), format="%.4g")
+        title = predicted_column(target)
+        config["value"] = st.column_config.NumberColumn(title, width=150, help=title, format="%.4g")
     config["similarity"] = st.column_config.NumberColumn(format="%.2f", help=SIMILARITY)
     config["name"] = st.column_config.TextColumn(width=120, pinned=True)
     st.dataframe(
@@ -197,7 +198,7 @@ def prediction_table(answers: Answers, column: int) -> None:
         column_config=config,
         placeholder="",
         row_height=28,
-        height=min(235, 40 + 28 * len(table)),
+        height=min(180, 40 + 28 * len(table)),
     )
 
 
@@ -208,14 +209,17 @@ def filled(cells: pd.Series) -> bool:
 def nearest_graphs(near: Neighbours, graph: int, column: int) -> None:
     data, target, items = near.run.dataset, near.run.target, near.nearest[graph].tolist()
     st.markdown(f"**Nearest in training.** {near.track_record(graph, column)}")
-    for rank, (place, name) in enumerate(zip(st.columns(len(items)), item_names(data, items))):
-        truth = target.say_truth(items[rank], column) or "not known"
-        with place:
-            show_thumbnail(data.graph(items[rank]), f"nearest-{rank}", 120)
-            st.caption(
-                f"{plain(name if len(name) <= 24 else name[:23] + '…')}  \n"
-                f"Similarity {near.similarity[graph, rank]:.2f}. True: **{plain(truth)}**"
-            )
+    drawn = zip(st.columns(len(items)), items, item_names(data, items), near.similarity[graph])
+    for rank, (place, item, name, similarity) in enumerate(drawn):
+        truth = target.say_truth(item, column) or "not known"
+        name = name if len(name) <= 24 else f"{name[:23]}…"
+        one = data.graph(item)
+        drawing = draw(one, by_type(one), numbered=False)
+        with place, st.container(gap=None):
+            st.markdown(f"{plain(name)}  \n{similarity:.2f} similar. True: **{plain(truth)}**")
+            # An atom's letters say what its colour means.
+            legend = {"title": ""} if one.is_molecular else drawing.legend | {"title": ""}
+            show_graph(drawing._replace(legend=legend), f"nearest-{rank}", 110)
 
 
 def explained_row(answers: Answers) -> dict[str, Any]:

@@ -26,7 +26,7 @@ def show_graph(
     component(key=key, data=data, on_pick_change=picked)
 
 
-def show_thumbnail(graph: Dataset, key: str, height: int = 190) -> Drawing:
+def show_thumbnail(graph: Dataset, key: str) -> Drawing:
     drawing = draw(graph, by_class(graph) if graph.is_network else by_type(graph), numbered=False)
-    show_graph(drawing._replace(legend=drawing.legend | {"title": ""}), key, height)
+    show_graph(drawing._replace(legend=drawing.legend | {"title": ""}), key, height=190)
     return drawing

@@ -133,7 +133,8 @@ def details(runs: list[Run], baselines: list[Run]) -> None:
 def held_out_results(run: Run, name: str, column: int, beside: list[Run]) -> None:
     """A run's test results: fold by fold among the others, then item by item."""
     alike = [each for each in beside if each.metric == run.metric and each.finished()]
-    left, right = st.columns(2)
+    has_probabilities = not run.target.numeric and run.settings.task != "link"
+    left, right, *third = st.columns(3 if has_probabilities and run.status == "done" else 2)
     with left:
         chart(fold_scores(alike), "folds", folds_caption(alike))
         if len(run.target.questions) > 1:
@@ -142,6 +143,8 @@ def held_out_results(run: Run, name: str, column: int, beside: list[Run]) -> Non
     if run.settings.task != "link":
         with right:
             item_by_item(run, name, column)
+    for place in third:
+        with place:
             reliability(run, name, column)
     fold_details(run)
 

@@ -106,7 +106,7 @@ class Settings(BaseModel):
         "none in the node and link tasks. none gives the textbook GCN.",
     )
     residual: bool = setting(
-        False, "Residual connections", "Add each hidden layer's result to the state before it."
+        False, "Residual", "Add each hidden layer's result to the state before it."
     )
     degree_power: float | None = setting(
         None,

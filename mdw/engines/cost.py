@@ -33,7 +33,7 @@ class Prices(NamedTuple):
 COMPILED = Prices(1.1e-7, 2.7e-5, 2.2e-9, 4.4e-11, 1.3e-10, 1.6e-9)
 TORCH = Prices(6e-7, 1e-3, 1e-9, 7e-11, 1e-9, 4e-9)
 # A layer beside GIN's, by whether it has an MLP and whether it has BatchNorm.
-COMPILED_EFFORT = {(True, True): 1.0, (True, False): 0.8, (False, True): 0.6, (False, False): 0.5}
+COMPILED_EFFORT = {(True, True): 1.0, (True, False): 0.9, (False, True): 0.65, (False, False): 0.5}
 TRAINED = 0.87  # of an epoch's graphs, counting an evaluated one as a third
 NETWORK_PASSES = 1.4  # over a single network in an epoch: one to train, a cheaper one to evaluate
 SAMPLE_NODES, SAMPLE_ROUNDS = 5000, 6

@@ -36,7 +36,8 @@ def run_layers(
     residual: bool = False,
 ) -> Stack:
     weights = weigh(degrees(x, edge_index, edge_weight)) if weigh else None
-    h, states, attention = x, [], []
+    states: list[Tensor] = []
+    h, attention = x, []
     for layer in layers:
         h = drop(h, input_dropout)
         if weights is not None:

@@ -69,6 +69,6 @@ def test_names_and_the_methods_paragraph_say_which_layer_it_was(train, hubs):
     textbook = train(hubs, model="gcn", norm="none")
     residual = train(hubs, model="gcn", residual=True)
     assert "no normalisation" in describe(textbook)
-    assert "residual connections" in describe(residual)
+    assert describe(residual).endswith(", residual")
     assert "with no normalisation, trained" in model_sentences([textbook])[0]
     assert "batch normalisation and with residual connections" in model_sentences([residual])[0]

@@ -84,7 +84,7 @@ def explanation(scene: Scene, update: Update) -> str:
     if scene.settings.normalised and not scene.settings.spec.has_mlp:
         sentences.append("BN is BatchNorm, which shifts and scales each channel.")
     if update.shortcut:
-        sentences.append("A residual connection adds the node's state before.")
+        sentences.append("A residual connection adds the node's previous state.")
     wholes = {"cosine": "t is the sum", "projection": "a is the mean", "tanimoto": "a is the mean"}
     if whole := wholes.get(scene.settings.fusion or ""):
         sentences.append(f"{whole} of the node's states over all layers.")

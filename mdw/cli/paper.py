@@ -58,7 +58,7 @@ def open_datasets(needed: set[str], flags: dict[str, Any]) -> dict[str, "Dataset
 @click.option(
     "--parts",
     type=NAMES,
-    help="Train only these of suite, paper, seeds, causes, depth, readings, rivals and framed.",
+    help="Train only these of suite, paper, seeds, causes, depth, readings, rivals and textbook.",
 )
 @click.option("--datasets", type=NAMES, help="Train only on these datasets.")
 @click.option("--models", type=NAMES, help="Train only these models.")

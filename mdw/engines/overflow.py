@@ -47,7 +47,7 @@ def outlier_in(values: np.ndarray) -> int | None:
 def check_attributes(dataset: Dataset, settings: Settings) -> None:
     """Refuse a cell that would erase its column in training, or overflow when it is held out."""
     attributes = used_attributes(dataset, settings)
-    for column in np.flatnonzero((np.abs(attributes) > DWARFS).any(axis=0)):
+    for column in np.flatnonzero((np.abs(attributes) > DWARFS).any(axis=0)).tolist():
         if (node := outlier_in(attributes[:, column])) is not None:
             raise MDWError(
                 f"In {dataset.name}, {cell_name(dataset, node, column, attributes[node, column])}, "

@@ -1,7 +1,8 @@
 """Generated sets in which the cause of the class is known, to see when each idea helps.
 
-The design was fixed before any model was trained on them. Each set is 600 trees of 15 nodes, each
-node red or blue at random. The class is the colour that wins a vote, and one knob sets who votes:
+The rules were fixed before any model was trained on them. Narrow intervals need large sets, which
+take long, so a knob has few values. Each set is 6,000 trees of 15 nodes, each node red or blue at
+random. The class is the colour that wins a vote, and one knob sets who votes:
 
 - hubs: every node votes with the weight degree^knob. At 0 hubs don't matter, and at 4 they decide.
   If degree weights help anywhere, D-GCN's gap to GIN should grow with this knob.
@@ -19,7 +20,7 @@ from numpy.random import RandomState  # unlike default_rng, its stream is frozen
 from mdw.datasets.assembly import assemble
 from mdw.datasets.dataset import Dataset
 
-GRAPHS, NODES = 600, 15
+GRAPHS, NODES = 6000, 15
 
 
 class Knob(NamedTuple):
@@ -29,8 +30,8 @@ class Knob(NamedTuple):
 
 
 KNOBS = {
-    "hubs": Knob("The more hubs decide", "A node's vote is its degree to the power", (0, 1, 2, 4)),
-    "hops": Knob("The farther off the cause", "Hops from the marked node", (1, 2, 3, 4)),
+    "hubs": Knob("The more hubs decide", "A node's vote is its degree to the power", (0, 4)),
+    "hops": Knob("The farther off the cause", "Hops from the marked node", (1, 3)),
 }
 CAUSES = {f"generated-{k}-{value}": (k, value) for k in KNOBS for value in KNOBS[k].values}
 

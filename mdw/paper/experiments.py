@@ -48,9 +48,8 @@ class Variant(NamedTuple):
 
 ABLATION = ("gin", "d-gcn", "a-gcn", "mdw-gcn")
 RIVALS = ("gcn", "sage")
-FRAMED = ("gcn-framed", "sage-framed")
 CHEAP = ("majority", "size", "counts")
-TABLE_MODELS = (*RIVALS, *FRAMED, "wl", *ABLATION, *CHEAP)
+TABLE_MODELS = (*RIVALS, "wl", *ABLATION, *CHEAP)
 READINGS = {
     "power-minus-half": Variant("Degree power -0.5", "mdw-gcn", {"degree_power": -0.5}),
     "power-half": Variant("Degree power 0.5", "mdw-gcn", {"degree_power": 0.5}),
@@ -59,8 +58,10 @@ READINGS = {
     "softmax": Variant("Softmax fusion", "mdw-gcn", {"fusion_form": "softmax"}),
     "headless": Variant("MDW-GCN, no input head", "mdw-gcn", {"input_head": False}),
 }
-PLAIN = {model: Variant(MODELS[model].label, model) for model in TABLE_MODELS} | READINGS
-DEPTH_LINES = (*MAIN_MODELS, "headless")
+TEXTBOOK = {"textbook": Variant("GCN, no normalisation", "gcn", {"norm": "none"})}
+PLAIN = {model: Variant(MODELS[model].label, model) for model in TABLE_MODELS} | READINGS | TEXTBOOK
+COMMON_LINES = ("textbook", *MAIN_MODELS)
+DEPTH_LINES = (*COMMON_LINES, "headless")
 
 
 def at_depth(variant: str, depth: int) -> str:
@@ -104,14 +105,15 @@ PARTS = {
     "causes": trials(CAUSES, ABLATION, [0]),
     "depth": [
         *depth_trials(["PROTEINS"], DEPTH_LINES, DEPTHS),
-        *depth_trials(["DHFR"], MAIN_MODELS, DEPTHS),
-        *depth_trials(["NCI1"], MAIN_MODELS, DEPTHS[:-1]),
+        *depth_trials(["DHFR"], COMMON_LINES, DEPTHS),
+        *depth_trials(["NCI1"], COMMON_LINES, DEPTHS[:-1]),
+        *depth_trials(["NCI1"], ["gcn"], DEPTHS[-1:]),
         # With these, the claim about depth meets enough datasets for a verdict over them.
         *depth_trials(["MUTAG", "PTC_MR", "Cuneiform", "BZR"], MAIN_MODELS, (2, 16)),
     ],
     "readings": trials(SMALL_SETS, READINGS, [0]),
     "rivals": trials(OTHER_SETS, (*RIVALS, *CHEAP), [0]) + trials(WL_SETS, ["wl"], [0]),
-    "framed": trials([on for on in SMALL_SETS if on not in PAPER_SETS], FRAMED, [0]),
+    "textbook": trials(PAPER_SETS, TEXTBOOK, SEEDS) + trials(OTHER_SETS, TEXTBOOK, [0]),
 }
 EVERY_TRIAL = list(dict.fromkeys(trial for part in PARTS.values() for trial in part))
 

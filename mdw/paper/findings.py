@@ -76,6 +76,21 @@ def depth_scores(results: Results, dataset: str) -> pd.DataFrame:
     return rows.groupby(["line", "layers"], sort=False).score.agg(["mean", "std"]).reset_index()
 
 
+def lead_over_gcn(results: Results) -> str:
+    """How much of MDW-GCN's lead is BatchNorm's, on the sets where all four models have met."""
+    shared = tuple(results.comparison(["mdw-gcn", "gin", "gcn", "textbook"]).datasets)
+    pairs = ("mdw-gcn", "textbook"), ("mdw-gcn", "gcn"), ("gin", "gcn")
+    textbook, fair, of_gin = (overall(results, a, b, shared) for a, b in pairs)
+    if not (textbook and fair and of_gin):
+        return ""
+    return (
+        f"Over {counted(fair.count, 'dataset')}, MDW-GCN's lead over GCN without normalisation is "
+        f"{textbook.interval()} points. Once GCN has BatchNorm too, MDW-GCN "
+        f"{FINDINGS[fair.verdict]} it: {fair.interval()}. For GIN, which has neither of the "
+        f"paper's ideas, that gap is {of_gin.interval()}."
+    )
+
+
 def answer(results: Results) -> list[str]:
     """A few sentences, the first of which is the finding."""
     if not (main := headline(results)):
@@ -100,7 +115,7 @@ def answer(results: Results) -> list[str]:
         for idea, found in ideas.items()
         if found
     ]
-    return [*sentences, claims_sentence(results)]
+    return [*sentences, *filter(None, [lead_over_gcn(results)]), claims_sentence(results)]
 
 
 def claims_sentence(results: Results) -> str:

@@ -44,6 +44,11 @@ ABOUT_CLAIMS = (
     "holds within ± 2 points. "
     "Over the suite, the same pairs of models are compared with each dataset as one observation."
 )
+ABOUT_NORMALISATION = (
+    "GIN and MDW-GCN have BatchNorm in every layer, and the textbook GCN has none. Everywhere on "
+    "this page, GCN and GraphSAGE have it unless their name says otherwise. They still read only "
+    "their last layer, by its mean. Gaps are in points of accuracy, each with its own 95% interval."
+)
 ABOUT_ABLATION = (
     "Points of accuracy gained on GIN, with 95% intervals corrected for the three effects. MDW's "
     "defaults were chosen on the development sets, and never on the confirmation sets."
@@ -53,11 +58,14 @@ ABOUT_READINGS = (
     f"95% intervals corrected for the {len(READINGS)} readings."
 )
 ABOUT_CAUSES = (
-    f"Generated sets of {GRAPHS} trees with {NODES} red or blue nodes, whose class is the colour "
+    f"Generated sets of {GRAPHS:,} trees with {NODES} red or blue nodes, whose class is the colour "
     "that wins a vote. Either a node's vote grows with its degree, where degree weights should "
     "help, or only the nodes at one distance from a marked node vote, where fusion should. The "
-    "design was fixed before any training. Gaps to GIN are in points, with 95% intervals corrected "
-    "for all of a knob's comparisons."
+    "rules were fixed before any training; the sets' size and the knobs' values were chosen later, "
+    "to get narrow intervals at a bearable cost. Gaps to GIN are in points, with 95% intervals "
+    "corrected for all of a knob's comparisons. With so many graphs GIN learns these rules almost "
+    "perfectly, which leaves little to gain. A cause four hops off is harder, and is left out "
+    "because even this many graphs can't decide it."
 )
 ABOUT_DEPTH = "Test accuracy in %, mean ± SD over the folds of one seed."
 
@@ -98,6 +106,18 @@ def group_table(results: Results) -> str:
         for title, sets in findings.GROUPS.items()
     ]
     return markdown_table([["Over", "MDW-GCN minus GIN, in points"], *rows])
+
+
+def normalisation_table(results: Results) -> str:
+    pairs = [("gcn", "textbook"), *(("mdw-gcn", b) for b in ("textbook", "gcn", "sage"))]
+    rows = [
+        [
+            f"{VARIANTS[a].name} minus {VARIANTS[b].name}",
+            *(over(findings.overall(results, a, b, sets)) for sets in findings.GROUPS.values()),
+        ]
+        for a, b in pairs
+    ]
+    return markdown_table([["Gap", *findings.GROUPS], *rows])
 
 
 def in_bold(judgement: Judgement) -> str:
@@ -239,6 +259,7 @@ def report(results: Results, stored: bool = True) -> str:
         "# Results: does the paper hold?": f"**{first}** {' '.join(more)}\n\n{opening}",
         "## MDW-GCN against GIN": f"{group_table(results)}\nEach dataset with its own 95% "
         f"interval. PTC and PTC_MR count once above.\n\n{gap_table(results)}",
+        "## MDW-GCN against GCN": f"{ABOUT_NORMALISATION}\n\n{normalisation_table(results)}",
         "## The claims": f"{ABOUT_CLAIMS}\n\n{claims_table(results)}",
         "## Does each idea help?": f"{ABOUT_ABLATION}\n\n{ablation_table(results)}",
         "## Does our reading matter?": f"{ABOUT_READINGS}\n\n{readings_table(results)}",

@@ -1,3 +1,5 @@
+import re
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -104,6 +106,22 @@ def test_the_report_opens_with_the_answer_and_keeps_the_two_kinds_of_set_apart()
     assert report(results).splitlines()[2].startswith("**Over 19 datasets: MDW-GCN is better than")
 
 
+def test_the_lead_over_gcn_is_given_with_and_without_normalisation():
+    shifts = {"textbook": -0.06, "gcn": -0.02, "gin": 0.01}
+    said = findings.lead_over_gcn(made_up(lambda trial: shifts.get(trial.variant, 0), noise=1e-5))
+    assert re.findall(r"([-+][\d.]+) \(", said) == ["+6.0", "+2.0", "+3.0"]
+
+
+def test_the_stored_gcn_is_a_fair_baseline():
+    means = stored().scores.groupby(["variant", "dataset"]).score.mean()
+    for on, least in ("DHFR", 0.76), ("NCI1", 0.75):
+        assert means["gcn", on] >= least
+        assert means["gcn@16", on] >= means["gcn", on] - 0.03
+    majority = stored().datasets.set_index("dataset").majority
+    learnable = (means["gin"] - majority > 0.05)[means["gcn"].index]
+    assert (means["gcn"] - majority)[learnable.index[learnable]].min() > 0.02
+
+
 def test_the_command_resumes_adds_parts_and_says_what_is_not_run(cli, mutag, tmp_path, monkeypatch):
     monkeypatch.setattr(experiments, "SHARED", experiments.SHARED | {"epochs": 1, "folds": 2})
     flags = "--datasets", "mutag", "--seeds", 0, "--out", tmp_path / "out"
@@ -161,7 +179,7 @@ def test_another_s_files_are_never_overwritten(cli, tmp_path, flags):
     assert [path.read_text() for path in folder.iterdir()] == ["mine", "mine"]
 
 
-@pytest.mark.parametrize("name", ["generated-hubs-2", "generated-hops-3"])
+@pytest.mark.parametrize("name", ["generated-hubs-4", "generated-hops-3"])
 def test_a_generated_class_has_the_stated_cause(name):
     data, (knob, value) = cause_dataset(name), CAUSES[name]
     for graph in map(data.graph, range(40)):

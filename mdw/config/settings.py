@@ -115,7 +115,7 @@ class Settings(BaseModel):
         implied=lambda s: s.usual_norm, compiled=True,
     )
     residual: bool = setting(
-        False, "Residual connections", "Add each hidden layer's result to the state before it.",
+        False, "Residual", "Add each hidden layer's result to the state before it.",
         compiled=True,
     )
     degree_power: float | None = setting(

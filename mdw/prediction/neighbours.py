@@ -59,12 +59,12 @@ class Neighbours:
         held, span = self.held_out.at(rows), self.held_out_similarity[rows]
         judged = target.judge(held.items, held.predictions, column)
         if target.numeric:
-            result = f"off by {plain_number(judged.error.mean())} on average"
+            result = f"off by a mean {plain_number(judged.error.mean())} on"
         else:
-            result = f"right on {(judged.truth == judged.predicted).sum()}"
+            result = f"right on {(judged.truth == judged.predicted).sum()} of"
         return (
-            f"On {counted(len(rows), 'held-out graph')} at {span.min():.2f} to {span.max():.2f}, "
-            f"the run was {result}."
+            f"At similarity {span.min():.2f} to {span.max():.2f}, the run was {result} "
+            f"{counted(len(rows), 'held-out graph')}."
         )
 
 

@@ -208,15 +208,15 @@ def filled(cells: pd.Series) -> bool:
 
 def nearest_graphs(near: Neighbours, graph: int, column: int) -> None:
     data, target, items = near.run.dataset, near.run.target, near.nearest[graph].tolist()
-    st.markdown(f"**Nearest in training.** {near.track_record(graph, column)}")
+    st.markdown(f"**Nearest graphs.** {near.track_record(graph, column)}")
     drawn = zip(st.columns(len(items)), items, item_names(data, items), near.similarity[graph])
     for rank, (place, item, name, similarity) in enumerate(drawn):
         truth = target.say_truth(item, column) or "not known"
-        name = name if len(name) <= 24 else f"{name[:23]}…"
+        name = name if len(name) <= 20 else f"{name[:19]}…"
         one = data.graph(item)
         drawing = draw(one, by_type(one), numbered=False)
         with place, st.container(gap=None):
-            st.markdown(f"{plain(name)}  \n{similarity:.2f} similar. True: **{plain(truth)}**")
+            st.markdown(f"{plain(name)} ({similarity:.2f})  \nTrue: **{plain(truth)}**")
             # An atom's letters say what its colour means.
             legend = {"title": ""} if one.is_molecular else drawing.legend | {"title": ""}
             show_graph(drawing._replace(legend=legend), f"nearest-{rank}", 110)

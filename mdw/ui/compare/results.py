@@ -34,6 +34,7 @@ def results(runs: list[Run], models: list[str], datasets: list[Dataset]) -> None
         if optimistic:
             st.caption("Export always holds the held-out table, never this optimistic one.")
         st.space("stretch")
+        onwards = st.container(width="content")
         margin = margin_box(runs)
         export_button(runs, models, margin)
     if any(run.active for run in runs):
@@ -57,8 +58,8 @@ def results(runs: list[Run], models: list[str], datasets: list[Dataset]) -> None
             say(verdict)
             if on == ALL:
                 st.markdown(plain(ranks_sentence(comparison)))
-            else:
-                predict_button(comparison.winner(on))
+        with onwards:
+            predict_button(None if on == ALL else comparison.winner(on))
         with plot:
             verdict_chart(verdict)
     ablation(comparison, models)

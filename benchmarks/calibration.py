@@ -49,7 +49,9 @@ def scores(both: list[Half], networks: bool) -> np.ndarray:
         perfect, mean = np.eye(held_out.shape[1]), by_fold.mean(axis=0)
         fit = fit_platt(perfect[classes], held_out)
         used = fit_platt(perfect[classes], held_out, networks)
-        scaled = [fit.corrected(mean[None]), used.corrected(by_fold)] if used else [mean, mean]
+        scaled = (
+            [fit.corrected(mean[None]), used.corrected(by_fold)] if fit and used else [mean, mean]
+        )
         parts.append([perfect[new_classes], mean, *scaled])
     truth, *ways = np.concatenate(parts, axis=1)
     losses = [-np.log((truth * said).sum(axis=1).clip(1e-15)).mean() for said in ways]

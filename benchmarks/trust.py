@@ -15,6 +15,7 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -51,7 +52,7 @@ def molecules(name: str) -> Dataset:
     return mdw.load_dataset(path, target={"ESOL": SOLUBILITY, "BBBP": "p_np"}.get(name, assays))
 
 
-def trials(name: str, model: str, split: str, tenths: range) -> Trials:
+def trials(name: str, model: str, split: Any, tenths: range) -> Trials:
     """A run on nine tenths of the data, and the tenth that it never saw."""
     data = molecules(name)
     roles = make_roles(data, resolve(data, model, split=split, seed=SEED).settings)
@@ -126,7 +127,7 @@ def probabilities(title: str, found: Trials) -> None:
         row(name, f"{np.mean(errors):.3f}", f"{max(errors):.3f}", f"{np.mean(losses):.3f}")
 
 
-def fingerprints(smiles: list[str]) -> list[object]:
+def fingerprints(smiles: list[str]) -> list[Any]:
     generator = GetMorganGenerator(radius=2, fpSize=2048)
     with rdBase.BlockLogs():
         return [generator.GetFingerprint(Chem.MolFromSmiles(each)) for each in smiles]
@@ -145,7 +146,7 @@ def flags(found: Trials) -> None:
     row("ESOL, held out", len(own), f"{own.mean():.1%}")
 
 
-def cpu_seconds(work: Callable[[], object]) -> tuple[object, float]:
+def cpu_seconds(work: Callable[[], Any]) -> tuple[Any, float]:
     began = time.process_time()
     return work(), time.process_time() - began
 

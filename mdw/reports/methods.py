@@ -4,7 +4,7 @@ import numpy as np
 
 from mdw.comparison.comparison import Comparison
 from mdw.comparison.score_table import Benchmark, benchmark_id
-from mdw.config.settings import Settings
+from mdw.config.settings import TITLES, Settings
 from mdw.custom.sources import references
 from mdw.store.naming import changed_settings, choice_words
 from mdw.store.run import Run
@@ -20,9 +20,11 @@ SPLITS = {
     "scaffold": "keeping each Bemis-Murcko scaffold on one side of every split",
     "given": "as supplied with the data",
 }
-FORMS = (
-    *("norm", "residual", "readout", "input_head", "heads", "embedding"),
-    *("degree_power", "degree_weight", "weight_form", "similarity", "fusion_form"),
+# These have sentences of their own. Any other that was changed is named beside the model.
+SAID_ELSEWHERE = (
+    *("metric", "folds", "seed", "split", "features", "descriptors", "edge_types", "edge_weights"),
+    *("layers", "hidden", "dropout", "epochs", "batch_size", "learning_rate", "weight_decay"),
+    *("tune", "grid", "engine"),
 )
 ENGINES = {"compiled": "MDW's compiled engine", "torch": "PyTorch"}
 WL_COLOURS = {"labels": "node labels", "both": "node labels", "constant": "a constant"}
@@ -149,10 +151,8 @@ def epoch_sentence(run: Run) -> str:
 
 
 def model_label(run: Run) -> str:
-    forms = {k: v for k, v in changed_settings(run).items() if k in FORMS}
-    details = ", ".join(
-        f"{str(Settings.model_fields[k].title).lower()} {v}" for k, v in forms.items()
-    )
+    changed = changed_settings(run).items()
+    details = ", ".join(f"{TITLES[k].lower()} {v}" for k, v in changed if k not in SAID_ELSEWHERE)
     return run.settings.spec.label + (f" ({details})" if details else "")
 
 

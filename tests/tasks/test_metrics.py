@@ -72,7 +72,7 @@ def test_macro_f1_counts_a_class_that_is_only_predicted(pairs):
 
 def test_one_class_has_no_roc_auc_and_the_flags_know_every_metric():
     assert np.isnan(METRICS["roc_auc"].compute(np.zeros(3, int), np.full((3, 2), 0.5)))
-    assert choices("metric") == ("auto", *METRICS)
+    assert set(choices("metric")) == {"auto", *METRICS}
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,7 @@ from mdw.ui.models import model_label, models_on_offer, own_options
 
 MODEL_HELP = "\n\n".join(f"**{model.label}**: {model.summary}" for model in MODELS.values())
 WORDS = {"True": "on", "False": "off", "": "none"}
+EXAMPLES = {"grid": "hidden=32,64"}
 # In the browser, own code is only ever chosen from a list.
 HELP = {
     "similarity": "How fusion compares a layer with all layers; auto is the model's own way.",
@@ -157,7 +158,7 @@ def setting_widget(name: str, offer: Choices, width: int) -> Any:
     if kind is bool:
         return view.toggle(title, key, default, **more)
     if kind is str:
-        return view.text(title, key, default, placeholder="hidden=32,64", **more)
+        return view.text(title, key, default, placeholder=EXAMPLES.get(name), **more)
     low, high = access.person().bounds_for(name, *bounds(name))
     if name == "folds" and (given := offer.given_folds()):
         low = high = given

@@ -16,7 +16,7 @@ from scipy.io import mmwrite
 
 from mdw.datasets.options import Columns, Reading
 from mdw.datasets.readers.files import in_memory
-from mdw.datasets.readers.formats import read_files
+from mdw.datasets.readers.formats import look_at_files
 
 WORDS = ["ann", "bo", "cy", "di", "ed", "flo", "Zoë", "水", "007", "x_1", "start", "B", "CO", "u"]
 SMILES = ["CCO", "c1ccccc1", "CC(=O)O", "C#N", "C/C=C/C", "[Na+].[Cl-]", "CCN", "O", "C1CC1Br"]
@@ -29,7 +29,7 @@ class Case(NamedTuple):
 
 def read(files, **columns):
     given = [in_memory(name, data) for name, data in files.items()]
-    return read_files(given, given[0].name, Reading(Columns(**columns)))
+    return look_at_files(given, given[0].name, Reading(Columns(**columns))).build()
 
 
 def content(dataset):

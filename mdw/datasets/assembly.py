@@ -100,6 +100,7 @@ def assemble(
     *,
     edge_labels: Labels | None = None,
     edge_weights: np.ndarray | None = None,
+    roles: np.ndarray | None = None,
     is_network: bool = False,
 ) -> Dataset:
     """Tidy what a reader found into a Dataset, noting whatever had to be dropped.
@@ -127,6 +128,7 @@ def assemble(
         node_types=node_types,
         attributes=None if attributes is None else narrowed(attributes[order]),
         is_network=is_network,
+        roles=roles,
         **edge_fields(edges, len(graph_of_node), edge_labels, edge_weights, notes),
         **targets.fields(),
     )
@@ -137,19 +139,11 @@ def assemble(
 
 
 def assemble_network(
-    name: str,
-    edges: np.ndarray,
-    targets: Sequence[str] | Targets,
-    node_labels: Sequence[Labels] = (),
-    attributes: np.ndarray | None = None,
-    notes: Sequence[str] = (),
-    **per_edge: Any,
+    name: str, edges: np.ndarray, targets: Sequence[str] | Targets, *features: Any, **more: Any
 ) -> Dataset:
-    """One network, with a target for each node. A node whose class is "" has none."""
+    """As `assemble`, with a target for each node. A node whose class is "" has none."""
     owners = np.zeros(len(targets.values if isinstance(targets, Targets) else targets), np.int32)
-    return assemble(
-        name, owners, edges, targets, node_labels, attributes, notes, is_network=True, **per_edge
-    )
+    return assemble(name, owners, edges, targets, *features, is_network=True, **more)
 
 
 def narrowed(attributes: np.ndarray) -> np.ndarray:

@@ -30,37 +30,32 @@ Progress = Callable[[int, int], object]  # bytes so far, and in all (0 if the se
 
 
 class DownloadError(MDWError):
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str, temporary: bool = False, status: int | None = None) -> None:
         super().__init__(message)
+        self.temporary = temporary  # worth another attempt
         self.status = status  # of the server's answer, if there was one
 
 
-class Failure(NamedTuple):
-    cause: str
-    temporary: bool  # worth another attempt
-    status: int | None = None
-
-
-def failure_of(error: OSError) -> Failure:
+def failure_of(error: OSError) -> DownloadError:
     from requests import exceptions
     from urllib3.exceptions import ProtocolError, ReadTimeoutError
 
     if not isinstance(error, exceptions.RequestException):  # a full disk, say
-        return Failure(error.strerror or str(error), False)
+        return DownloadError(error.strerror or str(error))
     if isinstance(error, exceptions.HTTPError) and error.response is not None:
         status = error.response.status_code
         cause = f"the server answered {status} {responses.get(status, '')}".strip()
-        return Failure(cause, status >= 500 or status in (408, 429), status)
+        return DownloadError(cause, status >= 500 or status in (408, 429), status)
     inner = error.args[0] if error.args else None
     if isinstance(error, exceptions.Timeout) or isinstance(inner, ReadTimeoutError):
-        return Failure(f"it timed out after {TIMEOUT_SECONDS} s of silence", True)
+        return DownloadError(f"it timed out after {TIMEOUT_SECONDS} s of silence", temporary=True)
     if isinstance(inner, ProtocolError):
-        return Failure("the connection broke off", True)
+        return DownloadError("the connection broke off", temporary=True)
     if isinstance(error, exceptions.SSLError):
-        return Failure("the secure connection failed, as it does behind a wifi login page", False)
+        return DownloadError("the secure connection failed, as it does behind a wifi login page")
     if isinstance(error, exceptions.ConnectionError):
-        return Failure("there is no connection to the server", True)
-    return Failure(str(error).rstrip("."), False)
+        return DownloadError("there is no connection to the server", temporary=True)
+    return DownloadError(str(error).rstrip("."))
 
 
 def stream(url: str, path: Path, progress: Progress | None) -> None:
@@ -79,7 +74,7 @@ def stream(url: str, path: Path, progress: Progress | None) -> None:
                 progress(min(file.tell(), total or file.tell()), total)
 
 
-def fetch(url: str, path: Path, progress: Progress | None) -> Failure | None:
+def fetch(url: str, path: Path, progress: Progress | None) -> DownloadError | None:
     """Download one file, trying again after a temporary failure. Gives None if it worked."""
     for wait in (0, *WAITS):
         time.sleep(wait)
@@ -97,7 +92,6 @@ class Remote(NamedTuple):
     files: dict[str, list[str]]  # each file's name here, and the names it may have there
     place: str  # where they go, within the datasets folder
     by_hand: str  # what to do if the download fails
-    read: Callable[[list[Path]], object]
 
 
 def remote(name: str) -> Remote:
@@ -108,31 +102,24 @@ def remote(name: str) -> Remote:
         by_hand = (
             f"Fetch the files ind.{name.lower()}.* from {base} and put them in {folder / place}."
         )
-        return Remote(
-            base, {file: [file] for file in file_names(name)}, place, by_hand, read_planetoid
-        )
+        files = {file: [file] for file in file_names(name)}
+        return Remote(base, files, place, by_hand)
     base = os.environ.get("MDW_TU_URL", TU_URL)
     file = f"{name}.zip"
     archive = GRAPH_SETS[name].archive if name in GRAPH_SETS else ""
     there = [f"{archive}.zip", file] if archive else [file]
     by_hand = f"Fetch {base}/{there[0]} on a machine that is online and put it in {folder}."
-    return Remote(
-        base,
-        {file: there},
-        "",
-        by_hand,
-        lambda paths: read_tu(list_files(paths[0]), file, Reading(), Report()),
-    )
+    return Remote(base, {file: there}, "", by_hand)
 
 
-def explain(failure: Failure, name: str) -> str:
+def explain(failure: DownloadError, name: str) -> str:
     if failure.status == 404 and name not in PLANETOID and name not in GRAPH_SETS:
         return (
             f"There is no file, folder or TU dataset called {name} (letter case counts). "
             f"If you have its zip, put it in {datasets_folder()}."
         )
     tried = f" (tried {len(WAITS) + 1} times)" if failure.temporary else ""
-    return f"Couldn't download {name}: {failure.cause}{tried}. {remote(name).by_hand}"
+    return f"Couldn't download {name}: {failure}{tried}. {remote(name).by_hand}"
 
 
 def download_dataset(name: str, progress: Progress | None = None) -> None:
@@ -151,9 +138,12 @@ def download_dataset(name: str, progress: Progress | None = None) -> None:
                 if not failure or failure.status != 404:
                     break
             if failure:
-                raise DownloadError(explain(failure, name), failure.status)
+                raise DownloadError(explain(failure, name), status=failure.status)
         try:
-            source.read(paths)
+            if name in PLANETOID:
+                read_planetoid(paths)
+            else:
+                read_tu(list_files(paths[0]), paths[0].name, Reading(), Report())
         except MDWError as error:  # a wifi login page, say
             raise DownloadError(
                 f"The download of {name} is unusable: {error} {source.by_hand}"

@@ -224,12 +224,8 @@ def is_same(a: Dataset, b: Dataset) -> bool:
     """Are they equal, down to names and notes? For a published set, equal content is enough."""
     if a.origin.credit and a.origin.credit == b.origin.credit:
         return a.fingerprint == b.fingerprint
-    return (
-        a.to_bytes()
-        == replace(b, name=a.name)
-        .with_origin(source=a.origin.source, recipe=a.origin.recipe)
-        .to_bytes()
-    )
+    b = replace(b, name=a.name).with_origin(source=a.origin.source, recipe=a.origin.recipe)
+    return a.to_bytes() == b.to_bytes()
 
 
 def save_dataset(dataset: Dataset, name: str) -> Dataset:

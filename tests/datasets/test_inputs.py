@@ -10,7 +10,7 @@ import mdw
 from mdw.datasets.loading import read_path
 from mdw.datasets.options import ChoiceNeeded, Reading
 from mdw.datasets.readers.files import in_memory
-from mdw.datasets.readers.formats import read_files, read_smiles
+from mdw.datasets.readers.formats import look_at_files, read_smiles
 from tests.datasets.test_own_data import read, zipped
 from tests.support import write_tu
 
@@ -178,7 +178,7 @@ def test_data_to_predict_keeps_every_column_and_row(inputs):
 def test_a_rejected_row_says_which_graph_it_cost_what():
     files = {"e.csv": "graph,from,to\na,1,2\na,1,\n", "g.csv": "note,graph\nx,b\ny,a\n"}
     files = [in_memory(name, text.encode()) for name, text in files.items()]
-    data = read_files(files, "new", Reading(labelled=False))
+    data = look_at_files(files, "new", Reading(labelled=False)).build()
     assert [(row.graph, row.whole) for row in data.rejected] == [("a", False), ("b", True)]
     assert [(row.graph, row.cells) for row in data.origin.inputs] == [
         (None, ["b", "x"]),
@@ -191,4 +191,4 @@ def test_running_out_of_memory_is_a_sentence():
         raise MemoryError
 
     with pytest.raises(mdw.MDWError, match=r"not enough memory to read e\.csv"):
-        read_files([in_memory("e.csv", b"")._replace(read=too_much)], "e.csv")
+        look_at_files([in_memory("e.csv", b"")._replace(read=too_much)], "e.csv", Reading())

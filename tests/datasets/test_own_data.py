@@ -17,7 +17,7 @@ import mdw
 from mdw.datasets.loading import available
 from mdw.datasets.options import ChoiceNeeded, Columns, Reading
 from mdw.datasets.readers.files import in_memory
-from mdw.datasets.readers.formats import read_files
+from mdw.datasets.readers.formats import look_at_files
 from tests.support import small_datasets
 
 MOLECULES = "name,smiles,class\nethanol,CCO,1\nbenzène,c1ccccc1,0\n水,O,1\n"
@@ -30,7 +30,7 @@ def read(files, **columns):
         in_memory(name, data if isinstance(data, bytes) else data.encode())
         for name, data in files.items()
     ]
-    return read_files(files, files[0].name, Reading(Columns(**columns)))
+    return look_at_files(files, files[0].name, Reading(Columns(**columns))).build()
 
 
 def zipped(files):

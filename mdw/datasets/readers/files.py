@@ -153,8 +153,11 @@ def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def check_size(name: str, files: list[File], limit: int | None = None) -> None:
-    limit = limit or MAX_UNPACKED_BYTES
-    if (size := sum(file.size for file in files)) > limit:
+    check_bytes(name, sum(file.size for file in files), limit or MAX_UNPACKED_BYTES)
+
+
+def check_bytes(name: str, size: int, limit: int) -> None:
+    if size > limit:
         raise MDWError(
             f"{name} holds {size / 1e6:,.0f} MB of data; the limit is {limit / 1e6:,.0f} MB."
         )

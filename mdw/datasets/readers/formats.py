@@ -37,11 +37,6 @@ PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".gpickle")
 NETWORKX_LINE = re.compile(r"(?:#.*\n|\n)*[^{#\n][^{\n]*?([ ,;\t])\{(?:'.*)?}\s*(?:\n|\Z)")
 
 
-def read_files(files: list[File], name: str, reading: Reading | None = None) -> Dataset:
-    """Any files in, one validated Dataset out. `name` is what the user calls them together."""
-    return look_at_files(files, name, reading or Reading()).build()
-
-
 def read_smiles(lines: Sequence[str], reading: Reading, named: bool = True) -> Dataset:
     """Molecules that were typed or listed. If `named`, a name may follow each SMILES."""
     name = "the SMILES given"

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import numpy as np
 
 from mdw.config.limits import MAX_TABLE_BYTES
-from mdw.datasets.readers.files import File, parsed_as
+from mdw.datasets.readers.files import File, check_bytes, parsed_as
 from mdw.datasets.readers.table import Table, check_cells
 from mdw.errors import MDWError
 
@@ -38,11 +38,7 @@ def frame_table(frame: "pd.DataFrame", name: str, kind: str = "") -> Table:
 
     check_cells(name, frame.size)
     counts = frame.index.name is None and frame.index.dtype.kind == "i"
-    is_matrix = (
-        len(frame) > 2 and set(frame.index) == set(frame.columns)
-        if len(frame) == frame.shape[1]
-        else False
-    )
+    is_matrix = 2 < len(frame) == frame.shape[1] and set(frame.index) == set(frame.columns)
     index = [] if counts and not is_matrix and kind != "nodes" else range(frame.index.nlevels)
     named = [(frame.index.names[i], pd.Series(frame.index.get_level_values(i))) for i in index]
     header: list[str] = []
@@ -74,11 +70,7 @@ def read_parquet(file: File) -> Table:
         groups = [about.row_group(i) for i in range(about.num_row_groups)]
         cells = (group.column(i).num_values for group in groups for i in range(group.num_columns))
         check_cells(file.name, max(sum(cells), about.num_rows))
-        if (size := sum(group.total_byte_size for group in groups)) > MAX_TABLE_BYTES:
-            raise MDWError(
-                f"{file.name} holds {size / 1e6:,.0f} MB of data; the limit is "
-                f"{MAX_TABLE_BYTES / 1e6:,.0f} MB."
-            )
+        check_bytes(file.name, sum(group.total_byte_size for group in groups), MAX_TABLE_BYTES)
         # As dictionaries, so that one long text in a million rows is held once.
         parquet = pq.ParquetFile(io.BytesIO(data), read_dictionary=about.schema.names)
         return frame_table(parquet.read(use_threads=False).to_pandas(), file.name, file.kind)

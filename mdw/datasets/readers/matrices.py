@@ -28,16 +28,10 @@ def matrix_tables(
     ends = [[ids[node] for node in each.tolist()] for each in (rows, columns)]
     spelled = {weight: repr(weight) for weight in np.unique(weights).tolist()}
     cells = [*ends, [spelled.get(weight, "") for weight in weights.tolist()]]
+    header, roles = ["row", "column", "weight"], ("edge from", "edge to")
     return [
         Table(name, ["node"], range(1, len(ids) + 1), [ids], kind="nodes", roles=("node id",)),
-        Table(
-            name,
-            ["row", "column", "weight"],
-            lines,
-            cells,
-            kind="edges",
-            roles=("edge from", "edge to"),
-        ),
+        Table(name, header, lines, cells, kind="edges", roles=roles),
     ]
 
 

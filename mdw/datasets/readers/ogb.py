@@ -68,10 +68,9 @@ def read_ogb(files: list[File], name: str, reading: Reading, report: Report) -> 
     edges = edges + np.repeat(sizes.cumsum() - sizes, counts)[:, None]
     is_network = len(sizes) == 1 and "graph-label" not in raw and reading.labelled
     x = array_in(raw.pop("node-feat"), int(sizes.sum())) if "node-feat" in raw else None
-    coded = x is not None and x.dtype.kind == "i" and not is_network
-    features = (
-        ([integer_labels(column) for column in x.T], None) if x is not None and coded else ([], x)
-    )
+    codes = []
+    if x is not None and x.dtype.kind == "i" and not is_network:
+        codes, x = list(map(integer_labels, x.T)), None
     types = None
     if "edge-feat" in raw and len(edges) and reading.columns.edge_type != NONE:
         values = array_in(raw["edge-feat"], len(edges))
@@ -86,13 +85,9 @@ def read_ogb(files: list[File], name: str, reading: Reading, report: Report) -> 
     report.note(*(f"The models ignore its {part}." for part in raw))
     roles = read_split(files, targets, reading, report) if labels and reading.labelled else None
     if is_network:
-        return replace(
-            assemble_network(name, edges, targets, *features, edge_labels=types), roles=roles
-        )
+        return assemble_network(name, edges, targets, codes, x, edge_labels=types, roles=roles)
     owners = np.repeat(np.arange(items), sizes)
-    dataset = replace(
-        assemble(name, owners, edges, targets, *features, edge_labels=types), roles=roles
-    )
+    dataset = assemble(name, owners, edges, targets, codes, x, edge_labels=types, roles=roles)
     for graph in np.flatnonzero(~targets.known).tolist():
         reason = f"graph {graph} has no target"
         report.rejected.append(

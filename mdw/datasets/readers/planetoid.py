@@ -3,7 +3,6 @@
 import io
 import pickle
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -111,4 +110,4 @@ def put_together(
     edges = np.array([(u, v) for u, neighbours in graph.items() for v in neighbours])
     roles = np.full((1, nodes), -1, dtype=np.int8)
     roles[0, : len(y)], roles[0, len(y) : len(y) + VALIDATION_NODES], roles[0, test] = 0, 1, 2
-    return replace(assemble_network(name, edges, classes.tolist(), attributes=x), roles=roles)
+    return assemble_network(name, edges, classes.tolist(), attributes=x, roles=roles)

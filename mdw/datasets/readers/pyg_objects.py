@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,15 @@ from mdw.errors import MDWError
 from mdw.words import counted
 
 
+class PygGraphs(NamedTuple):
+    graphs: list[Fields]
+    sizes: np.ndarray  # each graph's nodes
+    roles: Roles
+
+    def having(self, role: str) -> list[str]:
+        return [field for field, own in self.roles.items() if own == role]
+
+
 def read_pyg(name: str, objects: list[Any], reading: Reading, report: Report) -> Dataset:
     given = list(dict.fromkeys(field for each in objects for field in each.to_dict()))
     ignored, kept = (split_names(v, given) for v in (reading.columns.ignore, reading.columns.keep))
@@ -55,25 +64,16 @@ def read_pyg(name: str, objects: list[Any], reading: Reading, report: Report) ->
     options = ("ignore", "keep", "edge_weight", "edge_type")
     report.recipe = Recipe((TableRecipe("the fields", "graphs", columns),), options=options)
     build = as_network if is_network else as_molecules if "smiles" in roles else as_graphs
-    return build(name, graphs, sizes, roles, reading, report)
+    return build(name, PygGraphs(graphs, sizes, roles), reading, report)
 
 
-def having(roles: Roles, role: str) -> list[str]:
-    return [field for field, own in roles.items() if own == role]
-
-
-def node_features(
-    graphs: list[Fields], sizes: np.ndarray, roles: Roles
-) -> tuple[list[Coded], np.ndarray | None, int]:
+def node_features(data: PygGraphs) -> tuple[list[Coded], np.ndarray | None, int]:
     """The label columns, the attributes, and the width of a one-hot x."""
-    found = {
-        f: stacked(graphs, f, sizes)
-        for f in roles
-        if roles[f] in ("node type", "element", "attribute")
-    }
+    graphs, sizes, roles = data
+    used = [field for field in roles if roles[field] in ("node type", "element", "attribute")]
     labels, attributes, width = [], [], 0
-    for field, values in sorted(found.items(), key=lambda item: item[0] != "x"):
-        if values is None or not values.size:
+    for field in sorted(used, key=lambda field: field != "x"):
+        if (values := stacked(graphs, field, sizes)) is None or not values.size:
             continue
         if (np.abs(values) >= 1e38).any():
             raise MDWError(f"Some {field} holds infinity.")
@@ -94,22 +94,20 @@ def node_features(
     return labels, np.hstack(attributes) if attributes else None, width * (len(labels) == 1)
 
 
-def edge_features(
-    graphs: list[Fields], roles: Roles, labelled: bool, report: Report
-) -> dict[str, Any]:
+def edge_features(data: PygGraphs, labelled: bool, report: Report) -> dict[str, Any]:
     report.note("The models ignore the direction of edges.")
     found: dict[str, Any] = {}
     report.columns |= {"edge_weight": None, "edge_type": None}
-    for field in having(roles, "edge weight"):
-        if (weights := stacked(graphs, field, edge_counts(graphs))) is not None:
+    for field in data.having("edge weight"):
+        if (weights := stacked(data.graphs, field, edge_counts(data.graphs))) is not None:
             if weights.shape[1] > 1:
                 raise MDWError(f"{field} must have one number for each edge.")
             if len(wrong := weights[(weights < 0) | np.isinf(weights)]):
                 raise unusable_weight("A graph", f"{wrong[0]:g}")
             report.columns["edge_weight"] = field
             found["edge_weights"] = filled_weights(weights[:, 0], field, labelled, report)
-    for field in having(roles, "edge type"):
-        if (types := stacked(graphs, field, edge_counts(graphs))) is not None:
+    for field in data.having("edge type"):
+        if (types := stacked(data.graphs, field, edge_counts(data.graphs))) is not None:
             is_coded = types.shape[1] > 1 and is_one_hot(types)
             if not np.isfinite(types).all() or (types % 1).any():
                 raise MDWError("An edge's type must be whole numbers, or one-hot.")
@@ -118,30 +116,17 @@ def edge_features(
     return found
 
 
-def as_network(
-    name: str,
-    graphs: list[Fields],
-    sizes: np.ndarray,
-    roles: Roles,
-    reading: Reading,
-    report: Report,
-) -> Dataset:
-    (graph,) = graphs
-    types, attributes, _ = node_features(graphs, sizes, roles)
-    per_edge = edge_features(graphs, roles, True, report)
-    targets = node_targets(graph.get("y"), sizes[0], reading, report)
-    network = assemble_network(name, graph["edges"], targets, types, attributes, **per_edge)
-    return replace(network, roles=mask_roles(graphs, sizes, roles, targets, "node", report))
+def as_network(name: str, data: PygGraphs, reading: Reading, report: Report) -> Dataset:
+    (graph,) = data.graphs
+    types, attributes, _ = node_features(data)
+    more = edge_features(data, True, report)
+    targets = node_targets(graph.get("y"), data.sizes[0], reading, report)
+    folds = mask_roles(data, data.sizes, targets, "node", report)
+    return assemble_network(name, graph["edges"], targets, types, attributes, roles=folds, **more)
 
 
-def as_graphs(
-    name: str,
-    graphs: list[Fields],
-    sizes: np.ndarray,
-    roles: Roles,
-    reading: Reading,
-    report: Report,
-) -> Dataset:
+def as_graphs(name: str, data: PygGraphs, reading: Reading, report: Report) -> Dataset:
+    graphs, sizes, roles = data
     targets = graph_targets(graphs, reading, report)
     if not (known := targets.known).any():
         raise MDWError("No graph has a number as its y.")
@@ -149,50 +134,36 @@ def as_graphs(
         reason = f"graph {i} has no {'nodes' if known[i] else 'target'}"
         report.rejected.append(Rejected(name, i + 1, reason, str(i), whole=True))
     lines = (np.flatnonzero(known & (sizes > 0)) + 1).tolist()
-    graphs, sizes, targets = (
-        list(compress(graphs, known)),
-        sizes[known],
-        targets.at(np.flatnonzero(known)),
-    )
+    graphs, sizes = list(compress(graphs, known)), sizes[known]
+    data, targets = PygGraphs(graphs, sizes, roles), targets.at(np.flatnonzero(known))
     edges = np.concatenate([g["edges"] + first for g, first in zip(graphs, sizes.cumsum() - sizes)])
-    types, attributes, width = node_features(graphs, sizes, roles)
-    per_edge = edge_features(graphs, roles, reading.labelled, report)
+    types, attributes, width = node_features(data)
+    per_edge = edge_features(data, reading.labelled, report)
     owners = np.repeat(np.arange(len(sizes)), sizes)
-    dataset = assemble(name, owners, edges, targets, types, attributes, **per_edge)
-    folds = mask_roles(graphs, sizes > 0, roles, targets.at(np.flatnonzero(sizes)), "graph", report)
-    return replace(dataset, roles=folds).with_origin(lines=lines, one_hot_width=width)
+    folds = mask_roles(data, sizes > 0, targets.at(np.flatnonzero(sizes)), "graph", report)
+    dataset = assemble(name, owners, edges, targets, types, attributes, roles=folds, **per_edge)
+    return dataset.with_origin(lines=lines, one_hot_width=width)
 
 
-def as_molecules(
-    name: str,
-    graphs: list[Fields],
-    sizes: np.ndarray,
-    roles: Roles,
-    reading: Reading,
-    report: Report,
-) -> Dataset:
+def as_molecules(name: str, data: PygGraphs, reading: Reading, report: Report) -> Dataset:
     from mdw.datasets.readers.building.molecules import parse_molecules  # RDKit is slow to import
 
+    graphs = data.graphs
     table = Table.of(name, ["smiles"], ((i, [g["smiles"]]) for i, g in enumerate(graphs, 1)))
     targets, structure = graph_targets(graphs, reading, report), Column(0, "smiles", "smiles")
     dataset, lost = parse_molecules(name, table, structure, targets, lambda _: "no target", report)
     kept = np.isin(range(len(graphs)), list(lost), invert=True)
-    folds = mask_roles(graphs, kept, roles, targets.at(np.flatnonzero(kept)), "graph", report)
+    folds = mask_roles(data, kept, targets.at(np.flatnonzero(kept)), "graph", report)
     return replace(dataset, roles=folds)
 
 
 def mask_roles(
-    graphs: list[Fields],
-    counts: np.ndarray,
-    roles: Roles,
-    targets: Targets,
-    item: str,
-    report: Report,
+    data: PygGraphs, counts: np.ndarray, targets: Targets, item: str, report: Report
 ) -> np.ndarray | None:
     """[folds, items], with a fold for each column of the masks. A missing mask marks nothing."""
     known, masks = targets.known, []
     for field in MASKS:
-        mask = stacked(graphs, field, counts.astype(int)) if field in roles else None
+        mask = stacked(data.graphs, field, counts.astype(int)) if field in data.roles else None
         if mask is not None and not np.isin(mask, (0, 1)).all():
             raise MDWError(f"{field} must be true or false for each of the {len(known):,} {item}s.")
         masks.append(np.zeros((1, len(known)), bool) if mask is None else mask.T == 1)

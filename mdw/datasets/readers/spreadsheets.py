@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -16,7 +15,7 @@ from mdw.datasets.graph_data import Rejected
 from mdw.datasets.options import Reading
 from mdw.datasets.readers.building.cells import build_table, split_rows, trimmed
 from mdw.datasets.readers.files import File, check_size, parsed_as, zip_files
-from mdw.datasets.readers.looking.dialects import SAMPLE, TextSample, find_dialects, find_separator
+from mdw.datasets.readers.looking.dialects import SAMPLE, Sheet, find_dialects, find_separator
 from mdw.datasets.readers.table import Row, Table, check_cells
 from mdw.datasets.readers.values import as_number, number_text
 from mdw.errors import MDWError
@@ -30,19 +29,12 @@ VECTOR = re.compile(
 )
 
 
-class Sheet(NamedTuple):
-    name: str
-    kind: str
-    sample: TextSample
-    rest: Iterator[Row]
-
-
 def sheet_of(
     name: str, kind: str, rows: Iterator[Row], separator: str = "", text: str = ""
 ) -> Sheet:
     if not (top := list(islice(rows, SAMPLE))):
         raise MDWError(f"{name} is empty.")
-    return Sheet(name, kind, TextSample(name, top, separator, text[:10_000]), rows)
+    return Sheet(name, kind, top, rows, separator, text[:10_000])
 
 
 def text_sheet(file: File, separator: str | None) -> Sheet:
@@ -88,14 +80,13 @@ def workbook_sheets(file: File) -> list[Sheet]:
 def read_spreadsheets(files: list[File], reading: Reading) -> list[Table]:
     sheets: list[Sheet] = []
     for file in files:
-        is_book = file.suffix == ".xlsx"
-        sheets += (
-            workbook_sheets(file) if is_book else [text_sheet(file, reading.columns.separator)]
-        )
-    dialects = find_dialects([sheet.sample for sheet in sheets], reading.columns)
+        if file.suffix == ".xlsx":
+            sheets += workbook_sheets(file)
+        else:
+            sheets.append(text_sheet(file, reading.columns.separator))
     tables = (
-        replace(build_table(name, chain(sample.rows, rest), dialect), kind=kind)
-        for (name, kind, sample, rest), dialect in zip(sheets, dialects)
+        replace(build_table(sheet.name, chain(sheet.top, sheet.rest), dialect), kind=sheet.kind)
+        for sheet, dialect in zip(sheets, find_dialects(sheets, reading.columns))
     )
     return [with_vectors_apart(without_totals(t) if reading.labelled else t) for t in tables]
 

@@ -14,7 +14,7 @@ from mdw.datasets.readers.building.parts import Part
 from mdw.datasets.readers.building.targets import read_targets
 from mdw.datasets.readers.files import within_memory
 from mdw.datasets.readers.looking.tables import look, look_at_targets
-from mdw.datasets.readers.looking.targets import Meant
+from mdw.datasets.readers.looking.targets import WholeNumbersAre
 from mdw.datasets.readers.report import Report, finish
 from mdw.datasets.readers.table import Table
 from mdw.datasets.recipe import NOT_USED, Recipe
@@ -43,15 +43,13 @@ def propose(name: str, tables: list[Table], reading: Reading) -> Proposal:
         parts = {
             how.kind: Part(t, how) for t, how in zip(tables, recipe.tables) if how.kind != NOT_USED
         }
-        if "molecules" not in parts:
-            return finish(
-                build_edge_list(name, parts, recipe, reading.labelled, report), reading, report
-            )
-        from mdw.datasets.readers.building.molecules import (
-            build_molecules,
-        )  # RDKit is slow to import
+        if "molecules" in parts:
+            from mdw.datasets.readers.building import molecules  # RDKit is slow to import
 
-        return finish(build_molecules(name, parts["molecules"], recipe, report), reading, report)
+            dataset = molecules.build_molecules(name, parts["molecules"], recipe, report)
+        else:
+            dataset = build_edge_list(name, parts, recipe, reading.labelled, report)
+        return finish(dataset, reading, report)
 
     return Proposal(tables, recipe, build)
 
@@ -69,7 +67,11 @@ def columns_by_option(recipe: Recipe) -> dict[str, str | None]:
 
 
 def listed_targets(
-    table: Table, reading: Reading, report: Report, meant: Meant = "class", blanks: bool = False
+    table: Table,
+    reading: Reading,
+    report: Report,
+    meant: WholeNumbersAre = "class",
+    blanks: bool = False,
 ) -> Targets:
     """For formats that list the targets and nothing else. Without `blanks`, one is refused."""
     if not reading.labelled:

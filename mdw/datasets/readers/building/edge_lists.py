@@ -4,6 +4,7 @@ With a graph-id column it is a set of graphs. Without one it is a single network
 """
 
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -58,19 +59,13 @@ def as_network(name: str, parts: Parts, recipe: Recipe, labelled: bool, report: 
     types = [] if nodes.types is None else [nodes.types]
     network = assemble_network(
         name, edges.ends, targets, types, nodes.attributes, **edges.features()
-    )
+    ).with_names(nodes=nodes.names + added, attributes=nodes.attribute_names)
 
     def cells_of(column: Column) -> list[str]:
         cells = parts["nodes"].cells(column)
         return [cells[row] for row in nodes.rows] + [""] * len(added)
 
-    return replace(
-        network, roles=column_folds(recipe.all("split"), cells_of, targets, report)
-    ).with_names(nodes=nodes.names + added, attributes=nodes.attribute_names)
-
-
-def holder(parts: Parts, role: str) -> Part | None:
-    return next((part for part in parts.values() if part.recipe.one(role)), None)
+    return replace(network, roles=column_folds(recipe.all("split"), cells_of, targets, report))
 
 
 def per_graph(part: Part, values: Targets, columns: list[Column]) -> GraphTargets:
@@ -90,13 +85,14 @@ def per_graph(part: Part, values: Targets, columns: list[Column]) -> GraphTarget
 
 
 def graph_targets(parts: Parts, recipe: Recipe, report: Report) -> GraphTargets:
-    if (part := holder(parts, "target")) is None:
+    part = next((part for part in parts.values() if part.recipe.one("target")), None)
+    if part is None:
         return GraphTargets({}, Targets.of_classes([]))
     part = part.without_repeats()
     return per_graph(part, read_targets(part, recipe, report), part.recipe.all("target"))
 
 
-def graph_labels(parts: Parts, column: Column, ids: list[str]) -> list[str]:
+def graph_labels(parts: Parts, ids: list[str], column: Column) -> list[str]:
     """Each graph's label in the column of a group or a split."""
     part = next(part for part in parts.values() if column in part.recipe.columns)
     at, found = per_graph(part, Targets.of_classes(categories(part.labels(column))), [column])
@@ -137,17 +133,11 @@ def as_graphs(name: str, parts: Parts, recipe: Recipe, labelled: bool, report: R
         None if nodes.attributes is None else nodes.attributes[kept],
         **edges.features(),
     )
-    groups = [code_groups(graph_labels(parts, c, ids), ids) for c in recipe.all("group")]
-    splits = recipe.all("split")
-    dataset = (
-        replace(
-            dataset,
-            groups=next(iter(groups), None),
-            roles=column_folds(splits, lambda c: graph_labels(parts, c, ids), targets, report),
-        )
-        .with_names(graphs=ids, attributes=nodes.attribute_names)
-        .with_origin(lines=[lines.get(graph, ("", 0))[1] for graph in ids])
-    )
+    groups = [code_groups(graph_labels(parts, ids, c), ids) for c in recipe.all("group")]
+    roles = column_folds(recipe.all("split"), partial(graph_labels, parts, ids), targets, report)
+    dataset = replace(dataset, groups=next(iter(groups), None), roles=roles)
+    dataset = dataset.with_names(graphs=ids, attributes=nodes.attribute_names)
+    dataset = dataset.with_origin(lines=[lines.get(graph, ("", 0))[1] for graph in ids])
     if labelled:
         return dataset
     header, cells = graph_rows(parts)

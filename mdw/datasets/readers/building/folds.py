@@ -43,17 +43,10 @@ def column_folds(
             [np.array([a == 1 for a in each if a is not None] or blank) for each in answers]
         )
     marked &= targets.known
-    if marked.shape[1] > MAX_FOLDS:
-        raise MDWError(
-            f"{columns[0].name} gives {marked.shape[1]} folds; the limit is {MAX_FOLDS}."
-        )
+    check_fold_count(columns[0].name, marked.shape[1])
     if not can_be_used(marked):
-        raise ChoiceNeeded(
-            f"The split in {columns[0].name} leaves nothing to train or to test on. Mend it, or go "
-            "on without it{}.",
-            "split_column",
-            [("Go on without it", "split_column", NONE)],
-        )
+        problem = "leaves nothing to train or to test on. Mend it, or go on without it"
+        raise unusable_split(columns[0].name, problem)
     if unused := int((~marked.any(axis=(0, 1)) & targets.known).sum()):
         report.note(f"The split puts {counted(unused, 'item')} in no part, so not used or scored.")
     if not marked[1].any(axis=1).all():
@@ -64,6 +57,16 @@ def column_folds(
     return roles
 
 
+def check_fold_count(title: str, folds: int) -> None:
+    if folds > MAX_FOLDS:
+        raise MDWError(f"{title} gives {folds:,} folds; the limit is {MAX_FOLDS}.")
+
+
+def unusable_split(title: str, problem: str) -> ChoiceNeeded:
+    answers = [("Go on without it", "split_column", NONE)]
+    return ChoiceNeeded(f"The split in {title} {problem}{{}}.", "split_column", answers)
+
+
 def marks(title: str, cells: list[str]) -> np.ndarray:
     """[parts, folds, items]. Train, valid and test give one fold; any other labels, one each."""
     labels = ["" if is_blank(label) else label for label in categories(cells)]
@@ -71,17 +74,12 @@ def marks(title: str, cells: list[str]) -> np.ndarray:
     if 0 not in parts.values():
         given = np.array(labels)
         names = code_labels([label for label in parts if label != "-1"])[1]  # -1 always trains
-        test = given == np.array(names[: MAX_FOLDS + 1], str)[:, None]
-        if len(names) > MAX_FOLDS:
-            raise MDWError(f"{title} gives {len(names):,} folds; the limit is {MAX_FOLDS}.")
+        check_fold_count(title, len(names))
+        test = given == np.array(names, str)[:, None]
         return np.stack([~test & (given != ""), np.zeros_like(test), test])
     if strange := [label for label, part in parts.items() if part is None]:
-        raise ChoiceNeeded(
-            f"The split in {title} holds {strange[0][:30]!r}, which is none of train, valid and "
-            "test. Rename or empty it, or go on without the split{}.",
-            "split_column",
-            [("Go on without it", "split_column", NONE)],
-        )
+        problem = f"holds {strange[0][:30]!r}, which is none of train, valid and test"
+        raise unusable_split(title, f"{problem}. Rename or empty it, or go on without the split")
     return (np.array([parts.get(label, -1) for label in labels]) == np.c_[:3])[:, None]
 
 

@@ -20,9 +20,13 @@ TOP = 20  # the header is among this many rows that aren't empty or comments
 SAMPLE = 5000  # the rows that show a table's shape
 
 
-class TextSample(NamedTuple):
+class Sheet(NamedTuple):
+    """A text table or a workbook's sheet, as rows of cells."""
+
     name: str
-    rows: list[Row]  # the first
+    kind: str  # as for a File
+    top: list[Row]  # the first rows, which are looked at
+    rest: Iterator[Row]
     separator: str
     text: str  # its beginning
 
@@ -126,9 +130,7 @@ def has_molecule(rows: list[Row]) -> bool:
 
 def is_counts(first: list[str], below: list[list[str]]) -> bool:
     """Of a long list only the top is at hand, which both counts must then exceed."""
-    if len(first) != 2 or not all(
-        cell.isascii() and cell.isdigit() and len(cell) < 12 for cell in first
-    ):
+    if len(first) != 2 or not all(re.fullmatch("[0-9]{1,11}", cell) for cell in first):
         return False
     nodes, edges = map(int, first)
     ids = {cell for cells in below for cell in cells}
@@ -149,14 +151,14 @@ def has_row_names(rows: list[Row], width: int, text: str) -> bool:
     return bool((quoted or (counted and titled)) and (titled or width > 2) and not is_title)
 
 
-def find_dialects(samples: list[TextSample], columns: Columns) -> Iterator[Dialect]:
+def find_dialects(sheets: list[Sheet], columns: Columns) -> Iterator[Dialect]:
     """Among several tables, --header and --no-header go to those whose first row is in doubt."""
     given = (v if isinstance(v, list) else [v, *v.split(",")] for v in columns.named().values())
     chosen = frozenset(key(name) for names in given for name in names)
-    widths = [usual_width(sample.rows) for sample in samples]
-    starts = [find_start(sample.rows, width, chosen) for sample, width in zip(samples, widths)]
+    widths = [usual_width(sheet.top) for sheet in sheets]
+    starts = [find_start(sheet.top, width, chosen) for sheet, width in zip(sheets, widths)]
     none_in_doubt = all(start.sure for start in starts)
-    for (name, rows, separator, text), width, start in zip(samples, widths, starts):
+    for (name, _, rows, _, separator, text), width, start in zip(sheets, widths, starts):
         if columns.header is not False and has_row_names(rows, width, text):
             yield Dialect(separator, rows[0][0], width, True, row_names=True)
             continue

@@ -103,12 +103,8 @@ def no_ends(table: Table, draft: Draft) -> ChoiceNeeded:
     listed = ", ".join(title or f"column {i + 1}" for i, title in enumerate(table.header[:40]))
     if len(table.header) > 3 and abs(len(table.header) - table.count) < 3:
         problem += " An adjacency matrix would hold only numbers, and name rows as it does columns."
-    if (
-        table.dialect
-        and table.dialect.header
-        and len(table.header) == 2
-        and draft.columns.header is None
-    ):
+    header_guessed = table.dialect and table.dialect.header and draft.columns.header is None
+    if header_guessed and len(table.header) == 2:
         return ChoiceNeeded(
             f"{problem} Is its first row ({listed}) an edge, or a header{{}}?",
             "header",
@@ -176,33 +172,23 @@ def look_at_graphs(draft: Draft, tables: dict[str, TableDraft]) -> None:
 
 def graph_target(tables: list[TableDraft]) -> tuple[TableDraft, list[int]]:
     """In the graph table; or repeated on each of a graph's edges or nodes."""
+    guessing = tables[0].is_open("target")
     for table in tables:
-        if not table.is_open("target"):
+        if not guessing:
             if places := table.chosen("target"):
                 return table, places
             continue
         named = table.guess(NAMES["target"])
-        if places := likely_targets(
-            table,
-            [
-                i
-                for i in table.free()
-                if i in named or table.kind == "graphs"
-                if is_of_graphs(table, i)
-            ],
-        ):
+        candidates = [i for i in table.free() if i in named or table.kind == "graphs"]
+        if places := likely_targets(table, [i for i in candidates if is_of_graphs(table, i)]):
             return table, the_target(table, places)
         vector = [i for i in table.table.among(["y"]) if i in table.free()]
         if table.kind != "nodes" and (places := named[:1] or vector):
             return table, places
-    if (
-        tables[0].kind == "graphs"
-        and tables[0].is_open("target")
-        and (places := possible_targets(tables[0]))
-    ):
+    if guessing and tables[0].kind == "graphs" and (places := possible_targets(tables[0])):
         return tables[0], the_target(tables[0], places)
     for table in tables:  # of one class only, or of one graph
-        for place in table.guess(NAMES["target"]) if table.is_open("target") else []:
+        for place in table.guess(NAMES["target"]) if guessing else []:
             if is_of_graphs(table, place):
                 return table, [place]
     edges = next(table for table in tables if table.kind == "edges")

@@ -16,17 +16,8 @@ MAX_GUESSED_TYPES = 100
 LINK_LABELS = (*NAMES["target"], "link", "edge", "isedge", "exists", "linked", "interacts")
 # Words that tell an edge's ends apart, where user and movie would tell two kinds of node apart.
 END_WORDS = {*NAMES["edge_from"], *NAMES["edge_to"], "a", "b", "i", "j", "x", "y", "left", "right"}
-END_WORDS |= {
-    "head",
-    "tail",
-    "parent",
-    "child",
-    "sender",
-    "receiver",
-    "recipient",
-    "origin",
-    "dest",
-}
+END_WORDS |= {"head", "tail", "parent", "child", "sender", "receiver", "recipient"}
+END_WORDS |= {"origin", "dest"}
 
 
 def is_weighted_list(table: TableDraft) -> bool:
@@ -100,14 +91,12 @@ def take_weight(edges: TableDraft) -> None:
             found = [2] if is_weighted_list(edges) and 2 in edges.free() else edges.guess(["value"])
             found = [i for i in found if holds_numbers(edges.cells(i))]
             place = next((i for i in found if not (numbers(edges.cells(i), ".") < 0).any()), None)
-    worded = (
-        place is not None
-        and not holds_numbers(edges.cells(place))
-        and yes_or_no(edges.cells(place)) is not None
-    )
-    edges.take(
-        "edge_weight", place, decimal="" if place is None or worded else edges.decimal(place)
-    )
+    decimal = ""
+    if place is not None:
+        cells = edges.cells(place)
+        if holds_numbers(cells) or yes_or_no(cells) is None:  # yes and no have no decimal mark
+            decimal = edges.decimal(place)
+    edges.take("edge_weight", place, decimal=decimal)
 
 
 def check_link_labels(edges: TableDraft) -> None:

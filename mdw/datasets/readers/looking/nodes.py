@@ -62,12 +62,8 @@ def take_node_id(nodes: TableDraft, edges: TableDraft) -> None:
         )
     # A node table that lists a node called NA says that there is one.
     listed = NO_VALUE.intersection(nodes.cells(own))
-    joined = [
-        c.place
-        for role in ENDS
-        for c in part.recipe.all(role)
-        if listed.intersection(part.cells(c))
-    ]
+    end_columns = [column for role in ENDS for column in part.recipe.all(role)]
+    joined = [column.place for column in end_columns if listed.intersection(part.cells(column))]
     for place in joined:
         edges.give(place, edges.given[place].role, literal=True, hint="", flag="")
     nodes.take("node_id", own, **({"literal": True} if joined else nodes.blanks(own)))

@@ -55,11 +55,8 @@ def look_at_fields(
                 "node type" if codes or is_one_hot(stacked(graphs, "x", sizes)) else "attribute"
             )
         roles["attributes"] = "attribute"
-        z = (
-            stacked(graphs, "z", sizes)
-            if "z" not in kept and has_rows(graphs, "z", sizes)
-            else None
-        )
+        has_z = "z" not in kept and has_rows(graphs, "z", sizes)
+        z = stacked(graphs, "z", sizes) if has_z else None
         if z is not None and z.shape[1] == 1 and np.isin(z, range(119)).all():
             roles["z"] = "element"
         for option in ("edge_weight", "edge_type"):

@@ -5,7 +5,7 @@ from mdw.datasets.readers.looking.draft import Draft
 from mdw.datasets.readers.looking.edge_lists import look_at_edge_list
 from mdw.datasets.readers.looking.edges import named_ends, unnamed_ends
 from mdw.datasets.readers.looking.molecules import look_at_molecules, smiles_column
-from mdw.datasets.readers.looking.targets import Meant, take_targets
+from mdw.datasets.readers.looking.targets import WholeNumbersAre, take_targets
 from mdw.datasets.readers.table import Table
 from mdw.datasets.recipe import Recipe
 from mdw.errors import MDWError
@@ -49,7 +49,7 @@ def take_molecules(draft: Draft) -> bool:
     return True
 
 
-def look_at_targets(table: Table, reading: Reading, meant: Meant) -> Recipe:
+def look_at_targets(table: Table, reading: Reading, meant: WholeNumbersAre) -> Recipe:
     """For formats that list the targets apart: all the columns, or those that the user chose."""
     draft = Draft([table], reading)
     (listed,) = draft.tables

@@ -7,7 +7,14 @@ import numpy as np
 
 from mdw.datasets.options import NONE, ChoiceNeeded
 from mdw.datasets.readers.building.targets import measurements
-from mdw.datasets.readers.looking import contents
+from mdw.datasets.readers.looking.contents import (
+    holds_measurements,
+    holds_names,
+    holds_numbers,
+    holds_relations,
+    holds_units,
+    units_within,
+)
 from mdw.datasets.readers.looking.draft import TableDraft
 from mdw.datasets.readers.looking.names import NAMES, is_id_name, words
 from mdw.datasets.readers.table import key
@@ -19,7 +26,7 @@ FEW_VALUES = 10  # whole numbers with no more values than this are always classe
 MAX_NUMERIC_CLASSES = 50
 CLASS_NAMES = ("class", "graphclass", "category")
 QUALIFIERS = {"value", "relation", "qualifier", "operator", "modifier", "sign", "unit", "units"}
-Meant = Literal["class", "number"] | None  # what a format means by whole numbers
+WholeNumbersAre = Literal["class", "number"] | None  # what a format means by whole numbers
 
 
 def varies(table: TableDraft, place: int) -> bool:
@@ -31,15 +38,11 @@ def likely_targets(table: TableDraft, among: list[int]) -> list[int]:
     named = [i for i in table.guess(NAMES["target"]) if i in among]
     ending = [i for i in among if set(words(table.header[i])[-1:]) & set(NAMES["target"])]
     likely = [i for i in sorted({*named, *ending}) if varies(table, i)]
-    likely = [i for i in likely if not contents.holds_names(table.cells(i))] or likely
+    likely = [i for i in likely if not holds_names(table.cells(i))] or likely
     # Beside an activity, a target in words is a protein.
-    likely = [
-        i
-        for i in likely
-        if len(likely) == 1
-        or key(table.header[i]) != "target"
-        or contents.holds_numbers(table.cells(i))
-    ]
+    if len(likely) > 1:
+        called_target = [i for i in likely if key(table.header[i]) == "target"]
+        likely = [i for i in likely if i not in called_target or holds_numbers(table.cells(i))]
     return likely if set(likely) & set(named) else []
 
 
@@ -48,9 +51,9 @@ def possible_targets(table: TableDraft) -> list[int]:
     names = (*NAMES["name"], *NAMES["graph_id"], "group", "")
     found = [i for i in table.free() if key(table.header[i]) not in names]
     found = [i for i in found if not is_id_name(table.header[i])]
-    found = [i for i in found if not (is_relation(table, i) or is_units(table, i))]
+    found = [i for i in found if not (holds_relations(table.cells(i)) or is_units(table, i))]
     varied = [i for i in found if varies(table, i)]
-    return [i for i in varied if not contents.holds_names(table.cells(i))] or varied or found
+    return [i for i in varied if not holds_names(table.cells(i))] or varied or found
 
 
 def the_target(table: TableDraft, candidates: list[int]) -> list[int]:
@@ -73,7 +76,7 @@ def ask_for_target(table: TableDraft, candidates: list[int]) -> ChoiceNeeded:
     return ChoiceNeeded(f"{question} Choose one or several{{}}: {listed}.", "target")
 
 
-def take_targets(table: TableDraft, places: list[int], meant: Meant = None) -> None:
+def take_targets(table: TableDraft, places: list[int], meant: WholeNumbersAre = None) -> None:
     """Give these columns the role, and decide what kind of target they are."""
     draft, several = table.draft, len(places) > 1
     kind, cut = draft.columns.target_kind, draft.columns.threshold
@@ -88,7 +91,7 @@ def take_targets(table: TableDraft, places: list[int], meant: Meant = None) -> N
             raise MDWError(f"The target {title} of {table.table.name} is empty.")
         if several and yes_or_no(cells) is not None:
             continue
-        if contents.holds_measurements(cells):
+        if holds_measurements(cells):
             table.give(place, "target", decimal=table.decimal(place, split_bounds(cells)[1]))
         else:
             check_words(title, cells, table, several)
@@ -115,7 +118,7 @@ def take_targets(table: TableDraft, places: list[int], meant: Meant = None) -> N
 
 def check_words(title: str, cells: list[str], table: TableDraft, several: bool) -> None:
     columns = table.draft.columns
-    units = contents.units_within(cells)
+    units = units_within(cells)
     if columns.target_kind != "class" and (
         len(units) > 1 or (units and len(set(cells)) > FEW_VALUES)
     ):
@@ -136,7 +139,7 @@ def check_words(title: str, cells: list[str], table: TableDraft, several: bool) 
         raise MDWError(f"{title} holds words, so {problem}.")
 
 
-def kind_of(table: TableDraft, meant: Meant) -> dict[str, str]:
+def kind_of(table: TableDraft, meant: WholeNumbersAre) -> dict[str, str]:
     """Of targets that hold numbers or yes/no, and that no threshold cuts."""
     kind, unit, part = table.draft.columns.target_kind, table.draft.columns.unit, table.part()
     part = part.without_repeats() if part.recipe.one("graph id") else part
@@ -193,14 +196,10 @@ def stem(title: str) -> list[str]:
     return [word for word in words(title) if word not in QUALIFIERS]
 
 
-def is_relation(table: TableDraft, place: int) -> bool:
-    return contents.holds_relations(table.cells(place))
-
-
 def is_units(table: TableDraft, place: int) -> bool:
     cells = table.cells(place)
     named = words(table.header[place])[-1:] in (["unit"], ["units"])
-    return (named and not contents.holds_numbers(cells)) or contents.holds_units(cells)
+    return (named and not holds_numbers(cells)) or holds_units(cells)
 
 
 def on_rows_with(table: TableDraft, target: int, place: int) -> list[str]:
@@ -211,17 +210,17 @@ def take_relation(table: TableDraft, target: int) -> None:
     """One that may be another column's is asked about: > for IC50 is < for pIC50."""
     title, several = table.header[target], len(table.recipe().all("target")) > 1
     table.draft.applies("relation_column")
-    found = [i for i in table.free() if is_relation(table, i)]
+    found = [i for i in table.free() if holds_relations(table.cells(i))]
     if not table.is_open("relation_column"):
         found = table.chosen("relation_column")
-        if found and not is_relation(table, found[0]):
+        if found and not holds_relations(table.cells(found[0])):
             raise MDWError(f"{table.header[found[0]]} holds more than =, <, <=, > and >=.")
     own = [i for i in found if stem(table.header[i]) == stem(title)]
     bounding = [i for i in found if any(map(relation, set(on_rows_with(table, target, i))))]
     if own or (found and not several and not table.is_open("relation_column")):
         table.take("relation_column", (own or found)[0], of=target)
     elif bounding and not (several and all(stem(table.header[i]) for i in bounding)):
-        rivals = (i for i in possible_targets(table) if contents.holds_numbers(table.cells(i)))
+        rivals = (i for i in possible_targets(table) if holds_numbers(table.cells(i)))
         name = table.header[bounding[0]]
         if several or len(bounding) > 1 or stem(name) or any(True for _ in rivals):
             answers = [
@@ -237,21 +236,22 @@ def take_units(table: TableDraft, target: int) -> None:
     """Those named after the target; else those that aren't named after another column."""
     title, unit = table.header[target], table.draft.columns.unit
     found = [i for i in table.free() if is_units(table, i)]
-    if not (own := [i for i in found if stem(table.header[i]) == stem(title)]):
-        rivals = [i for i in table.free() if found and contents.holds_numbers(table.cells(i))]
+    own = [i for i in found if stem(table.header[i]) == stem(title)]
+    if found and not own:
+        rivals = [i for i in table.free() if holds_numbers(table.cells(i))]
         stems = [stem(table.header[i]) for i in rivals if table.header[i]]
         own = [i for i in found if stem(table.header[i]) not in stems]
-    if not (found := own):
+    if not own:
         return
-    table.give(found[0], "units", of=target)
+    table.give(own[0], "units", of=target)
     table.draft.applies("unit")
-    cells = [cell for cell in on_rows_with(table, target, found[0]) if unit_key(cell)]
+    cells = [cell for cell in on_rows_with(table, target, own[0]) if unit_key(cell)]
     spelled = {unit_key(cell): cell for cell in reversed(cells)}
     counts = Counter(spelled[unit_key(cell)] for cell in cells).most_common()
     if unit and unit_key(unit) in spelled:
         table.draft.decided["unit"] = unit
     elif counts and (unit or len(counts) > 1):
-        name, commonest = table.header[found[0]], counts[0][0]
+        name, commonest = table.header[own[0]], counts[0][0]
         problem = f"has no value in {unit}" if unit else "is in mixed units"
         raise ChoiceNeeded(
             f"{title} {problem}: {name} holds {first_few([f'{u} {n}' for u, n in counts], 8)}. "

@@ -8,10 +8,10 @@ from tqdm import tqdm
 from mdw.api.datasets import is_interactive
 from mdw.engines.compiled.cache import is_compiled
 from mdw.errors import MDWError
-from mdw.experiments.connect import make_pool
 from mdw.experiments.estimates import fold_times
 from mdw.experiments.journal import SavedRequest, unfinished
 from mdw.experiments.plan import Plan, plan_baselines, plan_comparison, plan_sweep, plan_training
+from mdw.experiments.pool import make_pool
 from mdw.experiments.queue import Request
 from mdw.experiments.scheduler import Scheduler
 from mdw.experiments.spec import RunSpec, defaults_for

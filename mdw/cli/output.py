@@ -10,14 +10,6 @@ from rich.console import Console
 from rich.table import Table
 
 
-def console(stderr: bool = False) -> Console:
-    # Without markup, a dataset called [bold] stays one.
-    screen = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    if not screen.is_terminal:
-        screen.width = 200
-    return screen
-
-
 def print_json(value: Any) -> None:
     text = json.dumps(value, default=lambda array: array.tolist())
     click.echo(json.dumps(json.loads(text, parse_constant=lambda _: None)))  # JSON has no NaN
@@ -29,9 +21,13 @@ def print_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None
         table.add_column(title, overflow="fold")
     for row in rows:
         table.add_row(*map(str, row))
-    console().print(table, soft_wrap=False)
+    # Without markup, a dataset called [bold] stays one.
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 200
+    console.print(table)
 
 
-def print_notes(notes: Iterable[str], stderr: bool = False) -> None:
+def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
-        click.echo(f"Note: {note}", err=stderr)
+        click.echo(f"Note: {note}")

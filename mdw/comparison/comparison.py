@@ -44,9 +44,8 @@ def compare_runs(
         for row in score_table.fold_rows(run, benchmarks[score_table.benchmark_id(run)].metric)
     ]
     by_id = score_table.told_apart({entry.id: entry for entry in entries})
-    return Comparison(
-        pd.DataFrame(rows, columns=score_table.FOLD_COLUMNS), benchmarks, by_id, runs, margin
-    )
+    folds = pd.DataFrame(rows, columns=score_table.FOLD_COLUMNS)
+    return Comparison(folds, benchmarks, by_id, runs, margin)
 
 
 @dataclass(repr=False, eq=False)

@@ -52,7 +52,7 @@ SHARE_OF_SD = Unit("per cent of the target's SD", True)
 
 
 class Benchmark(NamedTuple):
-    """A dataset split in one way: the common benchmark on which models are compared."""
+    """A dataset split in one way: the common ground on which models are compared."""
 
     id: str
     name: str
@@ -144,7 +144,7 @@ def told_apart(things: dict[str, Any]) -> dict[str, Any]:
     return renamed
 
 
-def recipe(run: Run) -> dict[str, Any]:
+def method_of(run: Run) -> dict[str, Any]:
     return run.settings.model_dump(exclude={"seed"}) | {"method": run.record.method}
 
 
@@ -152,13 +152,13 @@ def entries_of(runs: list[Run], chosen: Collection[str]) -> list[Entry]:
     """Each run's entry. Its id is the model's name, plus whatever sets it apart on one dataset."""
     values = defaultdict(set)
     for run in runs:
-        for name, value in recipe(run).items():
+        for name, value in method_of(run).items():
             values[run.settings.model, name, benchmark_id(run)].add(value)
     varying = {(model, name) for (model, name, _), seen in values.items() if len(seen) > 1}
     entries = []
     for run, origin in zip(runs, code_origins(runs)):
         model = run.settings.model
-        own = {name: value for name, value in recipe(run).items() if (model, name) in varying}
+        own = {name: value for name, value in method_of(run).items() if (model, name) in varying}
         same = tuple(name for name in Settings.model_fields if name not in own)
         entries.append(
             Entry(
@@ -176,7 +176,7 @@ def fold_rows(run: Run, metric: Metric) -> Iterator[dict[str, Any]]:
     finished, unlearned = run.finished(), run.summary.unlearned
     sizes = [len(run.split(fold).test) for fold in finished]
     curves = [fold.history.test_score for fold in finished.values()]
-    peek = best_epoch(metric, curves, sizes) if metric == run.metric else None
+    peak = best_epoch(metric, curves, sizes) if metric == run.metric else None
     for fold in range(run.settings.folds):
         train, validation, test = run.split(fold)
         row = {
@@ -194,7 +194,7 @@ def fold_rows(run: Run, metric: Metric) -> Iterator[dict[str, Any]]:
         if scores := finished.get(fold):
             row |= {
                 "score": run.fold_score(fold, metric.name),
-                "optimistic": np.nan if peek is None else scores.history.test_score[peek],
+                "optimistic": np.nan if peak is None else scores.history.test_score[peak],
                 "parameters": scores.parameters,
                 "seconds": scores.seconds,
             }

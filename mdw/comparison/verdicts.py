@@ -138,9 +138,8 @@ def on_dataset(
     weights = (first.folds * (first.tested if is_uneven(first.tested) else 1)).to_numpy()
     verdict = replace(verdict, gaps=gaps, weights=None if benchmark.redrawn else weights)
     # The folds that are evidence: all of them, or where groups stay together one repeat's.
-    sizes = (
-        first if benchmark.redrawn else first[first.seed == first.seed.min()]
-    ).tested.to_numpy()
+    evidence = first if benchmark.redrawn else first[first.seed == first.seed.min()]
+    sizes = evidence.tested.to_numpy()
     if len(sizes) < 2:
         reason = "a single split can't show how much the score varies"
         again = ", and repeats on it test the same data again" if first.folds.sum() > 1 else ""
@@ -193,9 +192,8 @@ def advice(benchmark: Benchmark, found: Difference, parts: pd.DataFrame, repeats
 class Overall(Verdict):
     """Each dataset is one observation (Demšar 2006), and `gaps` has one for each."""
 
-    each: tuple[
-        tuple[Benchmark, Verdict], ...
-    ] = ()  # with intervals that stand alone, for the plot
+    # With intervals that stand alone, for the plot.
+    each: tuple[tuple[Benchmark, Verdict], ...] = ()
     wins: int = 0
     losses: int = 0
     ties: int = 0
@@ -211,16 +209,12 @@ class Overall(Verdict):
 
     def rows(self) -> list[tuple[str, float, float]]:
         """For a forest plot: each dataset's name, gap and half-width, in the axis's units."""
-        return [
-            (
-                benchmark.name,
-                self.unit.factor * verdict.gap / benchmark.scale,
-                self.unit.factor
-                * (verdict.shown.half_width if verdict.shown else 0)
-                / benchmark.scale,
-            )
-            for benchmark, verdict in self.each
-        ]
+        rows = []
+        for benchmark, verdict in self.each:
+            half_width = verdict.shown.half_width if verdict.shown else 0
+            gap, half = (self.unit.factor * x / benchmark.scale for x in (verdict.gap, half_width))
+            rows.append((benchmark.name, gap, half))
+        return rows
 
     def tally(self) -> str:
         if not self.wins + self.losses + self.ties:
@@ -247,15 +241,15 @@ def over_datasets(each: list[tuple[Benchmark, Verdict]], comparisons: int) -> Ov
     for on, verdict in each:
         if not len(verdict.gaps):
             return replace(overall, reason=f"on {on.name}, {verdict.reason}")
-    means = pd.Series([g.metric.sign * verdict.gap / g.scale for g, verdict in each])
-    gains = means.groupby([g.family for g, _ in each], sort=False).mean().round(12).to_numpy()
+    means = pd.Series([on.metric.sign * verdict.gap / on.scale for on, verdict in each])
+    gains = means.groupby([on.family for on, _ in each], sort=False).mean().round(12).to_numpy()
     wins, losses, ties = (int(np.sum(np.sign(gains) == side)) for side in (1, -1, 0))
     overall = replace(overall, wins=wins, losses=losses, ties=ties)
-    if len({g.common_unit for g, _ in each}) > 1:
+    if len({on.common_unit for on, _ in each}) > 1:
         reason = "gaps in different units have no mean. Compare each kind of score on its own."
         return replace(overall, reason=reason)
     sign = benchmark.metric.sign
-    margin = min(g.margin / g.scale for g, _ in each)
+    margin = min(on.margin / on.scale for on, _ in each)
     found = corrected_difference(sign * gains, 0, margin, sign, comparisons)
     more = ""
     if found.verdict == "cannot tell":

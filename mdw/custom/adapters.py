@@ -14,14 +14,10 @@ from mdw.models.weighting import DegreeWeight, Similarity
 
 
 def checked(user_code: UserCode, result: Any, axes: dict[str, int]) -> Tensor:
-    if not isinstance(result, Tensor) or result.shape != tuple(axes.values()):
-        got = (
-            f"the shape {list(result.shape)}"
-            if isinstance(result, Tensor)
-            else type(result).__name__
-        )
-        raise user_code.fault(f"gave {got}, not [{', '.join(axes)}] = {list(axes.values())}.")
-    return result
+    if isinstance(result, Tensor) and result.shape == tuple(axes.values()):
+        return result
+    got = f"the shape {list(result.shape)}" if isinstance(result, Tensor) else type(result).__name__
+    raise user_code.fault(f"gave {got}, not [{', '.join(axes)}] = {list(axes.values())}.")
 
 
 class OwnConv(nn.Module):

@@ -44,9 +44,8 @@ class UserCode(NamedTuple):
         except MDWError:
             raise
         except Exception as error:
-            raise at_line(self.source, error) or self.fault(
-                f"{doing}: {error_text(error)}"
-            ) from error
+            problem = f"{doing}: {error_text(error)}"
+            raise at_line(self.source, error) or self.fault(problem) from error
 
 
 def file_name(source: Source) -> str:

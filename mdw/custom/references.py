@@ -130,20 +130,16 @@ class Offer(NamedTuple):
 def offers() -> tuple[list[Offer], list[str]]:
     """What the models folder holds, and a sentence for each file or model that can't be used."""
     found: list[Offer] = []
-    problems = []
+    problems: list[str] = []
     for path in model_files():
         try:
-            for each in offers_in(from_file(path), path.name):
-                if isinstance(each, Offer):
-                    found.append(each)
-                else:
-                    problems.append(each)
+            found += offers_in(from_file(path), path.name, problems)
         except (MDWError, OSError) as error:
             problems.append(str(error))
     return found, problems
 
 
-def offers_in(source: Source, file: str) -> Iterator[Offer | str]:
+def offers_in(source: Source, file: str, problems: list[str]) -> Iterator[Offer]:
     module = module_of(source)
     for name, value in list(vars(module).items()):
         if name.startswith("_") or getattr(value, "__module__", None) != module.__name__:
@@ -157,7 +153,7 @@ def offers_in(source: Source, file: str) -> Iterator[Offer | str]:
                 yield Offer("model", model_reference(user_code), name, file)
             except MDWError as error:
                 if reads_graphs(value):
-                    yield f"{error} If it is only a helper, begin its name with _."
+                    problems.append(f"{error} If it is only a helper, begin its name with _.")
 
 
 def reads_graphs(value: Any) -> bool:

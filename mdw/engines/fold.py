@@ -42,9 +42,8 @@ def train_fold(
 
         train = partial(fit_classical, dataset, settings, split, fold, watch)
     else:
-        train = partial(
-            search, load_engine(settings, device), dataset, settings, split, fold, watch
-        )
+        make_learner = load_engine(settings, device)
+        train = partial(search, make_learner, dataset, settings, split, fold, watch)
     started = time.perf_counter()
     result = train()
     result.scores.seconds = time.perf_counter() - started
@@ -61,11 +60,10 @@ def search(
     watch: Watch,
 ) -> FoldResult:
     """Train each candidate of the grid, and keep the one that validates best."""
+    seed = fold_seed(settings.seed, fold)
 
     def train(choice: dict[str, float]) -> FoldResult:
-        problem = make_problem(
-            dataset, settings.chosen(choice), split, fold_seed(settings.seed, fold)
-        )
+        problem = make_problem(dataset, settings.chosen(choice), split, seed)
         result = fit(make_learner(problem), problem, watch)
         result.scores.choice = choice
         return result

@@ -31,11 +31,11 @@ def check_version(theirs: str, ours: str) -> None:
 
 
 def train_remotely(
-    dataset: Dataset,
     settings: Settings,
     split: Split,
     assignment: worker.FoldAssignment,
     tag: tuple[str, str, str],
+    dataset: Dataset,
 ) -> FoldResult:
     topic, name, version = tag
     check_version(code_version(), version)  # here too, for a worker that joined late
@@ -131,7 +131,7 @@ class ClusterPool:
         assignment = worker.FoldAssignment(fold, job.device, 0, job.sources)
         arguments = run.settings, run.split(fold), assignment, (self.topic, name, code_version())
         # Bound beforehand, so that Dask doesn't take the tuples apart.
-        task = self.client.submit(partial(call_with, arguments), self.send(run), key=name)
+        task = self.client.submit(partial(train_remotely, *arguments), self.send(run), key=name)
         self.training[name] = run, fold
         task.add_done_callback(partial(self.finish, outcome))
         return outcome
@@ -152,7 +152,3 @@ class ClusterPool:
                 Event(name, self.client).set()
         self.training.clear()
         self.client.close()
-
-
-def call_with(arguments: tuple, dataset: Dataset) -> FoldResult:
-    return train_remotely(dataset, *arguments)

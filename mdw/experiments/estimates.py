@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from mdw.engines.compiled.cache import is_compiled
 from mdw.engines.cost import fold_seconds
 from mdw.experiments.pool import Pool
 from mdw.experiments.spec import RunSpec
@@ -56,9 +55,3 @@ def work_left(runs: list[Run], pool: Pool) -> tuple[float, list[float]]:
         total += seconds * run.settings.folds
         left += [seconds * share for share in folds_left(run)]
     return (max(0.0, 1 - sum(left) / total) if total else 1.0), left
-
-
-def compiling_note(runs: list[Run]) -> str:
-    if is_compiled() or not any(run.settings.engine == "compiled" for run in runs):
-        return ""
-    return "Compiling the engine first. That happens once, and can take half a minute."

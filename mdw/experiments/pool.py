@@ -1,9 +1,10 @@
-"""Warm, single-threaded worker processes on this machine."""
+"""Where folds train: warm, single-threaded worker processes on this machine, or a cluster's."""
 
 import os
 import warnings
 from concurrent.futures import BrokenExecutor, Future
 from functools import cached_property
+from importlib.util import find_spec
 from typing import Any, Protocol
 
 import loky
@@ -118,3 +119,13 @@ class LocalPool:
     def close(self) -> None:
         for executor in self.executors.values():
             executor.shutdown(kill_workers=True)
+
+
+def make_pool(workers: int | None = None, scheduler: str | None = None) -> Pool:
+    if not scheduler:
+        return LocalPool(workers)
+    if not find_spec("distributed"):
+        raise MDWError("A cluster needs Dask. In MDW's folder, run: pip install '.[cluster]'")
+    from mdw.experiments.cluster import ClusterPool  # which needs Dask
+
+    return ClusterPool(scheduler)

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from mdw.config.limits import MAX_QUEUED_FOLDS
 from mdw.custom.sources import vouched
+from mdw.engines.compiled.cache import is_compiled
 from mdw.errors import MDWError
 from mdw.experiments import estimates, journal
 from mdw.experiments.placement import check_device, device_for
@@ -129,8 +130,9 @@ class Scheduler:
     def waiting_note(self) -> str:
         """Why nothing seems to happen yet, or ""."""
         with self.guard:
-            runs = [job.run for job in self.jobs.values()]
-        return estimates.compiling_note(runs)
+            needed = any(job.run.settings.engine == "compiled" for job in self.jobs.values())
+        note = "Compiling the engine first. That happens once, and can take half a minute."
+        return note if needed and not is_compiled() else ""
 
     def waiting(self, owner: str | None = None) -> int:
         """How many folds are queued, in all or for one owner."""

@@ -110,7 +110,7 @@ def measure_pace() -> float:
 
 
 @cache
-def settle(engine: str) -> None:
+def freeze_garbage_collector(engine: str) -> None:
     """Once for each engine, hide its many objects from the garbage collector, which they slow."""
     gc.freeze()
 
@@ -163,5 +163,5 @@ def train_stored(folder: Path, assignment: FoldAssignment) -> FoldResult:
     run, fold = RunFolder(folder), assignment.fold
     watch = Watcher(lambda curves: marks.show_live(folder, fold, curves), lambda: run.stopped)
     result = train(run.dataset, run.settings, run.split(fold), assignment, watch)
-    settle(run.settings.engine)
+    freeze_garbage_collector(run.settings.engine)
     return result

@@ -49,7 +49,7 @@ def paired_differences(verdict: Verdict) -> go.Figure:
 
 
 def forest(overall: Overall) -> go.Figure:
-    names, means, reaches = zip(*overall.rows())
+    names, means, half_widths = zip(*overall.rows())
     heights = np.arange(len(names), 0, -1) + 0.4
     colour = model_named(overall.a.model).colour
     datasets = go.Scatter(
@@ -57,7 +57,7 @@ def forest(overall: Overall) -> go.Figure:
         y=heights,
         mode="markers",
         marker={"color": colour, "size": 8, "symbol": "square"},
-        error_x={"array": reaches, "color": faded(colour, 0.7), "thickness": 1.5, "width": 0},
+        error_x={"array": half_widths, "color": faded(colour, 0.7), "thickness": 1.5, "width": 0},
         hovertemplate="%{x:+.2f}<extra></extra>",
     )
     rows = dict(zip(heights.tolist(), names)) | {0: "Overall"}

@@ -204,7 +204,7 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
         return sentences
     families = {"among the chosen models": sizes[0], "with the baselines": sizes[1]}
     counts = [f"{counted(n, 'comparison')} {kind}" for kind, n in families.items() if n]
-    margins = dict.fromkeys(g.unit.format(g.margin) for g in comparison.datasets.values())
+    margins = dict.fromkeys(on.unit.format(on.margin) for on in comparison.datasets.values())
     sentences += [
         "Differences have 95% intervals from the corrected resampled t-test (Nadeau & Bengio "
         "2003), after averaging any repeats on one test part, and are corrected by Bonferroni's "

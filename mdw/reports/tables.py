@@ -99,7 +99,7 @@ def score_grid(
         text = escape(score_text(row, optimistic))
         cells[row.dataset, row.entry] = text if optimistic else mark.format(text)
     mixed = len({benchmark.metric for benchmark in benchmarks.values()}) > 1
-    titles = [escape(g.name + f" ({g.metric.title})" * mixed) for g in benchmarks.values()]
+    titles = [escape(on.name + f" ({on.metric.title})" * mixed) for on in benchmarks.values()]
     grid = [["Model", *titles]]
     for key, entry in comparison.entries.items():
         grid.append([escape(entry.name), *(cells.get((on, key), absent) for on in benchmarks)])

@@ -78,7 +78,7 @@ def is_intact(file: Stamp, checksum: Checksum) -> bool:
 
 
 @contextmanager
-def noting_rot(path: Path) -> Iterator[None]:
+def touched_if_damaged(path: Path) -> Iterator[None]:
     """A file can decay without a new time stamp. Touching it makes every process check again."""
     try:
         yield
@@ -90,10 +90,10 @@ def noting_rot(path: Path) -> Iterator[None]:
 
 def read_checked(path: Path, checksum: Checksum) -> bytes:
     """Check the content, whatever was found before."""
-    with noting_rot(path):
+    with touched_if_damaged(path):
         return checksum.check(path.read_bytes())
 
 
 def read_sealed(path: Path) -> bytes:
-    with noting_rot(path):
+    with touched_if_damaged(path):
         return check_seal(path.read_bytes())

@@ -4,7 +4,6 @@ from datetime import datetime
 
 import pandas as pd
 
-from mdw.engines.results import History
 from mdw.errors import MDWError
 from mdw.store.naming import describe, split_name
 from mdw.store.run import Run
@@ -26,15 +25,11 @@ def optimistic_sentence(run: Run) -> str:
     return f"Optimistic, with the epoch chosen on the test folds as in the GIN paper: {best}."
 
 
-def histories(run: Run) -> dict[int, History]:
-    """The curves of the finished folds and of those now in training."""
-    live = run.live() if run.active else {}
-    return live | {fold: scores.history for fold, scores in run.finished().items()}
-
-
 def curve(run: Run, name: str) -> pd.DataFrame:
     """One of History's series: a row for each epoch, from 1, and a column for each fold."""
-    series = {fold: pd.Series(getattr(h, name), dtype=float) for fold, h in histories(run).items()}
+    live = run.live() if run.active else {}
+    histories = live | {fold: scores.history for fold, scores in run.finished().items()}
+    series = {fold: pd.Series(getattr(h, name), dtype=float) for fold, h in histories.items()}
     return pd.DataFrame(series).rename(index=lambda epoch: epoch + 1)
 
 
@@ -43,13 +38,12 @@ def run_line(run: Run) -> dict[str, str]:
     line = {"Run": run.id, "Status": run.status, "Problem": run.problem}
     try:
         score = score_so_far(run)
+        tested = f"{run.metric.title} {score.in_full}" if score and run.summary.done else ""
         return line | {
             "Dataset": run.record.dataset,
             "Model": describe(run),
             "Folds": f"{score.finished if score else 0}/{run.settings.folds} {split_name(run)}",
-            "Test score": f"{run.metric.title} {score.in_full}"
-            if score and run.summary.done
-            else "",
+            "Test score": tested,
             "To beat": chance(run),
             "Made": f"{datetime.fromtimestamp(run.record.created):%d %b %H:%M}",
         }

@@ -2,20 +2,24 @@
 
 from functools import cached_property
 from html import escape
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from mdw.engines.results import FoldScores
 from mdw.errors import MDWError
+from mdw.store import marks
 from mdw.store.folder import RunFolder
 from mdw.store.held_out import prediction_table
+from mdw.store.locks import is_held, lock_for
 from mdw.store.naming import describe, notes_of
 from mdw.store.scores import fold_table, score_sentence
-from mdw.store.status import Status, problem_of, status_of
 from mdw.store.summary import Summary, summary_of
 from mdw.tasks.averaging import Average, average, best_epoch
 from mdw.tasks.metrics import METRICS
+
+Status = Literal["done", "training", "queued", "cancelled", "failed", "interrupted", "damaged"]
 
 
 class Run(RunFolder):
@@ -54,11 +58,28 @@ class Run(RunFolder):
     @property
     def problem(self) -> str:
         """Why the run is damaged, has failed or can't go on, or "" if none of these holds."""
-        return problem_of(self)
+        summary = self.summary
+        if summary.done:
+            return ""
+        if not summary.damage and self.is_earlier:
+            return (
+                f"Run {self.id} was begun by MDW {self.record.versions['mdw']}, whose method "
+                "differs, so it can't be resumed. Its finished folds open; train anew for the rest."
+            )
+        return marks.failure(self.folder) or summary.damage
 
     @property
     def status(self) -> Status:
-        return status_of(self)
+        if self.summary.done:
+            return "done"
+        if is_held(lock_for(self.folder)) and not self.stopped and not marks.failure(self.folder):
+            return "training" if marks.any_live(self.folder) else "queued"
+        summary = summary_of(self)  # again, since the lock is released after the last fold
+        if summary.done or summary.damage:
+            return "done" if summary.done else "damaged"
+        if self.stopped:
+            return "cancelled"
+        return "failed" if marks.failure(self.folder) else "interrupted"
 
     @property
     def active(self) -> bool:

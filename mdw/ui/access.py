@@ -21,7 +21,3 @@ def is_teacher() -> bool:
 
 def require_teacher(action: str) -> None:
     person().require_teacher(action)
-
-
-def own_seed() -> int:
-    return person().seed

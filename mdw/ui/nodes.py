@@ -142,7 +142,7 @@ def node_drawing(scene: Scene) -> None:
     st.caption(caption)
 
 
-def within_reach(network: Dataset, node: int, pairs: np.ndarray) -> Dataset:
+def with_pairs_near(network: Dataset, node: int, pairs: np.ndarray) -> Dataset:
     """For the layout: the far ends of these pairs come into view, ahead of a hub's neighbours."""
     own = np.flatnonzero((network.edges == node).any(axis=1))
     pairs = pairs[: LINK_NODES - 1]
@@ -163,7 +163,7 @@ def link_drawing(scene: Scene) -> None:
     base = scene.dataset
     if node is not None and len(nearest_nodes(base, node, LINK_NODES)) < base.node_count:
         sampled = non_edges[(non_edges == node).any(axis=1)]
-        base = within_reach(base, node, np.concatenate([guesses, sampled]))
+        base = with_pairs_near(base, node, np.concatenate([guesses, sampled]))
     styles = link_edges(edges, non_edges, guesses)
     marks = Marks(lit=guesses[:, 1].tolist(), edges=styles, layout_of=base, limit=LINK_NODES)
     paint = by_type(scene.graph)

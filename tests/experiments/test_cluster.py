@@ -9,7 +9,7 @@ import pytest
 
 import mdw
 from mdw.config.settings import make_settings
-from mdw.experiments.connect import make_pool
+from mdw.experiments.pool import make_pool
 from mdw.experiments.scheduler import Scheduler
 from tests.browser.driver import free_port
 from tests.experiments.test_workers import own_settings

@@ -172,5 +172,5 @@ def test_a_waiting_mdw_gcn_is_opened_before_a_finished_gcn(show, train, hubs, mo
     gcn = train(hubs, model="gcn", folds=1)
     waiting = create_run(hubs, make_settings(model="mdw-gcn"))
     assert show("inspect", dataset=hubs.name).selectbox("widget-run").value == gcn.id  # abandoned
-    monkeypatch.setattr("mdw.store.status.is_held", lambda lock: True)
+    monkeypatch.setattr("mdw.store.run.is_held", lambda lock: True)
     assert show("inspect", dataset=hubs.name).selectbox("widget-run").value == waiting.id

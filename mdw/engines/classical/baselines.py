@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mdw.engines.classical.fitting import Candidate, ClassicalProblem, Learning, constant
+from mdw.engines.classical.fitting import Candidate, ClassicalProblem, TableLearner, constant
 from mdw.tasks.features import encode
 
 MAX_DENSE_WIDTH = 512
@@ -43,10 +43,10 @@ def linear(table: Any, problem: ClassicalProblem) -> Candidate:
         # Sparse counts are left as they are: scaling would blow up the rarest types.
         return make_pipeline(*([] if sparse.issparse(table) else [StandardScaler()]), model)
 
-    learning = Learning(
+    learner = TableLearner(
         table,
         classifier=lambda: scaled(LogisticRegression(max_iter=2000)),
         regressor=lambda: scaled(Ridge()),
         count_parameters=lambda model: model[-1].coef_.size + np.size(model[-1].intercept_),
     )
-    return Candidate({}, lambda: learning.fit(problem.target, problem.all_but_test))
+    return Candidate({}, lambda: learner.fit(problem.target, problem.all_but_test))

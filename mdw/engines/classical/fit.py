@@ -34,10 +34,8 @@ def candidates(problem: ClassicalProblem) -> Iterator[Candidate]:
 def held_out(problem: ClassicalProblem) -> list[np.ndarray]:
     """What validation and the test ask about: graphs, nodes, or edges and as many other pairs."""
     if problem.settings.task == "link":
-        return [
-            np.concatenate(part)
-            for part in held_out_pairs(problem.dataset, problem.split, problem.seed)
-        ]
+        parts = held_out_pairs(problem.dataset, problem.split, problem.seed)
+        return [np.concatenate(part) for part in parts]
     return [problem.split.validation, problem.split.test]
 
 

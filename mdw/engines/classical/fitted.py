@@ -45,10 +45,8 @@ class Refitted(WithoutLayers):
     candidate: int  # the one that validation chose, counting from 0
 
     def predict(self, graphs: Dataset) -> np.ndarray:
-        problem, items = (
-            self.problem,
-            np.arange(graphs.node_count),
-        )  # a network is the one it was fitted on
+        problem = self.problem
+        items = np.arange(graphs.node_count)  # a network is the one it was fitted on
         if not graphs.is_network:
             check_inputs(graphs, problem.settings, problem.encoding)
             items = len(problem.dataset) + np.arange(len(graphs))

@@ -52,7 +52,7 @@ def constant(prediction: np.ndarray) -> Fitted:
     return Fitted(lambda items: np.tile(prediction, (len(items), 1)), len(prediction))
 
 
-class Learning(NamedTuple):
+class TableLearner(NamedTuple):
     """A scikit-learn method that learns from a table with one row for each graph."""
 
     table: Any  # dense or sparse

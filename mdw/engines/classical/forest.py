@@ -40,11 +40,8 @@ def forest(problem: ClassicalProblem) -> Iterator[Candidate]:
 
 def fit_forests(problem: ClassicalProblem) -> Fitted:
     """One forest for the classes, or one for each column, without that column's blanks."""
-    table, target, items = (
-        morgan_counts(tuple(problem.dataset.smiles)),
-        problem.target,
-        problem.all_but_test,
-    )
+    table = morgan_counts(tuple(problem.dataset.smiles))
+    target, items = problem.target, problem.all_but_test
     # A split tries the customary share of the counts: a third of them, or their square root.
     kind: Any = RandomForestRegressor if target.numeric else RandomForestClassifier
     share = 1 / 3 if target.numeric else "sqrt"

@@ -12,7 +12,7 @@ from sklearn.svm import SVC, SVR
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import colours_of, neighbour_lists, on_entries, refine
-from mdw.engines.classical.fitting import Candidate, ClassicalProblem, Learning
+from mdw.engines.classical.fitting import Candidate, ClassicalProblem, TableLearner
 from mdw.tasks.encoding import Encoding
 
 PENALTIES = (1000, 100, 10, 1, 0.1, 0.01)  # the SVM's C
@@ -59,20 +59,20 @@ class Kernel:
             rows = slice(first, first + ROWS_AT_ONCE)
             self.products[rows] += dense[rows] @ dense_train + (rare[rows] @ rare_train).toarray()
 
-    def between(self, graphs: np.ndarray, taught: np.ndarray) -> np.ndarray:
-        """`taught` is the training graphs, or those of them that have a value."""
+    def between(self, graphs: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """`known` is the training graphs, or those of them that have a value."""
         cosines = self.products[graphs]
-        if len(taught) < len(self.train):
-            cosines = cosines.compress(np.isin(self.train, taught), axis=1)
+        if len(known) < len(self.train):
+            cosines = cosines.compress(np.isin(self.train, known), axis=1)
         cosines /= np.sqrt(self.squares[graphs, None])
-        cosines /= np.sqrt(self.squares[taught])
+        cosines /= np.sqrt(self.squares[known])
         return cosines
 
-    def among(self, taught: np.ndarray) -> np.ndarray:
-        if len(taught) < len(self.train):
-            return self.between(taught, taught)
+    def among(self, known: np.ndarray) -> np.ndarray:
+        if len(known) < len(self.train):
+            return self.between(known, known)
         if self.kept is None:
-            self.kept = self.between(taught, taught)
+            self.kept = self.between(known, known)
         return self.kept
 
 
@@ -83,14 +83,14 @@ class KernelMachine:
         self.svm, self.kernel = method(C=penalty, kernel="precomputed"), kernel
 
     def fit(self, graphs: np.ndarray, y: np.ndarray) -> "KernelMachine":
-        self.taught = graphs
+        self.known = graphs
         self.svm.fit(self.kernel.among(graphs), y)
         return self
 
     def rows(self, graphs: np.ndarray) -> Iterator[np.ndarray]:
         """A few at a time, since the SVM holds a number for each graph and pair of classes."""
         for first in range(0, len(graphs), ROWS_AT_ONCE):
-            yield self.kernel.between(graphs[first : first + ROWS_AT_ONCE], self.taught)
+            yield self.kernel.between(graphs[first : first + ROWS_AT_ONCE], self.known)
 
     def predict(self, graphs: np.ndarray) -> np.ndarray:
         return np.concatenate([self.svm.predict(rows) for rows in self.rows(graphs)])
@@ -103,19 +103,17 @@ class KernelMachine:
 
 def svm(problem: ClassicalProblem) -> Iterator[Candidate]:
     """One candidate for each number of rounds, up to `layers`, and each C."""
-    graphs, train = len(problem.dataset), problem.split.train
+    dataset, encoding, settings = problem.dataset, problem.encoding, problem.settings
+    graphs, train = len(dataset), problem.split.train
     kernel = Kernel(graphs, train)
-    all_counts = islice(
-        colour_counts(problem.dataset, problem.encoding), problem.settings.layers + 1
-    )
-    for rounds, counts in enumerate(all_counts):
+    for rounds, counts in enumerate(islice(colour_counts(dataset, encoding), settings.layers + 1)):
         kernel.add_round(counts)
         for penalty in PENALTIES if rounds else ():
-            learning = Learning(
+            learner = TableLearner(
                 np.arange(graphs),
                 classifier=partial(KernelMachine, SVC, penalty, kernel),
                 regressor=partial(KernelMachine, SVR, penalty, kernel),
                 count_parameters=lambda machine: machine.svm.dual_coef_.size,
             )
             choice = {"rounds": rounds, "C": penalty}
-            yield Candidate(choice, partial(learning.fit, problem.target, train))
+            yield Candidate(choice, partial(learner.fit, problem.target, train))

@@ -40,15 +40,13 @@ def layer_entries(model: CompiledNetwork, problem: Problem, k: int) -> Iterator[
     for name, linear in zip(LINEARS[spec.layer], convolution.linears):
         yield Parameter(f"{conv}.{name}.weight", linear.value[:inputs, :width].T, spread)
     if problem.encoding.edge_types:
-        yield Parameter(
-            f"{conv}.edge_scale.vectors", convolution.vectors.value[:, :width], centre=1
-        )
+        vectors = convolution.vectors.value[:, :width]
+        yield Parameter(f"{conv}.edge_scale.vectors", vectors, centre=1)
     if convolution.learns_eps:
         yield Parameter(f"{conv}.eps", convolution.eps.value[0])
     if isinstance(ending, Frame):
-        yield Parameter(
-            f"{layer}.linear2.weight", ending.linear.value[:width, :width].T, width**-0.5
-        )
+        second = ending.linear.value[:width, :width].T
+        yield Parameter(f"{layer}.linear2.weight", second, width**-0.5)
         yield from activation_entries(ending.first, f"{layer}.norm1", width)
         yield from activation_entries(ending.second, f"{layer}.norm2", width)
     elif isinstance(ending.activation, NormReLU):

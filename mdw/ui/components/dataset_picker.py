@@ -39,12 +39,10 @@ def picker(label: str, key: str, chosen: str, fits: Callable[[str], bool], width
     )
 
 
-def may_be_graphs(name: str) -> bool:
-    return name not in KNOWN_NETWORKS
-
-
 def dataset_picker(networks_too: bool = False, width: int = 190) -> str:
-    fits = bool if networks_too else may_be_graphs
+    def fits(name: str) -> bool:
+        return networks_too or name not in KNOWN_NETWORKS
+
     return picker("Dataset", "dataset", chosen_source(), fits, width)
 
 

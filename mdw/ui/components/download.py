@@ -71,18 +71,14 @@ def offer_mutag() -> None:
 def add_dataset() -> None:
     """A TU name to download, or a path to open."""
     with st.form("add", border=False):
-        typed = (
-            st.text_input(
-                "TU name, or the path of a file or folder",
-                placeholder="COX2",
-                help="Any name from the TUDataset collection, spelled as it is there.",
-            )
-            .strip()
-            .strip('"')
+        typed = st.text_input(
+            "TU name, or the path of a file or folder",
+            placeholder="COX2",
+            help="Any name from the TUDataset collection, spelled as it is there.",
         )
         pressed = st.form_submit_button("Open")
     st.caption(f"A file or folder dropped into {plain(datasets_folder())} is listed by itself.")
-    if pressed and typed:
+    if pressed and (typed := typed.strip().strip('"')):
         with mistakes_as_sentences():
             open_typed(typed)
 

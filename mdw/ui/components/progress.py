@@ -164,4 +164,4 @@ def offer_first_run(dataset: Dataset) -> None:
 
 
 def usual_plan(dataset: Dataset, models: Sequence[str] = MAIN_MODELS) -> Plan:
-    return plan_training(dataset, models, seed=access.own_seed())
+    return plan_training(dataset, models, seed=access.person().seed)

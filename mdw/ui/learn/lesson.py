@@ -19,12 +19,12 @@ class Lesson(NamedTuple):
 
 
 def teach(name: str, lesson: Lesson) -> None:
-    words, bench = st.columns([1, 2], gap="medium")
+    words, experiment = st.columns([1, 2], gap="medium")
     with words:
         st.subheader(lesson.title)
         st.markdown(lesson.idea)
         ask(name)
-    with bench:
+    with experiment:
         st.markdown(f":blue-badge[Try] {lesson.try_this}")
         lesson.experiment()
     with st.expander("The code that does this", icon=":material/code:"):

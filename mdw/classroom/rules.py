@@ -28,7 +28,7 @@ class NotShared(MDWError):
         super().__init__(f"{what} is not shared with the class. {HOW_TO_SHARE}")
 
 
-class Card(NamedTuple):
+class DatasetCard(NamedTuple):
     """All that the rules need to know of a dataset."""
 
     name: str  # as it is listed
@@ -37,8 +37,8 @@ class Card(NamedTuple):
     format_2_identity: str
 
 
-def card_of(name: str, dataset: Dataset) -> Card:
-    return Card(
+def card_of(name: str, dataset: Dataset) -> DatasetCard:
+    return DatasetCard(
         name,
         identity(dataset),
         name in BUILT_IN or is_published(dataset),
@@ -46,7 +46,7 @@ def card_of(name: str, dataset: Dataset) -> Card:
     )
 
 
-def is_shared(room: Classroom, card: Card) -> bool:
+def is_shared(room: Classroom, card: DatasetCard) -> bool:
     """A share is of one identity, so other data that takes over the name is private."""
     if room.shared_data.get(card.name) == card.format_2_identity != card.identity:
         room.shared_data[card.name] = card.identity  # shared in MDW 0.2
@@ -104,14 +104,16 @@ class Person:
         room = self.limits
         return not room or name in KNOWN or name in BUILT_IN or name in room.shared_data
 
-    def may_open(self, card: Card) -> bool:
+    def may_open(self, card: DatasetCard) -> bool:
         return not self.limits or is_shared(self.limits, card)
 
     def may_use(self, *values: str) -> bool:
         """These models, degree weights or similarities."""
         return not self.limits or set(own_code(values)) <= set(self.limits.shared_code)
 
-    def runs_to_see(self, runs: list[Run], card_named: Callable[[str], Card | None]) -> list[Run]:
+    def runs_to_see(
+        self, runs: list[Run], card_named: Callable[[str], DatasetCard | None]
+    ) -> list[Run]:
         """A run holds a copy of its data and its code, so one must be allowed exactly those."""
         runs = list(filter(self.in_this_class, runs))
         if not self.limits:

@@ -108,9 +108,7 @@ def print_listing(rows: list[dict[str, Any]]) -> None:
     from mdw.datasets.catalogue import CATALOGUE
 
     cells = [
-        (row["name"], decimal(row["bytes"]), row["path"])
-        if row["path"]
-        else (row["name"], "", "comes with MDW")
+        (row["name"], decimal(row["bytes"]) if row["path"] else "", row["path"] or "comes with MDW")
         for row in rows
     ]
     print_table(["Name", "Size", "Where"], cells)

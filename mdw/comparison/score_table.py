@@ -52,7 +52,7 @@ SHARE_OF_SD = Unit("per cent of the target's SD", True)
 
 
 class Benchmark(NamedTuple):
-    """A dataset split in one way: the common ground on which models are compared."""
+    """A dataset split in one way, on which models are compared."""
 
     id: str
     name: str

@@ -64,29 +64,22 @@ def describe(dataset: Dataset) -> Dataset:
     name = catalogue_name(dataset.name)
     if (entry := namesake(dataset)) is None:
         return dataset
+    dataset = replace(dataset, benchmark=dict(entry.benchmark))
     if not has_content(dataset, entry):
         # Another edition, or private labels: its codes may mean anything, and it gets no credit.
         note = f"This has the size and the defaults of {name}, but not the content that MDW knows."
-        return replace(dataset, benchmark=dict(entry.benchmark)).with_origin(
-            notes=[*dataset.notes, note]
-        )
+        return dataset.with_origin(notes=[*dataset.notes, note])
     width = 0 if dataset.attributes is None else dataset.attributes.shape[1]
     class_names = dict(entry.classes)
     notes = [*dataset.notes, entry.why] if entry.why else [*dataset.notes]
     if entry.classed_by:
         class_names = {code: f"{entry.classed_by} {code}" for code in dataset.classes}
         notes.append(f"Its files don't say which {entry.classed_by} each number stands for.")
-    return (
-        replace(dataset, name=name, benchmark=dict(entry.benchmark))
-        .with_names(
-            classes=class_names,
-            node_types=dict(entry.node_types),
-            edge_types=dict(entry.edge_types),
-            attributes=list(entry.attribute_names) if len(entry.attribute_names) == width else [],
-        )
-        .with_origin(
-            description=entry.description,
-            credit=f"{entry.credit}.{COLLECTIONS.get(name, '')}",
-            notes=notes,
-        )
+    named = replace(dataset, name=name).with_names(
+        classes=class_names,
+        node_types=dict(entry.node_types),
+        edge_types=dict(entry.edge_types),
+        attributes=list(entry.attribute_names) if len(entry.attribute_names) == width else [],
     )
+    credit = f"{entry.credit}.{COLLECTIONS.get(name, '')}"
+    return named.with_origin(description=entry.description, credit=credit, notes=notes)

@@ -217,30 +217,27 @@ class GraphData:
         """These graphs, which are in order, with all that belongs to them."""
         nodes = ranges(self.node_starts, graphs)
         starts = np.append(0, self.sizes[graphs].cumsum()).astype(np.int32)
-        per_graph: dict[str, Any] = {
-            name: picked(getattr(self, name), graphs) for name in PER_GRAPH
-        }
         return replace(
             self.with_edges(ranges(self.edge_starts, graphs)).with_nodes(nodes),
             node_starts=starts,
             roles=None if self.roles is None else self.roles[:, graphs],
             names=replace(self.names, graphs=picked(self.names.graphs, graphs)),
             origin=replace(self.origin, lines=picked(self.origin.lines, graphs), inputs=[]),
-            **per_graph,
+            **self.fields_at(PER_GRAPH, graphs),
         )
 
     def with_nodes(self, nodes: np.ndarray) -> Self:
         """One graph of these sorted nodes, which must include both ends of every edge."""
-        per_node: dict[str, Any] = {name: picked(getattr(self, name), nodes) for name in PER_NODE}
         starts, edges = np.array([0, len(nodes)], np.int32), np.searchsorted(nodes, self.edges)
+        per_node = self.fields_at(PER_NODE, nodes)
         return replace(self, node_starts=starts, edges=edges.astype(np.int32), **per_node)
 
     def with_edges(self, kept: np.ndarray | slice) -> Self:
         """The same nodes with only some of the edges, which keep their types and weights."""
-        per_edge: dict[str, Any] = {
-            name: array[kept] for name, array in self.arrays().items() if name in PER_EDGE
-        }
-        return replace(self, **per_edge)
+        return replace(self, **self.fields_at(PER_EDGE, kept))
+
+    def fields_at(self, names: tuple[str, ...], items: Any) -> dict[str, Any]:
+        return {name: picked(getattr(self, name), items) for name in names}
 
     def steps_from(self, node: int, most: float = np.inf) -> np.ndarray:
         """Each node's distance from `node`, out to `most` steps; inf beyond."""
@@ -253,10 +250,8 @@ class GraphData:
         """Each node's type as people call it, or "" if it has none."""
         if self.node_labels is None:
             return [""] * self.node_count
-        spelled = ([self.node_types[code] for code in row] for row in self.node_labels)
-        return [
-            " ".join(self.names.node_types.get(label, label) for label in row) for row in spelled
-        ]
+        names = [self.names.node_types.get(label, label) for label in self.node_types]
+        return [" ".join(names[code] for code in row) for row in self.node_labels]
 
     def charges(self) -> np.ndarray:
         """Each atom's formal charge, or 0 where there are no descriptors."""

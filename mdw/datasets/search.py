@@ -49,9 +49,6 @@ def same_molecules(dataset: Dataset, text: str) -> list[int] | None:
     hits = []
     for stereo in (True, False):
         spelling = Chem.MolToSmiles(wanted, isomericSmiles=stereo)
-        hits += [
-            i
-            for i, m in molecules.items()
-            if Chem.MolToSmiles(m, isomericSmiles=stereo) == spelling
-        ]
+        spelled = {i: Chem.MolToSmiles(m, isomericSmiles=stereo) for i, m in molecules.items()}
+        hits += [i for i, own in spelled.items() if own == spelling]
     return hits

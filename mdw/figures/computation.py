@@ -137,11 +137,8 @@ def attention(seen: Inspection, drawing: Drawing, head: int) -> list[Any]:
 
 def bars(scene: Selection, seen: Inspection) -> list[dict[str, Any]]:
     """The prediction: the likeliest classes, or the chosen target."""
-    made, outputs, target = (
-        scene.of_item(seen.predictions),
-        scene.of_item(seen.outputs),
-        scene.target,
-    )
+    made, outputs = scene.of_item(seen.predictions), scene.of_item(seen.outputs)
+    target = scene.target
     if made is None or outputs is None:
         return []
     return [

@@ -134,10 +134,5 @@ def edge_styles(graph: Dataset, nodes: np.ndarray, styles: EdgeStyles) -> list[d
     drawn = set(nodes.tolist())
     usual = {"color": GREY, "width": 3 if len(own) < 200 else 0.7, "dashes": False, "title": None}
     pairs = dict.fromkeys([*own, *(pair for pair in styles if drawn.issuperset(pair))])
-    return [
-        {"id": f"{a}-{b}", "from": a, "to": b}
-        | usual
-        | own.get((a, b), {})
-        | styles.get((a, b), {})
-        for a, b in pairs
-    ]
+    looks = {pair: usual | own.get(pair, {}) | styles.get(pair, {}) for pair in pairs}
+    return [{"id": f"{a}-{b}", "from": a, "to": b} | look for (a, b), look in looks.items()]

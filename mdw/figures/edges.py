@@ -23,9 +23,8 @@ def link_edges(*kinds: np.ndarray) -> Styles:
     styles: Styles = {}
     for (name, style), pairs in zip(LINK_KINDS.items(), kinds):
         for a, b in np.sort(pairs, axis=1).tolist():
-            first = styles.get((a, b))
-            both = (
-                {"dashes": first["dashes"], "title": f"{name}, {first['title']}"} if first else {}
-            )
-            styles[a, b] = style | {"title": name} | both
+            look = style | {"title": name}
+            if first := styles.get((a, b)):
+                look |= {"dashes": first["dashes"], "title": f"{name}, {first['title']}"}
+            styles[a, b] = look
     return styles

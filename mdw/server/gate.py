@@ -1,4 +1,4 @@
-"""The door of the server. In a classroom nothing, page or socket, gets past it without a code."""
+"""Every request passes here. In a classroom no page or socket gets past without a code."""
 
 import logging
 from fnmatch import fnmatchcase
@@ -26,7 +26,7 @@ class Gate:
 
 
 def turn_back(request: HTTPConnection) -> Answer | None:
-    """The answer to give at the door, or None to let the request in."""
+    """The answer to give at once, or None to let the request in."""
     if (stranger := unknown_host(request)) is not None:
         hint = HINT.format(quote(stranger[:100], safe=":"))
         if is_socket(request):  # a socket can't show it

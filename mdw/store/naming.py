@@ -161,16 +161,13 @@ def place_of(code: str) -> str:
     return "PyG" if code.startswith("pyg:") else ""
 
 
-def short_names(runs: Sequence[RunFolder], without: tuple[str, ...] = ()) -> list[str]:
-    """Just the model's name, unless it has to be told from a run that differs in another way.
-
-    Runs that differ only in the settings `without` share a name.
-    """
+def short_names(runs: Sequence[RunFolder]) -> list[str]:
+    """Just the model's name, unless it has to be told from a run that differs in another way."""
     origins = code_origins(runs)
     labels = [run.settings.spec.label + origin for run, origin in zip(runs, origins)]
-    described = [describe(run, without) + origin for run, origin in zip(runs, origins)]
+    described = [describe(run) + origin for run, origin in zip(runs, origins)]
     variants = Counter(label for label, _ in set(zip(labels, described)))
     names = [full if variants[label] > 1 else label for label, full in zip(labels, described)]
-    if not without and len(set(names)) < len(names):
+    if len(set(names)) < len(names):
         return [f"{name} ({run.id[:6]})" for name, run in zip(names, runs)]
     return names

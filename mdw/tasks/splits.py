@@ -127,13 +127,10 @@ def split_kind(dataset: Dataset, wanted: str) -> str:
         "group": "a group column",
         "scaffold": "molecules read from SMILES or SDF",
     }
-    if (wanted in needs and split_material(dataset, wanted) is None) or (
-        wanted == "duplicates" and dataset.is_network
-    ):
-        raise MDWError(
-            f"The split “{wanted}” needs {needs.get(wanted, 'a set of graphs')}, which "
-            f"{dataset.name} lacks."
-        )
+    if wanted == "duplicates" and dataset.is_network:
+        raise MDWError(f"The split “{wanted}” needs a set of graphs, which {dataset.name} lacks.")
+    if wanted in needs and split_material(dataset, wanted) is None:
+        raise MDWError(f"The split “{wanted}” needs {needs[wanted]}, which {dataset.name} lacks.")
     return wanted
 
 

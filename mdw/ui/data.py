@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from mdw.api.runs import Run
-from mdw.classroom.rules import Card, NotShared, card_of
+from mdw.classroom.rules import DatasetCard, NotShared, card_of
 from mdw.datasets.catalogue import KNOWN, catalogue_name
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.loading import (
@@ -90,13 +90,13 @@ def load(source: str) -> Dataset:
 
 
 @st.cache_resource(max_entries=1024, show_spinner=False)
-def read_card(source: str, stamp: object) -> Card | None:
+def read_card(source: str, stamp: object) -> DatasetCard | None:
     with suppress(MDWError, OSError):  # a reader's complaint would quote the file
         return card_of(source, read(source, stamp))
     return None
 
 
-def card_named(source: str) -> Card | None:
+def card_named(source: str) -> DatasetCard | None:
     """For the rules to judge, so it asks nobody's leave. Cards outlive the datasets' own cache."""
     with suppress(OSError):
         return read_card(source, stamp_of(source)) if is_here(source) else None

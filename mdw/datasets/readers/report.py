@@ -37,11 +37,9 @@ def finish(dataset: Dataset, reading: Reading, report: Report | None = None) -> 
         rejected = sorted(report.rejected)
         notes = [*report.notes, *dataset.notes]
         if rejected:
-            notes.insert(
-                0,
-                f"Left out {counted(len(rejected), 'row')} that can't be used, such as line "
-                f"{rejected[0].line} ({shorten(rejected[0].reason, 90, placeholder=' …')}).",
-            )
+            line, reason = rejected[0].line, shorten(rejected[0].reason, 90, placeholder=" …")
+            lost = counted(len(rejected), "row")
+            notes.insert(0, f"Left out {lost} that can't be used, such as line {line} ({reason}).")
         rejected += dataset.rejected
         dataset = dataset.with_origin(
             columns=report.columns, recipe=report.recipe, rejected=rejected, notes=notes

@@ -66,15 +66,13 @@ def read_tu(files: list[File], source: str, reading: Reading, report: Report) ->
         name, graph_of_node, edges, targets, labels, attributes, notes, edge_labels=edge_labels
     )
     present = np.bincount(graph_of_node, minlength=len(targets.values)) > 0
-    if present.all():
-        return describe(dataset)
-    empty = [
-        Rejected(f"{name}_graph_labels.txt", g, f"graph {g} has no nodes", str(g), whole=True)
-        for g in (np.flatnonzero(~present) + 1).tolist()
-    ]
-    return describe(
-        dataset.with_origin(rejected=empty, lines=(np.flatnonzero(present) + 1).tolist())
-    )
+    if not present.all():
+        empty = [
+            Rejected(f"{name}_graph_labels.txt", g, f"graph {g} has no nodes", str(g), whole=True)
+            for g in (np.flatnonzero(~present) + 1).tolist()
+        ]
+        dataset = dataset.with_origin(rejected=empty, lines=(np.flatnonzero(present) + 1).tolist())
+    return describe(dataset)
 
 
 def target_part(parts: dict[str, File], reading: Reading) -> str:

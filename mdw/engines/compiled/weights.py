@@ -13,7 +13,7 @@ from mdw.engines.learner import Problem
 LINEARS = {GIN: ["linear1"], GCN: ["lin"], SAGE: ["lin_l", "lin_r"]}
 
 
-class Parameter(NamedTuple):
+class StateEntry(NamedTuple):
     """One entry of the state_dict. It starts uniformly within `spread` of `centre`."""
 
     name: str
@@ -28,7 +28,7 @@ class Parameter(NamedTuple):
         return array.reshape(len(array), -1) if array.ndim == 3 else array
 
 
-def layer_entries(model: CompiledNetwork, problem: Problem, k: int) -> Iterator[Parameter]:
+def layer_entries(model: CompiledNetwork, problem: Problem, k: int) -> Iterator[StateEntry]:
     spec, width = problem.settings.spec, problem.settings.hidden
     convolution, ending = model.convolutions[k], model.endings[k]
     inputs = width if k else problem.encoding.width
@@ -38,15 +38,15 @@ def layer_entries(model: CompiledNetwork, problem: Problem, k: int) -> Iterator[
     # PyG's GCN starts as in Glorot & Bengio 2010, and the others as torch's Linear does.
     spread = (6 / (inputs + width)) ** 0.5 if spec.layer == GCN else inputs**-0.5
     for name, linear in zip(LINEARS[spec.layer], convolution.linears):
-        yield Parameter(f"{conv}.{name}.weight", linear.value[:inputs, :width].T, spread)
+        yield StateEntry(f"{conv}.{name}.weight", linear.value[:inputs, :width].T, spread)
     if problem.encoding.edge_types:
         vectors = convolution.vectors.value[:, :width]
-        yield Parameter(f"{conv}.edge_scale.vectors", vectors, centre=1)
+        yield StateEntry(f"{conv}.edge_scale.vectors", vectors, centre=1)
     if convolution.learns_eps:
-        yield Parameter(f"{conv}.eps", convolution.eps.value[0])
+        yield StateEntry(f"{conv}.eps", convolution.eps.value[0])
     if isinstance(ending, Frame):
         second = ending.linear.value[:width, :width].T
-        yield Parameter(f"{layer}.linear2.weight", second, width**-0.5)
+        yield StateEntry(f"{layer}.linear2.weight", second, width**-0.5)
         yield from activation_entries(ending.first, f"{layer}.norm1", width)
         yield from activation_entries(ending.second, f"{layer}.norm2", width)
     elif isinstance(ending.activation, NormReLU):
@@ -59,33 +59,33 @@ def layer_entries(model: CompiledNetwork, problem: Problem, k: int) -> Iterator[
 
 def activation_entries(
     activation: Activation, name: str, width: int, spread: float = 0
-) -> Iterator[Parameter]:
+) -> Iterator[StateEntry]:
     learned = activation.learned.value[:, :width]
-    yield Parameter(f"{name}.bias", learned[-1], spread)
+    yield StateEntry(f"{name}.bias", learned[-1], spread)
     if isinstance(activation, NormReLU):
         mean, variance = activation.running[:, :width]
-        yield Parameter(f"{name}.weight", learned[0], centre=1)
-        yield Parameter(f"{name}.running_mean", mean, learned=False)
-        yield Parameter(f"{name}.running_var", variance, centre=1, learned=False)
+        yield StateEntry(f"{name}.weight", learned[0], centre=1)
+        yield StateEntry(f"{name}.running_mean", mean, learned=False)
+        yield StateEntry(f"{name}.running_var", variance, centre=1, learned=False)
 
 
-def head_entries(model: CompiledNetwork, problem: Problem) -> Iterator[Parameter]:
+def head_entries(model: CompiledNetwork, problem: Problem) -> Iterator[StateEntry]:
     readout, width = model.readout, problem.settings.hidden
     drawn = not problem.zero_heads
     spread = drawn * (readout.layers_read * width) ** -0.5
     by_layer = readout.weight.value.reshape(problem.outputs, readout.layers_read, -1)
-    yield Parameter("heads.weight", by_layer[:, :, :width], spread)
-    yield Parameter("heads.bias", readout.bias.value[0], spread)
+    yield StateEntry("heads.weight", by_layer[:, :, :width], spread)
+    yield StateEntry("heads.bias", readout.bias.value[0], spread)
     if readout.reads_input:
         spread = drawn * problem.encoding.width**-0.5
-        yield Parameter("input_head.weight", readout.from_input.value.T, spread)
+        yield StateEntry("input_head.weight", readout.from_input.value.T, spread)
 
 
-def entries_of(model: CompiledNetwork, problem: Problem) -> list[Parameter]:
+def entries_of(model: CompiledNetwork, problem: Problem) -> list[StateEntry]:
     layers = (entry for k in range(model.depth) for entry in layer_entries(model, problem, k))
     return [*layers, *head_entries(model, problem)]
 
 
-def initialise(entries: list[Parameter], random: np.random.Generator) -> None:
+def initialise(entries: list[StateEntry], random: np.random.Generator) -> None:
     for _, view, spread, centre, _ in entries:
         view[...] = centre + (random.uniform(-spread, spread, view.shape) if spread else 0)

@@ -62,8 +62,8 @@ def out_of_range(label: str, key: str, low: float, high: float) -> str:
     return f"{label} can be from {low:,.10g} to {high:,.10g}, not {get(key)[:30]}."
 
 
-def get_number(key: str, low: Any, high: Any, default: Any, kind: type = int) -> Any:
-    if (value := typed_number(key, kind)) is not None and low <= value <= high:
+def get_number(key: str, low: int, high: int, default: int) -> int:
+    if (value := typed_number(key, int)) is not None and low <= value <= high:
         accept(key)
         return value
     set_aside(key, out_of_range(key.capitalize(), key, low, high))

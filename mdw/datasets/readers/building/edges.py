@@ -89,11 +89,8 @@ def read_ends(
                 "node_id",
             )
     for owner, name in index:
-        if (
-            WHOLE_AS_FLOAT.fullmatch(name)
-            and (owner, whole := plain_label(name)) in index
-            and whole != name
-        ):
+        whole = plain_label(name) if WHOLE_AS_FLOAT.fullmatch(name) else name
+        if whole != name and (owner, whole) in index:
             raise MDWError(
                 f"{table.name} has both the ids {whole} and {name}. If they are one node, "
                 "save the ids as whole numbers; if not, rename one."

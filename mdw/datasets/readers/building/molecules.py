@@ -84,16 +84,10 @@ def parse_molecules(
         first = f" Line {lost[0].line}: {lost[0].reason}." if lost else ""
         raise MDWError(f"There is no usable molecule in {table.name}.{first}")
     report.note("The models don't see stereochemistry or isotopes.")
-    dataset = (
-        replace(
-            molecules.dataset(name, targets.at(kept)),
-            smiles=smiles,
-            scaffolds=code_labels(scaffolds)[0],
-        )
-        .with_names(graphs=[texts[row] for row in kept] if is_smiles else smiles)
-        .with_origin(lines=[table.lines[row] for row in kept])
-    )
-    return dataset, problems
+    dataset = molecules.dataset(name, targets.at(kept))
+    dataset = replace(dataset, smiles=smiles, scaffolds=code_labels(scaffolds)[0])
+    dataset = dataset.with_names(graphs=[texts[row] for row in kept] if is_smiles else smiles)
+    return dataset.with_origin(lines=[table.lines[row] for row in kept]), problems
 
 
 def input_fields(table: Table, problems: dict[int, str], structure: Column) -> dict[str, Any]:

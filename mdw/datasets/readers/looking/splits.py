@@ -51,11 +51,8 @@ def take_split(table: TableDraft, fits: Callable[[int], bool] | None = lambda _:
     if fits:
         draft.applies("split_column")
     # A group that the user chose is how they want to split.
-    if (
-        table.is_open("split_column")
-        and not draft.columns.named().get("group")
-        and not draft.recipe().all("split")
-    ):
+    settled = draft.columns.named().get("group") or draft.recipe().all("split")
+    if table.is_open("split_column") and not settled:
         chosen = by_default(table, [each for each in usable if is_default(table, each)])
     parts = [mask_part(table, place) for place in chosen]
     for place, part in zip(chosen, parts):

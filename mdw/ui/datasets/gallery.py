@@ -74,7 +74,7 @@ def browsed(target: Target, column: int) -> np.ndarray:
     def choose(label: str, key: str, options: dict[str, str], help: str) -> int:
         ids = list(options)
         more = {"format_func": options.get, "then": first_page, "width": 230, "help": help}
-        return ids.index(view.choose(label, key, ids, **more))
+        return ids.index(view.choose(label, key, ids, None, st.selectbox, **more))
 
     if target.exclusive:
         classes = dict(zip(target.dataset.classes, target.names))

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pickle
 import signal
 import threading
 import time
@@ -10,6 +11,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
 import psutil
@@ -159,9 +161,31 @@ def train(
         raise MDWError(f"Training failed with {type(error).__name__}: {error!s:.300}") from error
 
 
-def train_stored(folder: Path, assignment: FoldAssignment) -> FoldResult:
+class ByFile:
+    """A result that goes home through a file, and is itself again once it is unpickled.
+
+    A large one would fill the executor's pipe, and if its worker were killed then, the executor
+    would wait for the rest for ever.
+    """
+
+    def __init__(self, result: FoldResult) -> None:
+        with NamedTemporaryFile(prefix="mdw-fold-", delete=False) as file:
+            pickle.dump(result, file)
+        self.path = Path(file.name)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return take_file, (self.path,)
+
+
+def take_file(path: Path) -> FoldResult:
+    content = path.read_bytes()
+    path.unlink()
+    return pickle.loads(content)
+
+
+def train_stored(folder: Path, assignment: FoldAssignment) -> ByFile:
     run, fold = RunFolder(folder), assignment.fold
     watch = Watcher(lambda curves: marks.show_live(folder, fold, curves), lambda: run.stopped)
     result = train(run.dataset, run.settings, run.split(fold), assignment, watch)
     freeze_garbage_collector(run.settings.engine)
-    return result
+    return ByFile(result)

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import pytest
 import mdw
 from mdw.config.settings import make_settings
 from mdw.disk import write_whole
+from mdw.experiments import worker
 from mdw.store.checksums import sealed
 from mdw.store.runs import list_runs
 from tests.support import alive, create_run, plan_of, same_results, wait_until, write_tu
@@ -41,6 +43,14 @@ def first_fold_finished():
 
 def stamps(run):
     return {path: path.stat().st_mtime_ns for path in run.folder.glob("fold-*.json")}
+
+
+def test_a_result_crosses_the_pipe_in_one_write_that_no_kill_can_cut(undisturbed):
+    sent = worker.ByFile(result := undisturbed.result(0))
+    message = pickle.dumps(sent)
+    assert len(message) < 512 < len(pickle.dumps(result))  # POSIX's least for an atomic write
+    assert pickle.loads(message).scores == result.scores
+    assert not sent.path.exists()
 
 
 def test_a_killed_worker_costs_only_time(scheduler, hubs, undisturbed):

@@ -191,9 +191,12 @@ def test_limits_refuse_before_reading(tmp_path, monkeypatch):
         load_dataset(archive)
 
 
-def test_a_download_past_the_limit_is_told_the_limit():
-    with pytest.raises(MDWError, match="limit of 500 MB"):
-        download.Meter(None).update(10**9)
+def test_a_download_past_the_limit_is_told_the_limit(tmp_path, monkeypatch):
+    (tmp_path / "NCI1.zip").write_bytes(bytes(3_000_000))
+    monkeypatch.setattr(download, "MAX_UNPACKED_BYTES", 2_000_000)
+    refusal = pytest.raises(MDWError, match="limit of 2 MB")
+    with serving(answering([], tmp_path, []), monkeypatch), refusal:
+        load_dataset("NCI1")
 
 
 def test_one_tu_file_brings_its_own_set_and_not_one_with_a_longer_name(tmp_path):

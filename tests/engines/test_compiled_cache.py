@@ -18,7 +18,7 @@ from mdw.engines.cost import fold_seconds
 from mdw.config.settings import make_settings
 from mdw.datasets.generated import hubs
 from mdw.tasks.splits import Split, stratified_roles
-data, settings = hubs(), make_settings(epochs=3)
+data, settings = hubs(), make_settings(epochs=3, engine="compiled", metric="accuracy")
 fold_seconds(data, settings)
 early = "numba" in sys.modules
 

@@ -7,12 +7,14 @@ import pytest
 from mdw.config.models import MODELS
 from mdw.config.settings import make_settings
 from mdw.datasets.loading import load_dataset
+from mdw.engines.choice import engine_for
 from mdw.engines.cost import fold_seconds
 from tests.samples import with_numbers
 
 
 def seconds(dataset, **values):
-    return fold_seconds(dataset, make_settings(**values))
+    settings = make_settings(**values)
+    return fold_seconds(dataset, settings.but(engine=engine_for(settings)))
 
 
 def test_the_estimate_follows_the_engine(hubs):

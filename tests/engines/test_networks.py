@@ -149,8 +149,10 @@ def test_a_network_whose_square_would_fill_any_memory_trains():
 def test_the_commands_know_the_tasks(cli):
     found = cli("train", "karate", "--task", "link", "--model", "gcn", "--epochs", 5, "--json")
     chances, truth = mdw.load_run(found["run"]).result(0).predictions[:, 0], [1] * 7 + [0] * 7
-    assert found["score"] == found["auc"] == pytest.approx(roc_auc_score(truth, chances))
-    assert found["average_precision"] == pytest.approx(average_precision_score(truth, chances))
+    assert found["score"] == pytest.approx(roc_auc_score(truth, chances))
+    assert found["metrics"]["average_precision"] == pytest.approx(
+        average_precision_score(truth, chances)
+    )
     assert found["accuracy"] is None
     assert "Degree" in cli("inspect", found["run"])
     assert "AUC" in cli("depth", "karate", "--task", "link", "--layers", "1,2", "--epochs", 2)

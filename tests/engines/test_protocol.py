@@ -10,7 +10,7 @@ from torch_geometric.data import Batch
 
 from mdw import MDWError, load_dataset
 from mdw.config.settings import make_settings
-from mdw.engines.fold import load_engine, train_fold
+from mdw.engines.fold import load_engine
 from mdw.engines.learner import make_problem
 from mdw.engines.pytorch import batches
 from mdw.engines.pytorch.batches import DeviceGraphs
@@ -20,7 +20,7 @@ from mdw.tasks.encoding import fit_encoding
 from mdw.tasks.features import encode
 from mdw.tasks.splits import TEST, TRAIN, VALIDATION, Split, make_roles, stratified_roles
 from tests.samples import with_edges, with_numbers, with_yes_no
-from tests.support import small_datasets, write_tu
+from tests.support import small_datasets, train_fold, write_tu
 
 ENGINES = ("compiled", "torch")
 
@@ -104,7 +104,7 @@ def test_batches_of_identical_nodes_stay_finite_at_depth_16(model):
 @given(dataset=small_datasets(), data=st.data())
 def test_a_batch_cut_by_index_equals_pygs_collation(wide, dataset, data):
     ids, graphs = data.draw(st.permutations(range(len(dataset)))), dataset.to_pyg()
-    encoding = fit_encoding(dataset, make_settings(), np.arange(len(dataset)))
+    encoding = fit_encoding(dataset, make_settings(features="labels"), np.arange(len(dataset)))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(batches, "WIDE", wide)
         patch.setattr(batches, "EMPTY", -1)

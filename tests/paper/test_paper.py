@@ -167,8 +167,9 @@ def test_a_part_that_fails_leaves_the_others_trained_and_saved(cli, mutag, tmp_p
         experiments.VARIANTS, "gin", experiments.Variant("GIN", "gin", {"layers": 0})
     )
     flags = "--datasets", "MUTAG", "--seeds", 0, "--out", tmp_path / "out"
-    monkeypatch.setattr(experiments, "EVERY_TRIAL", [experiments.Trial("MUTAG", "size", 0)])
-    monkeypatch.setitem(experiments.PARTS, "paper", experiments.EVERY_TRIAL)
+    trials = [experiments.Trial("MUTAG", "size", 0)]
+    monkeypatch.setattr("mdw.api.paper.EVERY_TRIAL", trials)
+    monkeypatch.setitem(experiments.PARTS, "paper", trials)
     said = cli("paper", "--parts", "suite,paper", "--models", "gin,size", *flags, fails=True)
     assert "“suite” is unfinished" in said
     assert pd.read_csv(tmp_path / "out" / "scores.csv").variant.tolist() == ["size", "size"]

@@ -11,6 +11,7 @@ import pytest
 import mdw
 from mdw.config.settings import make_settings
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import Rejected
 from mdw.experiments import journal
 from mdw.experiments.scheduler import Scheduler
 from mdw.store.identity import LEFT_OUT, identity
@@ -31,7 +32,7 @@ def secret(hubs):
     )
 
 
-def test_everything_that_people_see_is_part_of_the_identity(hubs):
+def test_everything_that_people_see_but_mdws_sentences_is_part_of_the_identity(hubs):
     others = {str: "other", list: ["other"], dict: {"other": "x"}, bool: True, int: 7}
     groups = [
         (hubs, partial(replace, hubs)),
@@ -39,10 +40,13 @@ def test_everything_that_people_see_is_part_of_the_identity(hubs):
         (hubs.origin, hubs.with_origin),
     ]
     for group, changed in groups:
-        for name in {field.name for field in fields(group)} - {"names", "origin"}:
+        for name in {field.name for field in fields(group)} - {"names", "origin", "rejected"}:
             value = others.get(type(getattr(group, name)), np.full((3, 2), 7))
             differs = identity(changed(**{name: value})) != identity(hubs)
-            assert differs == (name not in LEFT_OUT), name
+            assert differs == (name not in (*LEFT_OUT, "description", "credit", "notes")), name
+    rows = [Rejected("a.csv", *row) for row in [(3, "why"), (3, "in other words"), (4, "why")]]
+    left_out = [hubs.with_origin(rejected=[row]) for row in rows]
+    assert len(set(map(identity, [hubs, *left_out]))) == 3
     assert identity(Dataset.from_bytes(hubs.to_bytes())) == identity(hubs)
 
 

@@ -11,8 +11,9 @@ import mdw
 from mdw.config.settings import make_settings
 from mdw.prediction.model_file import checksum, model_bytes
 from mdw.reports.methods import model_sentences
+from mdw.store.identity import format_2_identity
 from mdw.store.naming import describe
-from mdw.store.record import Record
+from mdw.store.record import Record, run_id
 from tests.support import spec
 
 
@@ -36,8 +37,10 @@ def test_the_published_layer_keeps_its_id_and_each_switch_gives_another(
     hubs, model, task, published, id_then
 ):
     def id_of(**values):
+        """As format 2 hashed it, which is how its runs are found."""
         data = hubs if task == "graph" else mdw.load_dataset("karate")
-        return spec(data, make_settings(model=model, task=task, **values)).run.id
+        settings = spec(data, make_settings(model=model, task=task, **values)).settings
+        return run_id(data, settings, format_2_identity)
 
     assert id_of(norm=published) == id_then
     assert id_of() == id_of(norm="batch" if task == "graph" else published)

@@ -94,7 +94,7 @@ def test_a_choice_that_an_added_dataset_cannot_have_is_refused(
     mdw.save_dataset(replace(mine, attributes=mine.degrees[:, None].astype("f")), "numbers")
     app = show("compare", dataset="numbers", models="gin", epochs=1, folds=2, **{setting: value})
     assert not app.error
-    press(app.multiselect("widget-datasets").select(hubs.name).run(), "Compare")
+    app.multiselect("widget-datasets").select(hubs.name).run()
     assert app.selectbox(f"widget-{setting}").value == value
     assert sentence in words(app)
     assert not list_runs()
@@ -116,5 +116,6 @@ def test_each_dataset_keeps_its_own_epochs_unless_one_number_is_typed(
     app = show("compare", datasets=f"{hubs.name},numbers", models="gin", **typed)
     with patch.object(scheduler, "start", side_effect=mdw.MDWError("Not now.")) as start:
         press(app, "Compare")
-    asked = {data.name: s.epochs for data, s in start.call_args.args[0] if s.model == "gin"}
+    specs = start.call_args.args[0].specs
+    asked = {s.dataset.name: s.settings.epochs for s in specs if s.settings.model == "gin"}
     assert [asked[hubs.name], asked["numbers"]] == epochs

@@ -54,7 +54,7 @@ from mdw import load_dataset
 from mdw.ui import view
 from mdw.ui.components.settings import settings_row
 view.enter("")
-st.session_state["values"] = settings_row([], data={}, models=["gin"])[0]
+st.session_state["values"] = settings_row([], [{}], ["gin"])
 """
 
 
@@ -67,7 +67,7 @@ def test_only_what_applies_to_the_data_and_the_models_is_offered():
     assert "attributes" not in app.selectbox("widget-features").options
     assert "RMSE" not in app.selectbox("widget-metric").options
     app.number_input("widget-degree_power").set_value(None).run()
-    assert app.session_state["values"]["degree_power"] is None
+    assert app.session_state["values"].get("degree_power") is None
 
 
 TEXT = """

@@ -1,14 +1,13 @@
 import streamlit as st
 
 from mdw.config.models import model_named
-from mdw.config.settings import DEPTHS
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.export_buttons import export_button
-from mdw.ui.components.progress import start_button, watch
+from mdw.ui.components.progress import start_button
 from mdw.ui.components.run_picker import has_all, own_runs
 from mdw.ui.components.settings import model_picker, settings_row
 from mdw.ui.components.unfinished import offer_unfinished
-from mdw.ui.depth import curve, explanation, planned, sweep_controls
+from mdw.ui.depth import planned, sweep_controls, sweep_results, why_toggle
 from mdw.ui.models import models_on_offer
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -18,11 +17,11 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
 dataset = open_graphs(source)
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    over, points = sweep_controls("graph", DEPTHS)
-    in_sight = [name for name in ("epochs", "folds") if name != over]
-    values = settings_row(in_sight, [dataset], models, without=[over])
+    over, points = sweep_controls("graph")
+    why = why_toggle(over, points)
+    values = settings_row([], [dataset], models, without=[over])
 
-plan = planned(dataset, models, over, points, values)
+plan = planned(dataset, models, over, points, why, **values)
 start_button(controls, "Run the sweep", plan)
 offer_unfinished(plan)
 runs = own_runs(plan.runs)
@@ -37,5 +36,4 @@ if not has_all(plan):
 if runs:
     with controls:
         export_button(runs if has_all(plan) else [])
-    watch(runs, lambda: curve(runs, plan))
-    explanation(runs, over)
+    sweep_results(runs, plan, why)

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from mdw.comparison.diagnosis import Diagnosis
 from mdw.comparison.sweep import depth_table
-from mdw.figures.sweeps import depth_curve
+from mdw.figures.sweeps import sweep_curve
 from mdw.store.run import Run
 
 
@@ -17,6 +19,7 @@ class Sweep:
     over: str  # the setting that varies
     values: Sequence[float]
     runs: list[Run]
+    diagnoses: Sequence[Diagnosis] = ()
 
     def __repr__(self) -> str:
         return f"<Sweep of {self.over} on {self.runs[0].record.dataset}: {len(self.runs)} runs>"
@@ -26,9 +29,10 @@ class Sweep:
         return depth_table(self.runs, self.over).reset_index(drop=True)
 
     def figure(self) -> go.Figure:
-        return depth_curve(self.table(), self.values, self.runs[0], self.over)
+        return sweep_curve(self.runs, self.values, self.over)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """The curve; or the table, where the notebook can't draw plotly."""
         plot = self.figure()._repr_mimebundle_()
-        return {"text/html": self.table().to_html(index=False)} | plot
+        said = "".join(f"<p>{escape(each.sentence)}</p>" for each in self.diagnoses)
+        return {"text/html": said + self.table().to_html(index=False)} | plot

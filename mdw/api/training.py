@@ -11,6 +11,7 @@ from mdw.api.planning import MACHINE, Scheduler, finish, make_pool, run_plan
 from mdw.api.runs import Run, load_run
 from mdw.api.sweep import Sweep
 from mdw.comparison.comparison import Comparison, compare_runs
+from mdw.comparison.diagnosis import diagnose, plan_remedies
 from mdw.config.models import MAIN_MODELS
 from mdw.custom.references import load_functions, load_model
 from mdw.datasets.dataset import Dataset
@@ -99,6 +100,7 @@ def depth(
     layers: int | str | Iterable[int] | None = None,
     *,
     vary: str | Mapping[str, Iterable[float]] | None = None,
+    why: bool = False,
     **keywords: Unpack[Keywords],
 ) -> Sweep:
     """Score models against their depth, or against another setting.
@@ -107,6 +109,7 @@ def depth(
         dataset, models, keywords: As for `train`.
         layers: The depths; with `vary`, the one depth.
         vary: The setting to sweep in place of depth, as in {"degree_power": [0, 1]} or "dropout".
+        why: Also train the controls that tell why a model falls, and give `diagnoses`.
 
     Returns: The sweep.
 
@@ -115,8 +118,11 @@ def depth(
     """
     reading, settings, machine = divided(keywords)
     data = load_dataset(dataset, **reading)
-    plan = plan_sweep(data, load_models(models), layers, vary, **settings)
-    return Sweep(plan.over, plan.values, run_plan(plan, **machine))
+    plan = plan_sweep(data, load_models(models), layers, vary, why, **settings)
+    runs, device = run_plan(plan, **machine), settings.get("device", "auto")
+    if why and (remedies := plan_remedies(runs, device)).specs:
+        run_plan(remedies, **machine)
+    return Sweep(plan.over, plan.values, runs, diagnose(runs, device) if why else [])
 
 
 def resume(

@@ -73,6 +73,7 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
     metavar="NAME[=A,B,…]",
     help=f"Sweep this in place of depth: {', '.join(n.replace('_', '-') for n in SWEEPABLE[1:])}.",
 )
+@click.option("--why", is_flag=True, help="Train the controls that tell why a model falls.")
 @setting_flags("model", "layers")
 @data_flags
 @machine_flags
@@ -82,27 +83,32 @@ def depth(
     models: str,
     depths: list[int] | None,
     vary: str | None,
+    why: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
     """The score against depth, or another setting, on DATASET. Stored runs are reused."""
     from mdw.api.datasets import read, take_reading
-    from mdw.api.runs import chance, code_origins, notes_of, score_so_far
+    from mdw.api.runs import chance, notes_of, score_so_far
     from mdw.cli.results import result_json
-    from mdw.comparison.sweep import value_of
+    from mdw.comparison.sweep import lines_of, value_of
 
     data = read(dataset, **take_reading(keywords := given(flags)))
-    sweep = mdw.depth(data, models, depths, vary=vary, **keywords)
+    sweep = mdw.depth(data, models, depths, vary=vary, why=why, **keywords)
     over, runs = sweep.over, sweep.runs
     values = {run.id: value_of(run.settings, over) for run in runs if run.settings.uses(over)}
     if as_json:
         results = [{over: values.get(run.id)} | result_json([run]) for run in runs]
-        return print_json({"vary": over, "results": results})
-    order = [run.settings.model for run in runs]
-    runs.sort(key=lambda run: order.index(run.settings.model))
+        found = {"diagnoses": [each.row() for each in sweep.diagnoses]} if why else {}
+        return print_json({"vary": over, "results": results} | found)
+    if sweep.diagnoses:
+        click.echo("".join(f"{each.sentence}\n" for each in sweep.diagnoses))
     scores = {run: score.in_full for run in runs if (score := score_so_far(run))}
-    names = [run.settings.spec.label + origin for run, origin in zip(runs, code_origins(runs))]
-    rows = [(name, values.get(r.id, "any"), scores[r], r.id) for name, r in zip(names, runs)]
+    rows = [
+        (name, values.get(run.id, "any"), scores[run], run.id)
+        for name, line in lines_of(runs).items()
+        for run in line
+    ]
     print_table(["Model", TITLES[over], runs[0].metric.heading, "Run"], rows)
     if score := score_so_far(runs[0]):
         click.echo(f"\n{data.name}: {score.meaning}. To beat: {chance(runs[0])}.")

@@ -51,8 +51,12 @@ POINTS = Unit("points", True)
 SHARE_OF_SD = Unit("per cent of the target's SD", True)
 
 
+def unit_of(metric: Metric) -> Unit:
+    return POINTS if metric.percent else Unit(metric.title, False)
+
+
 class Benchmark(NamedTuple):
-    """A dataset split in one way: the common benchmark on which models are compared."""
+    """A dataset split in one way: what models are compared on."""
 
     id: str
     name: str
@@ -66,7 +70,7 @@ class Benchmark(NamedTuple):
 
     @property
     def unit(self) -> Unit:
-        return POINTS if self.metric.percent else Unit(self.metric.title, False)
+        return unit_of(self.metric)
 
     @property
     def common_unit(self) -> Unit:

@@ -13,5 +13,6 @@ MAX_QUEUED_FOLDS = 20_000
 MAX_WORKERS = 256
 MAX_REPEATS = 10
 MAX_KERNEL_GRAPHS = 10_000  # the WL kernel holds a number for every pair of graphs
+MAX_SMOOTHED_CELLS = 100_000_000  # nodes times features, which smoothing alone holds densely
 MAX_CANDIDATES = 64  # combinations in a grid
 MAX_SAVED_GRAPHS = 50  # in one offline page

@@ -41,6 +41,7 @@ GCN = "GCNLayer"
 SAGE = "SAGELayer"
 SAGE_POOL = "SAGEPoolLayer"
 GAT = "GATLayer"
+SMOOTHING = "sgc"
 ATTENTION = ("heads", "attention_dropout")
 # fmt: off
 MODELS = {
@@ -73,6 +74,8 @@ MODELS = {
                         options=ATTENTION, framed=True, cost=2.2),
     "wl": Model("WL", "#999933", "The WL subtree kernel and an SVM; rounds and C from validation.",
                 options=("layers", *NODE_INPUTS, "edge_types"), tasks=GRAPHS),
+    SMOOTHING: Model("Smoothing alone", "#8A8F98", "GCN's averaging, then a linear model (SGC).",
+                     options=("layers", *NODE_INPUTS, "edge_weights"), tasks=("graph", "node")),
     "majority": Model("Majority", "#8A8F98", "Always gives the commonest class.",
                       tasks=("graph", "node")),
     "mean": Model("Mean", "#8A8F98", "Always gives the mean of the training values.",

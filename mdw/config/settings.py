@@ -16,7 +16,7 @@ from mdw.errors import MDWError
 METHOD_VERSION = 2
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
-DEPTHS = (1, 2, 3, 5, 8)
+DEPTHS = (1, 2, 4, 8, 16, 32)
 SIMILARITIES = ("cosine", "projection", "tanimoto")
 MetricName = Literal[
     "auto", "accuracy", "balanced_accuracy", "macro_f1", "roc_auc", "average_precision",

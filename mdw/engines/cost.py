@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mdw.config.models import SMOOTHING
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import colours_of, neighbour_lists, refine
@@ -108,6 +109,10 @@ def classical_seconds(dataset: Dataset, settings: Settings) -> float:
     if settings.model == "wl":  # its SVMs converge far more slowly on numbers
         per_pair = 1e-6 if target.numeric else 1e-7
         return fits * settings.layers * (0.015 + per_pair * graphs**2)
+    if settings.model == SMOOTHING:
+        width = shape(dataset, settings.features, bool(settings.descriptors)).features
+        entries = dataset.node_count + 2 * len(dataset.edges)
+        return 0.03 * fits + 5e-10 * entries * width * (10 + settings.layers)
     if settings.model == "forest":
         per_graph = 5e-4 if target.numeric else 8e-5
         return fits * (0.2 + per_graph * graphs * math.log(graphs))

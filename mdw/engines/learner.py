@@ -70,12 +70,9 @@ class Learner(Protocol):
         """Adam over the training part, in a new order. Gives the outputs as the epoch went."""
 
     def held_out(self) -> HeldOut:
-        """The validation and test outputs. This and the next two run in evaluation mode."""
+        """The validation and test outputs. This and the next run in evaluation mode."""
 
     def on_training_part(self) -> np.ndarray: ...
-
-    def smoothness(self) -> list[tuple[float, float]]:
-        """Each layer's energy and distance on the test graphs, or on the whole network."""
 
     def keep(self) -> None:
         """Remember the weights and BatchNorm's statistics as they are now."""

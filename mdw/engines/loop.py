@@ -115,9 +115,6 @@ def fit(learner: Learner, problem: Problem, watch: Watch) -> FoldResult:
     learner.restore()
     test = learner.held_out().test
     judge.check(problem.split.test, test)
-    smoothness = learner.smoothness()
-    if not is_finite(np.array(smoothness)):  # squares overflow long before the states do
-        smoothness = []
     scores = FoldScores(
         score=history.test_score[chosen - 1],
         train_score=judge.score(judge.train, learner.on_training_part()),
@@ -125,8 +122,6 @@ def fit(learner: Learner, problem: Problem, watch: Watch) -> FoldResult:
         epoch=chosen,
         history=history,
         parameters=learner.parameters,
-        energy=[energy for energy, _ in smoothness],
-        distance=[distance for _, distance in smoothness],
         stored_epochs=list(snapshots),
         skipped_steps=learner.skipped_steps,
     )

@@ -35,8 +35,6 @@ class FoldScores(BaseModel):
     seconds: float = 0.0  # of training alone, without loading or compiling an engine
     device: str = "cpu"
     choice: dict[str, int | float] = {}  # what validation chose, besides the epoch
-    energy: list[float] = []  # each layer's smoothness on the held-out part
-    distance: list[float] = []
     stored_epochs: list[int] = []
     skipped_steps: int = 0  # whose gradient was not finite
 

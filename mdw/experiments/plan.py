@@ -1,11 +1,13 @@
 """The runs that one command or one press of a button asks for, and what they are for."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from math import isfinite
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from mdw.config.limits import MAX_REPEATS
-from mdw.config.settings import ABOUT, SWEEPABLE, TITLES, grid_axes
+from mdw.config.models import SMOOTHING
+from mdw.config.settings import ABOUT, SWEEPABLE, TITLES, bounds, grid_axes
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.experiments.spec import RunSpec, resolve
@@ -17,7 +19,6 @@ from mdw.tasks.targets import target_of
 
 class Plan(NamedTuple):
     specs: Sequence[RunSpec]
-    purpose: Literal["training", "sweep", "comparison", "paper"] = "training"
     over: str = "layers"  # the setting that a sweep varies,
     values: Sequence[float] = ()  # and its values
 
@@ -36,7 +37,7 @@ def plan_baselines(beside: RunSpec | Run) -> Plan:
     dataset, settings = beside.dataset, beside.settings
     trivial = target_of(dataset, settings.task).trivial_model
     names = [name for name in baselines_for(dataset, settings.task) if name != trivial]
-    return plan_training(dataset, names, **settings.model_dump(exclude={"model"}))
+    return Plan([changed(beside, "auto", model=name) for name in names])
 
 
 def plan_comparison(
@@ -57,7 +58,7 @@ def plan_comparison(
         for model in dict.fromkeys([*models, *baselines_for(data, typed.get("task"))])
     ]
     check_margin(margin, [METRICS[spec.settings.metric] for spec in specs])
-    return Plan(specs, "comparison")
+    return Plan(specs)
 
 
 def check_margin(margin: float | None, metrics: list[Metric]) -> None:
@@ -89,9 +90,13 @@ def plan_sweep(
     models: Sequence[str],
     layers: int | str | Iterable[int] | None = None,
     vary: str | Mapping[str, Iterable[float]] | None = None,
+    why: bool = False,
     **typed: Any,
 ) -> Plan:
-    """Over the depths in `layers`; or over what `vary` names, at the one depth in `layers`."""
+    """Over the depths in `layers`; or over what `vary` names, at the one depth in `layers`.
+
+    `why` adds the lines that help to explain a fall.
+    """
     if isinstance(layers, str):  # such as "2,4,16"
         layers = [int(depth) for depth in swept(f"layers={layers}")[1]]
     depths = [] if layers is None else list(layers) if isinstance(layers, Iterable) else [layers]
@@ -103,11 +108,43 @@ def plan_sweep(
         typed["layers"] = depths[0]
     if over in typed:
         raise MDWError(f"{title} is swept, so it can't also be given one value.")
-    # Small values first, since shallow and narrow models arrive soonest.
-    points = (resolve(dataset, m, **typed | {over: v}) for v in sorted(values) for m in models)
+    if why and (over != "layers" or len(set(values)) < 2):
+        raise MDWError("A cause can be sought only in a sweep over two depths or more.")
+    points = []
+    for value in sorted(values):  # small ones first, since shallow and narrow models arrive soonest
+        own = [resolve(dataset, model, **typed | {over: value}) for model in models]
+        points += [*own, *(control_points(own) if why and own else [])]
     specs = list(dict.fromkeys(points))
     if any(over in grid_axes(spec.settings.grid) for spec in specs):
         raise MDWError(f"{title} is swept, so it can't also be in the grid.")
     if specs and not any(spec.settings.uses(over) for spec in specs):
         raise MDWError(f"{title} can't affect these models here. Sweep something else.")
-    return Plan(specs, "sweep", over, values)
+    return Plan(specs, over, values)
+
+
+def changed(beside: RunSpec | Run, device: str, **changes: Any) -> RunSpec:
+    """The same request, but for these settings."""
+    return resolve(beside.dataset, device=device, **beside.settings.model_dump() | changes)
+
+
+def control_points(specs: Sequence[RunSpec]) -> list[RunSpec]:
+    """At one depth: GCN with its normalisation switched, and smoothing alone where it can run."""
+    found = [
+        changed(gcn, gcn.device, norm="none" if gcn.settings.normalised else "batch")
+        for gcn in specs
+        if gcn.settings.model == "gcn"
+    ]
+    with suppress(MDWError):  # as for links. The diagnosis then does without it
+        found.append(changed(specs[0], "auto", model=SMOOTHING))
+    return found
+
+
+def remedies_for(run: Run, device: str = "auto") -> dict[str, RunSpec]:
+    """Easier training that leaves the averaging as it is, by the words for it."""
+    settings = run.settings
+    slower = max(settings.learning_rate / 10, bounds("learning_rate")[0])
+    remedies: dict[str, dict[str, Any]] = {"with a tenth of the rate": {"learning_rate": slower}}
+    if not settings.normalised:
+        remedies["with normalisation"] = {"norm": "batch"}
+    specs = {words: changed(run, device, **changes) for words, changes in remedies.items()}
+    return {words: spec for words, spec in specs.items() if spec.settings != settings}

@@ -17,6 +17,7 @@ from matplotlib.font_manager import findSystemFonts, fontManager
 from mdw.comparison.score_table import Benchmark, Entry
 from mdw.comparison.verdicts import Overall, Verdict
 from mdw.config.models import model_named
+from mdw.config.settings import TITLES
 from mdw.store.naming import unlearned_words
 from mdw.tasks.averaging import average
 
@@ -121,16 +122,19 @@ def forest(axes: Axes, overall: Overall) -> None:
 def sweep(
     axes: Axes, benchmark: Benchmark, folds: pd.DataFrame, axis: str, trivial: tuple[str, float]
 ) -> None:
-    """`folds` has the swept setting's value under x."""
+    """`folds` has the swept setting's value under x, its `line`, and whether that is `thin`."""
     failed: list[tuple[Any, float]] = []
-    for i, (model, rows) in enumerate(folds.groupby("model", sort=False)):
-        spec = model_named(str(model))
+    for i, (line, rows) in enumerate(folds.groupby("line", sort=False)):
+        spec, thin = model_named(rows.model.iloc[0]), rows.thin.any()
         points = pd.DataFrame({x: shown_average(benchmark, each) for x, each in rows.groupby("x")})
         mean, spread = points.iloc[0], points.iloc[1]
         low, high = mean - spread, mean + spread
-        axes.fill_between(mean.index, low, high, color=spec.colour, alpha=0.13, linewidth=0)
         style: Any = {"marker": MARKERS[i % len(MARKERS)], "markersize": 3.5, "linewidth": 1.2}
-        axes.plot(mean, color=spec.colour, label=spec.label, **style)
+        if thin:
+            style |= {"markersize": 2, "linewidth": 0.8, "linestyle": ":"}
+        else:
+            axes.fill_between(mean.index, low, high, color=spec.colour, alpha=0.13, linewidth=0)
+        axes.plot(mean, color=spec.colour, label=line, **style)
         failed += mean[rows.groupby("x").unlearned.any()].items()
     if failed:
         axes.plot(*zip(*failed), "x", color="black", markersize=6, label="a fold did not learn")
@@ -139,5 +143,7 @@ def sweep(
         benchmark.unit.factor * score, color="grey", linestyle="--", linewidth=0.8, label=name
     )
     axes.set(xlabel=axis, ylabel=f"{score_label(benchmark)}, mean ± SD", title=benchmark.name)
+    if axis == TITLES["layers"]:
+        axes.set_xscale("log", base=2)
     if pd.api.types.is_integer_dtype(folds.x):
-        axes.set_xticks(sorted(set(folds.x)))
+        axes.set_xticks(ticks := sorted(set(folds.x)), map(str, ticks))

@@ -141,4 +141,4 @@ def plan_paper(
         variant = VARIANTS[key]
         values = SHARED | (AS_THE_PAPER if on in PAPER_SETS else {}) | dict(variant.changes)
         specs.append(resolve(datasets[on], variant.model, device=device, seed=seed, **values))
-    return Plan(specs, "paper")
+    return Plan(specs)

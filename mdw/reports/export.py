@@ -9,6 +9,7 @@ import safetensors.numpy
 
 from mdw.comparison.comparison import Comparison
 from mdw.comparison.score_table import Benchmark, benchmark_id
+from mdw.comparison.sweep import is_control, lines_of
 from mdw.config.settings import SWEEPABLE, TITLES
 from mdw.figures import printed
 from mdw.figures.printed_inside import inside_figures
@@ -128,14 +129,17 @@ def sweep_plot(comparison: Comparison, benchmark: Benchmark, stem: str) -> Print
     )
     if values.empty:
         return None
-    kinds = values.groupby("model").nunique().max()
+    names = {run.id: name for name, line in lines_of(list(runs.values())).items() for run in line}
+    lines = folds.run.map(names).to_numpy()
+    kinds = values.groupby(lines).nunique().max()
     if len(varying := kinds.index[kinds > 1]) != 1 or (over := varying[0]) not in SWEEPABLE:
         return None
     first = next(iter(runs.values()))
+    controls = [id for id, run in runs.items() if is_control(run, list(runs.values()))]
     plot = partial(
         printed.sweep,
         benchmark=benchmark,
-        folds=folds.assign(x=values[over].to_numpy()),
+        folds=folds.assign(x=values[over].to_numpy(), line=lines, thin=folds.run.isin(controls)),
         axis=TITLES[over],
         trivial=(first.record.trivial_name, first.target.trivial_score(benchmark.metric)),
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 from mdw.comparison.comparison import Comparison
 from mdw.comparison.score_table import benchmark_id
+from mdw.comparison.sweep import is_control
 from mdw.config.models import OWN_FUNCTION
 from mdw.datasets.loading import BUILT_IN, read_path, shipped_mutag
 from mdw.errors import MDWError
@@ -82,9 +83,15 @@ def rerun_commands(comparison: Comparison) -> list[str]:
             extra |= {"margin": comparison.margin} if comparison.margin else {}
             return [command("compare", *datasets, models=chosen, **shared, **extra)]
     shared.pop("layers", None)
+    why: dict[str, Any] = {}
+    if controls := [run for run in runs if is_control(run, runs)]:
+        asked = [run for run in runs if run not in controls]
+        models, why = list(dict.fromkeys(run.settings.model for run in asked)), {"why": True}
+        shared = {key: value for run in reversed(asked) for key, value in unusual(run).items()}
+        shared.pop("layers", None)
     with suppress(MDWError):
-        if len(depths) > 1 and gives_these(plan_sweep(data[0], models, depths, **shared)):
-            return [command("depth", *datasets, models=models, layers=depths, **shared)]
+        if len(depths) > 1 and gives_these(plan_sweep(data[0], models, depths, **why, **shared)):
+            return [command("depth", *datasets, models=models, layers=depths, **why, **shared)]
     return [
         command("train", dataset_argument(r), model=r.settings.model, **unusual(r)) for r in runs
     ]

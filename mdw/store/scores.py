@@ -61,13 +61,17 @@ class Score(NamedTuple):
         return f"mean ± SD of {part}{self.folds} {self.split} folds" + ", by size" * self.weighted
 
 
-def bootstrap_error(metric: Metric, truth: np.ndarray, predictions: np.ndarray) -> float:
-    """How much a score varies when the test items are drawn again, with replacement."""
+def bootstrap_error(
+    metric: Metric, truth: np.ndarray, predictions: np.ndarray, rival: np.ndarray | None = None
+) -> float:
+    """How much a score, or its lead over a rival's, varies when the test items are drawn again."""
     size = min(len(truth), MAX_RESAMPLED)
     draws = np.random.RandomState(0).randint(len(truth), size=(RESAMPLES, size))
     scores = np.array([metric.compute(truth[drawn], predictions[drawn]) for drawn in draws])
+    if rival is not None:
+        scores -= [metric.compute(truth[drawn], rival[drawn]) for drawn in draws]
     # An error shrinks with the root of the items, so smaller resamples can stand in.
-    return average(metric, scores, [size] * RESAMPLES).sd * math.sqrt(size / len(truth))
+    return float(pd.Series(scores).std()) * math.sqrt(size / len(truth))
 
 
 @lru_cache(maxsize=1024)

@@ -24,7 +24,7 @@ from mdw.models.gat import GATLayer
 from mdw.models.gcn import GCNLayer
 from mdw.models.gin import GINLayer
 from mdw.models.readout import READOUTS
-from mdw.models.smoothness import smoothness
+from mdw.models.smoothness import neighbour_distance
 from mdw.models.stack import run_layers
 from mdw.models.weighting import degree_weights, fusion_coefficients
 from mdw.tasks.encoding import Encoding
@@ -211,6 +211,6 @@ def fusion(graph: Dataset, depth: int) -> FusionExample:
     stack = run_layers(layers, x, edge_index, fuse=fusion_coefficients)
 
     def distances(states: list[Tensor]) -> list[float]:
-        return [smoothness([h], [edge_index]).distance for h in (x, *states)]
+        return [neighbour_distance(h, edge_index) for h in (x, *states)]
 
     return FusionExample(np.asarray(stack.fusion), distances(stack.states), distances(stack.fused))

@@ -1,25 +1,34 @@
-"""A sweep: what to vary, the curve, and the charts that explain it."""
+"""A sweep: what to vary, the curve, and the cause of a fall."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from mdw.api.planning import Plan, plan_sweep
-from mdw.api.runs import Run, split_name
-from mdw.comparison.sweep import depth_table, smoothness_table
-from mdw.config.settings import ABOUT, SWEEPABLE, TITLES
+from mdw.api.runs import Run, describe, split_name
+from mdw.comparison.diagnosis import Diagnosis, diagnose, plan_remedies
+from mdw.config.settings import ABOUT, DEPTHS, SWEEPABLE, TITLES
 from mdw.datasets.dataset import Dataset
-from mdw.figures.style import score_axis
-from mdw.figures.sweeps import depth_curve, model_lines
+from mdw.figures.sweeps import health_charts, sweep_curve
 from mdw.ui import view
 from mdw.ui.components.charts import chart
+from mdw.ui.components.progress import start_button, watch
+from mdw.ui.components.run_picker import has_all, own_runs
+from mdw.ui.components.settings import chosen_device
+from mdw.ui.components.widgets import plain
 
 OFFERED_DEPTHS = [*range(1, 17), 24, 32]
 VALUES_HELP = "Each is one run for each model."
+CAPTIONS = {
+    "dead": "A dead unit has one value on all nodes.",
+    "gradient": "In a training step at the chosen epoch; dotted, after the first. 0 is drawn at 10⁻¹².",
+    "rank": "At 1, all nodes' states lie on one line.",
+    "distance": "At 0, neighbours' states point the same way.",
+}
 
 
-def sweep_controls(task: str, depths: Sequence[float], prefix: str = "") -> tuple[str, list[Any]]:
+def sweep_controls(task: str, prefix: str = "") -> tuple[str, list[Any]]:
     """The setting to vary and its values. `prefix` keeps a page's choice apart from another's."""
     over = view.choose(
         "Sweep",
@@ -31,85 +40,107 @@ def sweep_controls(task: str, depths: Sequence[float], prefix: str = "") -> tupl
     )
     if over == "layers":
         key = f"{prefix}depths"
-        return over, view.choose_several("Depths", key, OFFERED_DEPTHS, depths, help=VALUES_HELP)
+        return over, view.choose_several("Depths", key, OFFERED_DEPTHS, DEPTHS, help=VALUES_HELP)
     key = f"{prefix}{over}-values"
     usual = ", ".join(f"{value:g}" for value in ABOUT[over].sweep)
     typed = view.text("Values", key, usual, help=f"With commas between. {VALUES_HELP}")
     return over, typed.replace(",", " ").split()
 
 
+def why_toggle(over: str, values: list[Any]) -> bool:
+    about = "Add the thin lines that help to explain a fall, and say what causes it."
+    return over == "layers" and len(values) > 1 and view.toggle("Why", "why", True, help=about)
+
+
 def planned(
-    dataset: Dataset, models: list[str], over: str, values: list[Any], shared: dict[str, Any]
+    dataset: Dataset, models: list[str], over: str, values: list[Any], why: bool, **shared: Any
 ) -> Plan:
     if not values:
-        return Plan([], "sweep", over)
+        return Plan([], over)
     others = {name: value for name, value in shared.items() if name != over}
-    return plan_sweep(dataset, models, vary={over: values}, **others)
+    return plan_sweep(dataset, models, vary={over: values}, why=why, **others)
 
 
 def open_on_train(run: Run) -> None:
     view.go("train", runs=run.id, run=None)
 
 
-def curve(runs: list[Run], plan: Plan, open_run: Callable[[Run], None] = open_on_train) -> None:
-    clicked = st.session_state.pop("clicked-run", None)
+def sweep_results(
+    runs: list[Run], plan: Plan, why: bool, open_run: Callable[[Run], None] = open_on_train
+) -> None:
+    """The sentences, the curve, and the point that was clicked."""
+    answer = st.container(gap="xsmall")
+    watch(runs, lambda: curve(runs, plan))
+    if why and has_all(plan) and all(run.summary.done for run in runs):
+        with answer:
+            sentences(runs)
     for run in runs:
-        if run.id == clicked:
+        if run.id == view.get("point"):
+            layer_by_layer(run, open_run)
+
+
+def sentences(runs: list[Run]) -> None:
+    """Those that name a cause come first."""
+    remedies = plan_remedies(runs, device := chosen_device())
+    found = sorted(diagnose(runs, device), key=lambda each: each.cause == "no fall")
+    st.markdown("  \n".join(sentence_of(each) for each in found))
+    if any(run.active for run in own_runs(remedies.runs)):
+        watch(own_runs(remedies.runs), lambda: None)
+    elif not all(run.folder.exists() and run.summary.done for run in remedies.runs):
+        row = st.container(horizontal=True, vertical_alignment="center")
+        if start_button(row, "Find the cause", remedies):
+            st.rerun()
+
+
+def sentence_of(found: Diagnosis) -> str:
+    if found.cause == "no fall":
+        return plain(found.sentence)
+    verdict, colon, evidence = found.sentence.rpartition(":")
+    return f"**{plain(verdict + colon)}**{plain(evidence)}" if verdict else plain(evidence)
+
+
+def clicked(point: dict[str, Any]) -> None:
+    view.put(point=(point.get("customdata") or [None])[0])
+    st.session_state["point-clicked"] = True
+
+
+def curve(runs: list[Run], plan: Plan) -> None:
+    if st.session_state.pop("point-clicked", False):
+        st.rerun()  # the click ran only this part of the page
+    live, count = any(run.active for run in runs), runs[0].settings.folds
+    basis = f"{count} {split_name(runs[0])} folds" if count > 1 else "one split's test items"
+    caption = (
+        f"A bar is the 95% interval of the gap to its line's star, paired over {basis}. The star "
+        "is validation's choice. At a cross, a fold did not learn. Click a point to look inside."
+    )
+    caption += " Hollow points are unfinished, and will move." * live
+    figure = sweep_curve(runs, plan.values, plan.over).update_layout(height=350)
+    chart(figure, "depth", caption, on_click=clicked, live=live)
+
+
+def layer_by_layer(run: Run, open_run: Callable[[Run], None]) -> None:
+    spec = run.settings.spec
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader(plain(describe(run)), width="content")
+        if st.button("Open this run", icon=":material/open_in_new:"):
             open_run(run)
-    split = split_name(runs[0])
-    band = f"SD between {split} folds" if runs[0].settings.folds > 1 else f"SE of one {split} split"
-    chart(
-        depth_curve(depth_table(runs, plan.over), plan.values, runs[0], plan.over),
-        "depth",
-        f"Each point is a run: click it to open it. The band is ± one {band}. Hollow points are "
-        "unfinished, and will move. At a cross, a fold did not learn its training data.",
-        on_click=lambda point: st.session_state.update(
-            {"clicked-run": (point.get("customdata") or [None])[0]}
-        ),
-        live=any(run.active for run in runs),
-    )
-
-
-def explanation(runs: list[Run], over: str) -> None:
-    layers = smoothness_table(runs, over)
-    if layers.empty:
+    if not spec.layer or spec.opaque or not run.finished():
+        st.caption("This point has no trained layers to look into.")
         return
-    metric = runs[0].metric
-    st.subheader("If the score gets worse, why?")
+    from mdw.inspection.layer_health import layer_health, typical_fold  # which load torch
+
+    health = layer_health(run, fold := typical_fold(run))
+    dead, last = health.layer[health.dead == 1], health.iloc[-1]
     st.markdown(
-        "**Over-fitting:** the training score stays good while the test score worsens. "
-        "**Over-smoothing:** both worsen, and neighbours grow alike layer by layer. "
-        "**Failed training:** both worsen, though neighbours still differ."
+        f"In fold {fold}, which has the middle score, "
+        + (
+            f"no unit tells any two nodes apart in layer {dead.min()}."
+            if len(dead)
+            else f"at most {health.dead.max():.0%} of a layer's units are dead, and the last "
+            f"layer's states spread in {last['rank']:.1f} directions."
+        )
     )
-    values = sorted(set(layers[over]))
-    value = view.switch(
-        f"Look inside the runs with {TITLES[over].lower()}",
-        "inside",
-        values,
-        values[-1],
-        format_func="{:g}".format,
-        help="For the two charts on the right.",
-    )
-    inside = layers[layers[over] == value]
-    titles = f"{metric.title} on the training part", metric.heading
-    charts = {
-        "training": (
-            model_lines(
-                depth_table(runs, over), over, "training", *titles, yaxis=score_axis(metric)
-            ),
-            "At the chosen epoch, without dropout; mean over folds.",
-        ),
-        "energy": (
-            model_lines(inside, "layer", "energy", "Dirichlet energy", "Normalised energy"),
-            "How far neighbours' states are apart, on held-out data. 0 is fully smoothed.",
-        ),
-        "distance": (
-            model_lines(inside, "layer", "distance", "Cosine distance", "Mean 1 − cosine"),
-            "The same, by direction alone.",
-        ),
-    }
-    for column, (key, (figure, caption)) in zip(st.columns(3), charts.items()):
-        if key != "training":
-            figure.update_yaxes(rangemode="tozero")
+    charts = health_charts(health, spec.colour)
+    for column, (key, figure) in zip(st.columns(len(charts)), charts.items()):
         with column:
-            chart(figure, key, caption)
+            chart(figure, key, CAPTIONS[key])

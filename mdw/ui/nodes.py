@@ -29,13 +29,12 @@ from mdw.ui.components.run_picker import own_runs
 from mdw.ui.components.settings import adopt_settings
 from mdw.ui.components.target_picker import target_picker
 from mdw.ui.components.widgets import plain
-from mdw.ui.depth import curve, explanation, planned, sweep_controls
+from mdw.ui.depth import planned, sweep_controls, sweep_results, why_toggle
 from mdw.ui.inspect.controls import epoch_picker, finder, node_picker
 from mdw.ui.inspect.overview import embeddings
 from mdw.ui.inspect.prediction import verdict
 from mdw.ui.models import model_label, models_on_offer
 
-DEPTHS = [1, 2, 4, 8, 16]
 DRAWN_NODES = 24  # of a large network
 LINK_NODES = 16  # the far ends of links spread the drawing, so only a few stay readable
 
@@ -206,7 +205,8 @@ def open_here(run: Run) -> None:
 def depth_sweep(dataset: Dataset, model: str, shared: dict[str, Any]) -> None:
     """The model and the settings chosen above, with one setting varied."""
     with (row := st.container(horizontal=True, vertical_alignment="bottom")):
-        over, values = sweep_controls(shared["task"], DEPTHS, "network-")
+        over, values = sweep_controls(shared["task"], "network-")
+        why = why_toggle(over, values)
         view.accept("beside")
         others = view.choose_several(
             "Beside",
@@ -217,8 +217,7 @@ def depth_sweep(dataset: Dataset, model: str, shared: dict[str, Any]) -> None:
             placeholder="More models",
             help="They get the same settings as the model above.",
         )
-    plan = planned(dataset, [model, *others], over, values, shared)
+    plan = planned(dataset, [model, *others], over, values, why, **shared)
     start_button(row, "Run the sweep", plan)
     if runs := own_runs(plan.runs):
-        watch(runs, lambda: curve(runs, plan, open_here))
-        explanation(runs, over)
+        sweep_results(runs, plan, why, open_here)

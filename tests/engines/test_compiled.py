@@ -108,7 +108,7 @@ def course_of(learner):
     """All that a learner says during twelve steps and after them."""
     said = [learner.train_epoch(rate, lambda: None) for rate in (0.003, 0.002, 0.001)]
     said += [part for part in learner.held_out() if part is not None]
-    return [*said, learner.on_training_part(), learner.smoothness()], learner.weights()
+    return [*said, learner.on_training_part()], learner.weights()
 
 
 @pytest.mark.parametrize("model", COVERED)

@@ -186,7 +186,6 @@ def test_all_of_a_fold_happens_on_the_card_and_the_data_stays_there(hubs, task, 
             learner.keep()
             learner.restore()
             assert np.isfinite(learner.on_training_part()).all()
-            assert len(learner.smoothness()) == 2
             assert learner.weights()
     assert problem.encoding.width > 256
     assert problem.encoding.edge_types

@@ -21,7 +21,7 @@ from mdw.models.gin import GINLayer
 from mdw.models.network import GraphNetwork
 from mdw.models.node_network import NodeNetwork
 from mdw.models.sage import SAGELayer, SAGEPoolLayer
-from mdw.models.smoothness import smoothness
+from mdw.models.smoothness import neighbour_distance
 from mdw.models.weighting import fusion_coefficients, projection, tanimoto
 from tests.support import small_datasets
 
@@ -314,14 +314,9 @@ def test_sage_matches_a_loop_over_the_nodes(x, aggregator):
     )
 
 
-def test_smoothness_matches_the_laplacian_formula(x):
-    found = smoothness([x.detach()], [EDGES])
-    a = torch.zeros(11, 11, dtype=torch.double).index_put_(tuple(EDGES), torch.tensor(1.0).double())
+def test_the_distance_of_neighbours_is_one_minus_their_cosine(x):
     x = x.detach()
-    assert found.energy == pytest.approx(
-        2 * (x.T @ (a.sum(1).diag() - a) @ x).trace() / x.square().sum()
-    )
-    assert found.distance == pytest.approx(
+    assert neighbour_distance(x, EDGES) == pytest.approx(
         1 - torch.cosine_similarity(x[EDGES[0]], x[EDGES[1]]).mean()
     )
 

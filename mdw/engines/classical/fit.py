@@ -7,7 +7,7 @@ import numpy as np
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.engines.classical import baselines, forest, networks, wl
+from mdw.engines.classical import baselines, forest, networks, smoothing, wl
 from mdw.engines.classical.fitting import Candidate, ClassicalProblem
 from mdw.engines.results import FoldResult, FoldScores, History, Watch
 from mdw.tasks.encoding import fit_encoding
@@ -17,6 +17,7 @@ from mdw.tasks.splits import Split, fold_seed
 
 FITTERS = {
     "wl": wl.svm,
+    "sgc": smoothing.smoothing_alone,
     "majority": baselines.trivial,
     "mean": baselines.trivial,
     "size": baselines.size,

@@ -10,7 +10,6 @@ from mdw.engines.compiled.kernels.adam import adam, squared_length
 from mdw.engines.compiled.kernels.arrays import Batch
 from mdw.engines.compiled.kernels.lanes import LANES
 from mdw.engines.compiled.kernels.losses import LOSSES
-from mdw.engines.compiled.kernels.smoothness import smoothness_sums
 from mdw.engines.compiled.model import CompiledNetwork
 from mdw.engines.compiled.storage import aligned_zeros
 from mdw.engines.compiled.weights import entries_of, initialise
@@ -93,17 +92,6 @@ class CompiledLearner:
 
     def on_training_part(self) -> np.ndarray:
         return np.concatenate([out for _, out in self.evaluate(self.batches(self.train))])
-
-    def smoothness(self) -> list[tuple[float, float]]:
-        sums = np.zeros((self.model.depth, 4))
-        for batch, _ in self.evaluate(self.batches(self.test)):
-            spare = np.empty(len(batch.nodes), np.float32)
-            for k, h in enumerate(self.model.h):
-                sums[k] += smoothness_sums(self.graphs.messages, batch, k + 1, h, spare)
-        return [
-            (rough / size if size else 0.0, apart / edges if edges else 0.0)
-            for rough, size, apart, edges in sums.tolist()
-        ]
 
     def keep(self) -> None:
         self.kept = self.model.values.copy(), self.model.running.copy()

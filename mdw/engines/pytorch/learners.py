@@ -1,6 +1,7 @@
 """The graph, node and link tasks on torch. Each is a Learner."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,11 +9,12 @@ from torch import Tensor
 
 from mdw.engines.learner import HeldOut, Learner, Problem
 from mdw.engines.pytorch.batches import DeviceGraphs, GraphBatch, whole_graph
+from mdw.engines.pytorch.builder import load_weights
 from mdw.engines.pytorch.trainer import Trainer
 from mdw.engines.pytorch.trial import try_out
+from mdw.engines.results import Weights
 from mdw.models.network import Trace
 from mdw.models.node_network import link_logits
-from mdw.models.smoothness import smoothness
 from mdw.tasks.links import held_out_pairs, visible
 
 
@@ -70,12 +72,6 @@ class GraphLearner(Trainer):
         traces = map(self.look, self.batches(self.problem.split.train))
         return on_host(torch.cat([trace.logits for trace in traces]))
 
-    def smoothness(self) -> list[tuple[float, float]]:
-        batches = list(self.batches(self.problem.split.test))
-        states = [self.look(batch).stack.states for batch in batches]
-        edges = [batch.edge_index for batch in batches]
-        return [smoothness(list(layer), edges) for layer in zip(*states)]
-
 
 class NodeLearner(Trainer):
     """All nodes pass messages. Only their targets are held out."""
@@ -117,9 +113,6 @@ class NodeLearner(Trainer):
     def on_training_part(self) -> np.ndarray:
         return on_host(self.outputs(self.look().logits, self.training_items()))
 
-    def smoothness(self) -> list[tuple[float, float]]:
-        return [smoothness([h], [self.graph.edge_index]) for h in self.look().stack.states]
-
 
 class LinkLearner(NodeLearner):
     """The items are pairs [P, 2]: a part's edges, and then as many pairs that are not joined."""
@@ -146,3 +139,19 @@ def learner_for(problem: Problem, device: str = "cpu") -> Learner:
     learners: dict[str, Callable[[Problem, str], Learner]]
     learners = {"graph": GraphLearner, "node": NodeLearner, "link": LinkLearner}
     return learners[problem.settings.task](problem, device)
+
+
+def layer_gradients(problem: Problem, weights: Weights) -> list[float]:
+    """The length of each layer's gradient in one step of training from these weights."""
+    if problem.settings.task == "graph":
+        order = np.random.RandomState(0).permutation(len(problem.train_y))
+        some = order[: problem.settings.batch_size]
+        split = problem.split._replace(train=problem.split.train[some])
+        problem = problem._replace(split=split, train_y=problem.train_y[some])
+    learner: Any = learner_for(problem)
+    load_weights(learner.network, weights)
+    learner.train_epoch(0.0, lambda: None)
+    parts = learner.flat.grad.split([each.numel() for each in learner.learned])
+    squares = {each: float(part.square().sum()) for each, part in zip(learner.learned, parts)}
+    layers = learner.network.layers
+    return [sum(squares.get(each, 0) for each in layer.parameters()) ** 0.5 for layer in layers]

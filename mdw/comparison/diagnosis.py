@@ -14,6 +14,7 @@ from mdw.comparison.sweep import (
 )
 from mdw.config.models import SMOOTHING
 from mdw.experiments.plan import Plan, remedies_for
+from mdw.store.naming import unlearned_words
 from mdw.store.run import Run
 from mdw.words import counted, in_a_row
 
@@ -112,6 +113,8 @@ def explain(
         return "cannot tell", f"Cannot tell whether {name} falls {span}: too little was tested.", ()
     if not fall.is_real:
         change = f"{unit.format(gap.mean, True)}, give or take {unit.number(gap.half_width)}"
+        failed = len(fall.deep.summary.unlearned)
+        change += f", though at that depth {unlearned_words(failed)}" if failed else ""
         return "no fall", f"{name} shows no fall beyond noise {span}: {change}.", ()
 
     falls = f"{name} loses {unit.format(fall.loss)} {span}"

@@ -22,7 +22,7 @@ OFFERED_DEPTHS = [*range(1, 17), 24, 32]
 VALUES_HELP = "Each is one run for each model."
 CAPTIONS = {
     "dead": "A dead unit has one value on all nodes.",
-    "gradient": "In a training step at the chosen epoch; dotted, after the first. 0 is drawn at 10⁻¹².",
+    "gradient": "At the chosen epoch; dotted, after the first. 0 is drawn at 10⁻¹².",
     "rank": "At 1, all nodes' states lie on one line.",
     "distance": "At 0, neighbours' states point the same way.",
 }

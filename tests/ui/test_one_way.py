@@ -17,8 +17,8 @@ QUESTIONS = {
         ("train", "Train", {"dataset": HUBS, "models": "gcn", "layers": 1, "folds": 2}),
     ),
     "a sweep": (
-        lambda: mdw.depth("numbers", "gin,gcn", [1, 2], folds=2).runs,
-        "depth numbers --models gin,gcn --layers 1,2 --folds 2",
+        lambda: mdw.depth("numbers", "gin,gcn", [1, 2], why=True, folds=2).runs,
+        "depth numbers --models gin,gcn --layers 1,2 --folds 2 --why",
         ("depth", "Run the sweep", {"dataset": "numbers", "models": "gin,gcn", "depths": "1,2"}),
     ),
     "classes beside numbers": (

@@ -78,7 +78,8 @@ def test_depth_sweeps_what_is_chosen_and_refuses_what_is_no_number(show, hubs):
 def test_the_sweep_on_a_network_obeys_the_controls_above_it(show):
     query = {"model": "gin", "node-epochs": 3, "node-hidden": 8, "network-depths": "1,3"}
     press(show("nodes", part="depth", **query), "Run the sweep")
-    found = {(s.model, s.epochs, s.hidden, s.layers) for s in (run.settings for run in all_done())}
+    networks = [run.settings for run in all_done() if run.settings.spec.layer]
+    found = {(s.model, s.epochs, s.hidden, s.layers) for s in networks}
     assert found == {("gin", 3, 8, 1), ("gin", 3, 8, 3)}
 
 

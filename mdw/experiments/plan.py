@@ -143,8 +143,11 @@ def remedies_for(run: Run, device: str = "auto") -> dict[str, RunSpec]:
     """Easier training that leaves the averaging as it is, by the words for it."""
     settings = run.settings
     slower = max(settings.learning_rate / 10, bounds("learning_rate")[0])
-    remedies: dict[str, dict[str, Any]] = {"with a tenth of the rate": {"learning_rate": slower}}
-    if not settings.normalised:
-        remedies["with normalisation"] = {"norm": "batch"}
+    both = "without dropout" if settings.normalised else "with normalisation and no dropout"
+    remedies: dict[str, dict[str, Any]] = {
+        "with a tenth of the rate": {"learning_rate": slower},
+        "with normalisation": {"norm": "batch"},
+        both: {"norm": "batch", "dropout": 0.0},
+    }
     specs = {words: changed(run, device, **changes) for words, changes in remedies.items()}
     return {words: spec for words, spec in specs.items() if spec.settings != settings}

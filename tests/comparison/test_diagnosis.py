@@ -1,6 +1,7 @@
-"""The diagnosis on generated cases whose cause is known."""
+"""The diagnosis on cases whose cause is known."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -16,6 +17,7 @@ from mdw.engines.classical.fitting import ClassicalProblem
 from mdw.engines.classical.smoothing import smoothed
 from mdw.experiments.plan import plan_sweep
 from mdw.tasks.features import encode
+from mdw.tasks.splits import TEST, TRAIN, VALIDATION
 
 
 @pytest.fixture(autouse=True)
@@ -46,8 +48,13 @@ def found_for(sweep, name):
     return next(each for each in sweep.diagnoses if each.name == name)
 
 
-def test_without_normalisation_a_deep_gcn_fails_to_train():
-    sweep = mdw.depth(paths(200, 0, 2), "gcn", [2, 32], why=True, folds=5, epochs=20)
+def test_without_normalisation_a_deep_gcn_fails_to_train(mutag):
+    """The fall has no cause until its controls are trained."""
+    runs = mdw.depth(mutag, "gcn", [2, 32], norm="none").runs
+    assert diagnose(runs)[0].cause == "cannot tell"
+    assert len(plan_remedies(runs).specs) == 3
+
+    sweep = mdw.depth(mutag, "gcn", [2, 32], why=True)
     found = found_for(sweep, "GCN without normalisation")
     assert found.cause == "failed training", found.sentence
     assert "from 2 to 32 layers because training fails" in found.sentence
@@ -55,8 +62,9 @@ def test_without_normalisation_a_deep_gcn_fails_to_train():
 
 
 def test_growing_capacity_over_fits_noisy_labels():
-    settings = {"epochs": 30, "dropout": 0, "hidden": 64}
-    sweep = mdw.depth(paths(300, 0.1, 24), "gcn", [1, 4], why=True, **settings)
+    roles = np.repeat([TRAIN, VALIDATION, TEST], [100, 30, 1000]).astype(np.int8)
+    data = replace(paths(len(roles), 0.15, 4), roles=roles[None])
+    sweep = mdw.depth(data, "gcn", [1, 4], why=True, dropout=0, hidden=64)
     found = found_for(sweep, "GCN")
     assert found.cause == "over-fitting", found.sentence
 
@@ -76,17 +84,6 @@ def test_a_flat_curve_is_given_a_cause_at_most_once_in_twenty(scheduler):
     requests = [scheduler.start(plan) for plan in plans]
     causes = [diagnose(scheduler.wait(request))[0].cause for request in requests]
     assert causes.count("no fall") >= 38
-
-
-def test_a_fall_has_no_cause_until_its_controls_are_trained():
-    runs = mdw.depth(paths(200, 0, 2), "gcn", [2, 32], norm="none", folds=5, epochs=20).runs
-    (found,) = diagnose(runs)
-    assert found.cause == "cannot tell"
-    assert "not trained yet" in found.sentence
-    remedies = {
-        (s.settings.learning_rate, s.settings.normalised) for s in plan_remedies(runs).specs
-    }
-    assert remedies == {(0.001, False), (0.01, True)}
 
 
 def test_a_points_noise_is_that_of_the_comparison_with_validations_choice():

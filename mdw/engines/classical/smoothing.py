@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from mdw.engines.classical.fitting import Candidate, ClassicalProblem, Learning
+from mdw.engines.classical.fitting import Candidate, ClassicalProblem, TableLearner
 from mdw.engines.classical.networks import adjacency
 from mdw.tasks.features import encode, encode_edges
 
@@ -41,10 +41,10 @@ def smoothing_alone(problem: ClassicalProblem) -> Iterator[Candidate]:
     table = table - table[train].mean(axis=0)
     table /= np.sqrt(np.square(table[train]).sum(axis=1).mean()) or 1
     for penalty in PENALTIES:
-        learning = Learning(
+        learner = TableLearner(
             table,
             classifier=partial(LogisticRegression, C=1 / penalty, max_iter=2000),
             regressor=partial(Ridge, penalty),
             count_parameters=lambda model: model.coef_.size + np.size(model.intercept_),
         )
-        yield Candidate({"penalty": penalty}, partial(learning.fit, problem.target, train))
+        yield Candidate({"penalty": penalty}, partial(learner.fit, problem.target, train))

@@ -51,6 +51,10 @@ POINTS = Unit("points", True)
 SHARE_OF_SD = Unit("per cent of the target's SD", True)
 
 
+def unit_of(metric: Metric) -> Unit:
+    return POINTS if metric.percent else Unit(metric.title, False)
+
+
 class Benchmark(NamedTuple):
     """A dataset split in one way, on which models are compared."""
 
@@ -66,7 +70,7 @@ class Benchmark(NamedTuple):
 
     @property
     def unit(self) -> Unit:
-        return POINTS if self.metric.percent else Unit(self.metric.title, False)
+        return unit_of(self.metric)
 
     @property
     def common_unit(self) -> Unit:

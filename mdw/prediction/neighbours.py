@@ -62,10 +62,8 @@ class Neighbours:
             result = f"off by a mean {plain_number(judged.error.mean())} on"
         else:
             result = f"right on {(judged.truth == judged.predicted).sum()} of"
-        return (
-            f"At similarity {span.min():.2f} to {span.max():.2f}, the run was {result} "
-            f"{counted(len(rows), 'held-out graph')}."
-        )
+        ends = " to ".join(dict.fromkeys(f"{end:.2f}" for end in (span.min(), span.max())))
+        return f"At similarity {ends}, the run was {result} {counted(len(rows), 'held-out graph')}."
 
 
 def neighbours_of(run: Run, new: Dataset) -> Neighbours:

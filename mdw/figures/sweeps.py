@@ -120,7 +120,7 @@ def by_layer(
 
 def health_charts(health: pd.DataFrame, colour: str) -> dict[str, go.Figure]:
     """From a `layer_health`."""
-    drawn = health.clip(lower=pd.Series({"gradient": TINY, "early_gradient": TINY}), axis=1)
+    drawn = health.assign(**health[["gradient", "early_gradient"]].clip(lower=TINY))
     log = {"type": "log", "exponentformat": "power"}
     gradient = by_layer(drawn, "gradient", "Gradient", "Length", colour, **log)
     gradient.add_scatter(x=drawn.layer, y=drawn.early_gradient, line={"color": GREY, "dash": "dot"})

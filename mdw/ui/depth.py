@@ -76,7 +76,8 @@ def sweep_results(
             sentences(runs)
     for run in runs:
         if run.id == view.get("point"):
-            layer_by_layer(run, open_run)
+            dialog = st.dialog(plain(describe(run)), width="large", on_dismiss=forget_point)
+            dialog(layer_by_layer)(run, open_run)
 
 
 def sentences(runs: list[Run]) -> None:
@@ -96,12 +97,16 @@ def sentence_of(found: Diagnosis) -> str:
     if found.cause == "no fall":
         return plain(found.sentence)
     verdict, colon, evidence = found.sentence.rpartition(":")
-    return f"**{plain(verdict + colon)}**{plain(evidence)}" if verdict else plain(evidence)
+    return f"**{plain(verdict + colon)}** {plain(evidence)}" if verdict else plain(evidence)
 
 
 def clicked(point: dict[str, Any]) -> None:
     view.put(point=(point.get("customdata") or [None])[0])
     st.session_state["point-clicked"] = True
+
+
+def forget_point() -> None:
+    view.put(point=None)
 
 
 def curve(runs: list[Run], plan: Plan) -> None:
@@ -120,10 +125,9 @@ def curve(runs: list[Run], plan: Plan) -> None:
 
 def layer_by_layer(run: Run, open_run: Callable[[Run], None]) -> None:
     spec = run.settings.spec
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader(plain(describe(run)), width="content")
-        if st.button("Open this run", icon=":material/open_in_new:"):
-            open_run(run)
+    if st.button("Open this run", icon=":material/open_in_new:"):
+        forget_point()
+        open_run(run)
     if not spec.layer or spec.opaque or not run.finished():
         st.caption("This point has no trained layers to look into.")
         return
@@ -136,7 +140,7 @@ def layer_by_layer(run: Run, open_run: Callable[[Run], None]) -> None:
         + (
             f"no unit tells any two nodes apart in layer {dead.min()}."
             if len(dead)
-            else f"at most {health.dead.max():.0%} of a layer's units are dead, and the last "
+            else f"up to {health.dead.max():.0%} of a layer's units are dead, and the last "
             f"layer's states spread in {last['rank']:.1f} directions."
         )
     )

@@ -49,13 +49,18 @@ def test_train_inspect_and_sweep_on_a_cold_server(browser, home, mutag, cli):
         tab.sees("Node 7 (C)")
 
         tab.open("depth?dataset=MUTAG&models=gin&depths=1,2,5&folds=4&engine=torch")
-        tab.sees("what is stored: 1 of 3 runs")
+        tab.sees("what is stored: 1 of 6 runs")
         tab.button("Run the sweep").click()
-        wait_until(lambda: [r.status for r in list_runs()] == ["done"] * 6)  # with two baselines
+        wait_until(lambda: [r.status for r in list_runs()] == ["done"] * 9)  # two are baselines
         expect(tab.button("Cancel")).to_be_hidden()
         tab.settle()
-        shallow = next(r for r in list_runs() if r.settings.layers == 2)
-        tab.click_point("depth", 2, shallow.accuracy)
+        shallow = next(
+            r for r in list_runs() if (r.settings.model, r.settings.layers) == ("gin", 2)
+        )
+        tab.sees("GIN shows no fall beyond noise")
+        tab.click_point("depth", 1, shallow.accuracy)  # the axis counts doublings
+        tab.sees("Effective rank")
+        tab.press("Open this run")
         wait_until(lambda: tab.query.get("runs") == shallow.id)
         tab.sees("Confusion matrix")
         tab.check_clean()

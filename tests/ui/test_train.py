@@ -1,7 +1,9 @@
+import json
 from unittest.mock import patch
 
 import pytest
 
+import mdw
 from mdw import MDWError, load_dataset, save_dataset
 from mdw.store.runs import list_runs
 from mdw.store.scores import score_so_far
@@ -73,6 +75,22 @@ def test_depth_sweeps_what_is_chosen_and_refuses_what_is_no_number(show, hubs):
     assert {(run.settings.power, run.settings.layers) for run in all_done()} == {(0, 2), (0.5, 2)}
     assert any("against degree power" in c.proto.spec for c in app.run().get("plotly_chart"))
     assert "not values" in words(show("depth", **query, **{"degree_power-values": "0, x"}))
+
+
+def test_a_point_of_the_sweep_opens_its_layers_and_the_export_keeps_the_controls(show, hubs, home):
+    query = {"dataset": hubs.name, "models": "gcn", "depths": "1,3"} | QUICK
+    press(show("depth", **query), "Run the sweep")
+    runs = all_done()
+    deep = next(run for run in runs if run.settings.spec.layer and run.settings.layers == 3)
+    app = show("depth", point=deep.id, **query)
+    assert "from 1 to 3 layers" in words(app)
+    specs = [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+    lines = {spec["layout"]["title"]["text"]: spec["data"] for spec in specs}
+    assert lines["Gradient"][0]["x"] == lines["Dead units"][0]["x"]
+
+    files = {path.name: path for path in mdw.export(runs, home / "out")}
+    assert "GCN without normalisation" in files["1-generated-hubs-depth.svg"].read_text("utf-8")
+    assert "--layers 1,3 --why" in files["rerun.sh"].read_text("utf-8")
 
 
 def test_the_sweep_on_a_network_obeys_the_controls_above_it(show):

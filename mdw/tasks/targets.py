@@ -6,15 +6,17 @@ the target's units; `decode` turns them into *predictions*, which are probabilit
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 from pydantic import BaseModel
 
 from mdw.datasets.dataset import Dataset
 from mdw.tasks.metrics import CLASS_METRICS, NUMBER_METRICS, Metric, plain_number
 from mdw.words import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Loss = Literal["cross_entropy", "squared_error", "binary_cross_entropy"]
 
@@ -45,6 +47,12 @@ class Contrast(NamedTuple):
     weights: np.ndarray  # [outputs]
     low: str
     high: str
+
+
+def judged(*columns: np.ndarray) -> "pd.DataFrame":
+    import pandas as pd  # which a worker need not load
+
+    return pd.DataFrame(dict(zip(["item", "truth", "predicted", "error"], columns)))
 
 
 class Target(ABC):
@@ -146,11 +154,10 @@ class Target(ABC):
         """Each item's group, or -1 if it has no value, and the groups' names."""
         return np.nan_to_num(self.values[:, column], nan=-1).astype(int), self.answer_names
 
-    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
+    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> "pd.DataFrame":
         """Truth beside prediction for the items that have a value, and how far apart they are."""
         truth, predicted = self.truth(items)[:, column], made[:, column]
-        table = {"item": items, "truth": truth, "predicted": predicted}
-        return pd.DataFrame(table | {"error": np.abs(predicted - truth)})[~np.isnan(truth)]
+        return judged(items, truth, predicted, np.abs(predicted - truth))[~np.isnan(truth)]
 
     def towards(self, column: int = 0) -> Contrast:
         return Contrast(np.eye(1, self.width, column)[0], "no", f"yes: {self.names[column]}")
@@ -267,10 +274,9 @@ class Classes(Target):
     def groups(self, column: int = 0) -> tuple[np.ndarray, list[str]]:
         return self.values, self.names
 
-    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
+    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> "pd.DataFrame":
         truth = self.truth(items)
-        table = {"item": items, "truth": truth, "predicted": made.argmax(axis=1)}
-        return pd.DataFrame(table | {"error": 1 - made[np.arange(len(items)), truth]})
+        return judged(items, truth, made.argmax(axis=1), 1 - made[np.arange(len(items)), truth])
 
     def towards(self, column: int = 0) -> Contrast:
         """A class against the mean of the others. Of two classes, the second is always high."""
@@ -380,7 +386,7 @@ class YesNo(Target):
     def say_truth(self, item: int, column: int = 0) -> str | None:
         return {0: "no", 1: "yes"}.get(self.values[item, column])
 
-    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
+    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> "pd.DataFrame":
         table = super().judge(items, made, column)
         said_yes = (table.predicted > 0.5).astype(int)
         return table.assign(truth=table.truth.astype(int), predicted=said_yes)

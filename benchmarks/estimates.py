@@ -29,7 +29,7 @@ def main() -> None:
         scheduler.wait(scheduler.start(plan_sweep(dataset("MUTAG"), ["gin"], 1, epochs=1)))
         for name, models, depths, shared in SWEEPS:
             data = dataset(name)
-            plan = plan_sweep(data, models, depths, None, **shared)
+            plan = plan_sweep(data, models, depths, None, False, **shared)
             estimated = scheduler.estimate(plan)
             started = time.perf_counter()
             scheduler.wait(scheduler.start(plan))

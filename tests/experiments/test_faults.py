@@ -96,7 +96,7 @@ def test_a_full_disk_keeps_the_finished_folds(train, hubs, undisturbed, monkeypa
         write_whole(path, data, durable)
 
     with monkeypatch.context() as patch:
-        for module in ("files", "folder"):
+        for module in ("files", "runs"):
             patch.setattr(f"mdw.store.{module}.write_whole", full_after_two_folds)
         with pytest.raises(mdw.MDWError, match="No space left"):
             train(hubs, **SLOW)

@@ -4,9 +4,9 @@ from mdw.ui.components.dataset_picker import dataset_picker, open_dataset
 from mdw.ui.components.progress import offer_first_run, watch
 from mdw.ui.components.run_picker import all_runs, run_picker, settle_run
 from mdw.ui.inspect import canvas
-from mdw.ui.inspect.coefficients import weight_chart
+from mdw.ui.inspect.coefficients import degree_shares
 from mdw.ui.inspect.controls import choose_scene, pinned_scene, save_menu
-from mdw.ui.inspect.panel import panel
+from mdw.ui.inspect.panel import follow_link, panel
 from mdw.ui.inspect.prediction import stored_verdict
 
 runs = all_runs()
@@ -16,6 +16,8 @@ with controls:
     st.title("Inspect", width="content")
     run = run_picker(runs, without="No run: degree weights only")
     source = "" if run else dataset_picker(networks_too=True)
+if run:
+    follow_link()
 dataset = run.dataset if run else open_dataset(source)
 with controls:
     scene = choose_scene(dataset, run)
@@ -37,6 +39,6 @@ with right:
         st.info(f"This is held out in fold {scene.fold}, which is not trained yet.")
         watch([run], lambda: None, each_fold=True)
     else:
-        weight_chart(scene, nodes)
+        degree_shares(scene, nodes)
         st.markdown("Fusion coefficients and predictions need a trained model.")
         offer_first_run(dataset)

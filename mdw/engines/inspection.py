@@ -7,6 +7,8 @@ import numpy as np
 from mdw.datasets.dataset import Dataset
 from mdw.tasks.targets import Links, Target
 
+DEAD = 0.9  # the share of silent units from which a layer counts as dead
+
 
 class Inspection(NamedTuple):
     """What a model doesn't compute is None. In the node and link tasks each node has outputs.
@@ -26,6 +28,7 @@ class Inspection(NamedTuple):
     bias: np.ndarray  # [C]
     graph: Dataset
     target: Target
+    widths: tuple[int, ...] = ()  # of the layers, without the padding
 
     @property
     def logits(self) -> np.ndarray:
@@ -40,6 +43,12 @@ class Inspection(NamedTuple):
         """A link model's outputs are the axes of an embedding, which have no names."""
         names = self.target.names
         return names if len(names) == len(self.bias) else [f"z{i}" for i in range(len(self.bias))]
+
+    @property
+    def dead(self) -> list[bool]:
+        """For each layer: are all its units, or nearly all, zero at every node of this graph?"""
+        on = (np.abs(self.states) > 0).any(axis=1).sum(axis=1)  # a removed node's NaN is not on
+        return (on <= (1 - DEAD) * np.array(self.widths)).tolist()
 
     def heads_in(self, layer: int) -> int:
         """A last layer that gives the outputs has one attention head, whatever the others have."""

@@ -24,7 +24,6 @@ PAINTS = {
     "fusion": ("Fusion", "Fusion coefficient"),
     "state": ("State", "State length"),
     "contribution": ("Contribution", "Contribution"),
-    "degree": ("Degree weight", "Degree weight"),
 }
 MAX_BARS = 3
 
@@ -71,13 +70,11 @@ def through_run(timeline: Timeline, drawing: Drawing) -> dict[str, Any]:
     nodes, chosen, depth = drawing.nodes, timeline.seen[None], timeline.depth
     frames = [frame(timeline, epoch, drawing) for epoch in timeline.seen]
     still = {}
-    if (weights := chosen.degree_weights) is not None:
-        still["degree"] = numbers(weights[nodes])
     ends = {"contribution": (contrast.low, contrast.high)} if contrast else {}
     scales = {
         name: value_scale(title, *spans[name], ends.get(name, ("", "")))
         for name, (_, title) in PAINTS.items()
-        if name in still or name in frames[0]["layers"]
+        if name in frames[0]["layers"]
     }
     scales["input"], still["input"] = input_scale(scene, nodes)
     if contrast:
@@ -123,7 +120,7 @@ def frame(timeline: Timeline, epoch: int | None, drawing: Drawing) -> dict[str, 
         found["readout"] = numbers(parts.sum(axis=0))
     if seen.attention:
         found["attention"] = attention(seen, drawing, scene.head)
-    return found | {"layers": layers, "bars": bars(scene, seen)}
+    return found | {"layers": layers, "bars": bars(scene, seen), "dead": seen.dead}
 
 
 def attention(seen: Inspection, drawing: Drawing, head: int) -> list[Any]:

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from mdw.figures.drawing import HIGHLIGHT
 from mdw.figures.paint import blend
-from mdw.figures.style import colour_of, figure, literal
+from mdw.figures.style import GREY, colour_of, figure, literal
 
 HEIGHT = 290
+MAX_POINTS = 600
 LAYER_SCALE = ("#56B4E9", "#009E73", "#E69F00", "#D55E00", "#AA4499")
 
 
@@ -78,17 +78,42 @@ def probabilities(values: np.ndarray, classes: list[str], truth: int | None) -> 
     )
 
 
-def weight_bars(
-    weights: np.ndarray, nodes: np.ndarray, labels: list[str], node: int | None
-) -> go.Figure:
-    bars = go.Bar(
-        y=weights[nodes],
-        marker_color=[HIGHLIGHT if v == node else colour_of(0) for v in nodes],
-        unselected={"marker": {"opacity": 1}},
+def means_by_fold(means: pd.DataFrame, shown: int) -> go.Figure:
+    """`means` has a row for each fold and a column for each layer."""
+    others = [fold for fold in means.index if fold != shown]
+    lines = [
+        go.Scatter(
+            x=means.columns,
+            y=means.loc[fold],
+            mode="lines+markers" if fold == shown else "lines",
+            name=f"fold {fold}, which is drawn" if fold == shown else "the other folds",
+            showlegend=fold in (shown, *others[:1]),
+            line={"color": colour_of(5), "width": 3}
+            if fold == shown
+            else {"color": GREY, "width": 1},
+        )
+        for fold in (*others, shown)
+    ]
+    title = "Each fold model's mean coefficient on this graph"
+    return figure(
+        lines, title, "Layer", "Coefficient", 235, xaxis_dtick=1, yaxis_rangemode="tozero"
     )
-    every = len(nodes) // 29 + 1
-    ticks = {
-        "tickvals": list(range(0, len(nodes), every)),
-        "ticktext": [literal(labels[v]) for v in nodes[::every]],
-    }
-    return figure([bars], "Degree weights", "Node", "Weight", HEIGHT, showlegend=False, xaxis=ticks)
+
+
+def against_length(measures: pd.DataFrame) -> go.Figure:
+    sample = measures.sample(min(len(measures), MAX_POINTS), random_state=0)
+    points = [
+        go.Scatter(
+            x=sample.share,
+            y=sample[column],
+            mode="markers",
+            name=name,
+            marker={"color": colour, "size": 4, "opacity": 0.6},
+        )
+        for column, name, colour in (
+            ("shuffled", "with shuffled channels", colour_of(1)),
+            ("coefficient", "as trained", colour_of(5)),
+        )
+    ]
+    share = "The layer's share of the length of a node's states"
+    return figure(points, "What a fusion coefficient measures", share, "Coefficient", HEIGHT)

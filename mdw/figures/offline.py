@@ -12,6 +12,7 @@ from mdw.figures.paint import by_contrast, by_prediction, by_type
 from mdw.figures.scripts import INSPECTOR, asset, script, styles, vis_library
 from mdw.inspection.results import Timeline
 from mdw.store.naming import describe
+from mdw.words import in_a_row
 
 
 def page(title: str, js: str, data: Any) -> str:
@@ -35,6 +36,7 @@ def entry(timeline: Timeline) -> dict[str, Any]:
         truth = scene.target.say_truth(item, scene.column) or "not known"
         where = f"Held out in fold {scene.fold}" if scene.place[1] else "Not a test item"
         about = f"The truth is {truth}. {where}."
+    about += f" Switched off: {in_a_row(scene.off)}." if scene.off else ""
     return {"title": title, "about": about, "node": scene.node, "whole": computation([timeline])}
 
 

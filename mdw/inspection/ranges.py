@@ -46,7 +46,7 @@ def measured(run: Run, folds: tuple[int, ...], column: int, created: float) -> R
 def quantities(run: Run, fold: int, graphs: int, column: int) -> Iterator[tuple[str, object]]:
     if run.dataset.is_network:
         seen = inspect_network(run, fold)
-        yield from {"fusion": seen.fusion, "degree": seen.degree_weights}.items()
+        yield "fusion", seen.fusion
         yield "state", np.linalg.norm(seen.states, axis=2)
         return
 
@@ -54,7 +54,7 @@ def quantities(run: Run, fold: int, graphs: int, column: int) -> Iterator[tuple[
     sample = np.random.RandomState(0).permutation(run.split(fold).test)[:graphs]
     for _, trace in model.passes(run.dataset, sample):
         stack, parts = trace.stack, model.contributions(trace)
-        yield from {"fusion": stack.fusion, "degree": stack.degree_weights}.items()
+        yield "fusion", stack.fusion
         yield "state", torch.stack(stack.states).norm(dim=2)
         yield "contribution", run.target.influence(parts[-model.network.layers_read :], column)
         yield "readout", run.target.influence(parts.sum(axis=0), column)

@@ -60,11 +60,8 @@ class Highlights(NamedTuple):
 
 def shared(each: list[Ranges]) -> list[Ranges]:
     """Runs side by side get one scale for their coefficients. Their states differ too widely."""
-    common = {}
-    for name in ("fusion", "degree"):
-        if ends := [end for own in each for end in own.get(name, ())]:
-            common[name] = min(ends), max(ends)
-    return [own | common for own in each]
+    ends = [end for own in each for end in own.get("fusion", ())]
+    return [own | {"fusion": (min(ends), max(ends))} for own in each] if ends else each
 
 
 def example(data: Dataset, motif: Motif, radius: int, encoding: Encoding) -> tuple[Dataset, int]:

@@ -11,6 +11,7 @@ from mdw.engines.inspection import Inspection
 from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.errors import MDWError
 from mdw.inspection.edits import look_at_edited
+from mdw.inspection.ideas import switched_off
 from mdw.inspection.ranges import ranges
 from mdw.inspection.results import Timeline
 from mdw.inspection.selection import Selection
@@ -47,7 +48,7 @@ class Scene(Selection):
     @property
     def model(self) -> FittedNetwork:
         assert self.run
-        return fold_network(self.run, self.fold, self.epoch)
+        return switched_off(self.run, self.fold, self.off, self.epoch)
 
     @cached_property
     def depth(self) -> int:
@@ -72,7 +73,7 @@ class Scene(Selection):
         """None without a neural model, or until its fold is trained."""
         if not (self.run and self.ready):
             return None
-        if self.dataset.is_network:
+        if self.dataset.is_network and not self.off:
             return inspect_network(self.run, self.fold, self.epoch)
         return look_at_edited(self.model, self.edited)
 

@@ -27,6 +27,7 @@ class Selection:
     epoch: int | None = None  # None is the epoch that validation chose, and 0 the start
     column: int = 0  # among several targets
     edits: list[str] = field(default_factory=list)
+    off: tuple[str, ...] = ()  # the ideas that are switched off in the trained model
 
     @property
     def item(self) -> tuple[str, int | None]:

@@ -62,6 +62,7 @@ class Target(ABC):
     loss_metric = "log_loss"  # the metric that is nearest to the loss
     prediction_key, prediction_symbol = "probabilities", "p"  # in JSON, and in a table's header
     adding_up = "the bars add up to the logit"  # of a chart of contributions
+    differ_words = "change"  # what `differ` counts
     exclusive = False  # whether exactly one of the outputs is right, as with classes
     numeric = False  # whether predictions are quantities, not probabilities
 
@@ -136,6 +137,10 @@ class Target(ABC):
     def influence(self, parts: np.ndarray, column: int = 0) -> np.ndarray:
         """How far each contribution [..., width] moves the answer, whichever way."""
         return np.abs(parts[..., column])
+
+    def differ(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """For each answer in two sets of predictions, whether it is another one."""
+        return (before > 0.5) != (after > 0.5)
 
     @property
     def answer_names(self) -> list[str]:
@@ -264,6 +269,9 @@ class Classes(Target):
     def influence(self, parts: np.ndarray, column: int = 0) -> np.ndarray:
         return np.ptp(parts, axis=-1)  # only a difference of rival logits means anything
 
+    def differ(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        return before.argmax(axis=1) != after.argmax(axis=1)
+
     def groups(self, column: int = 0) -> tuple[np.ndarray, list[str]]:
         return self.values, self.names
 
@@ -299,6 +307,7 @@ class Numbers(Target):
     output_name = prediction_key = prediction_symbol = "value"
     loss_metric = "rmse"
     adding_up = "the bars add up to the value, in the target's units"
+    differ_words = "move by over a tenth of the target's SD"
     numeric = True
 
     @property
@@ -334,6 +343,9 @@ class Numbers(Target):
 
     def span(self, column: int = 0) -> tuple[float, float]:
         return float(np.nanmin(self.values[:, column])), float(np.nanmax(self.values[:, column]))
+
+    def differ(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        return np.abs(after - before) > np.nanstd(self.values, axis=0) / 10
 
     def groups(self, column: int = 0) -> tuple[np.ndarray, list[str]]:
         values = self.values[:, column]

@@ -1,25 +1,31 @@
+import re
+
 import numpy as np
 import pytest
 
 import mdw
 from mdw import load_dataset
 from mdw.config.settings import make_settings
+from mdw.inspection.ideas import switched_off
 from mdw.inspection.selection import fold_of
 from mdw.store.models import fold_network
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.support import create_run
 from tests.ui.reading import words
 
-# Each tab's id, its title, and words that only it shows.
-TABS = {
-    "layers": ("Layers", "Click a cell to select it"),
-    "node": ("Node", ("m is the message", "not a weighted sum")),
+# Each part's id, its tab, and words that only it shows.
+PARTS = {
+    "layers": ("This graph", "Click a cell to select it"),
+    "agreement": ("This graph", ("fold models", "One fold can't show")),
+    "degree": ("This graph", "of the sum at node"),
+    "node": ("This graph", ("m is the message", "not a weighted sum")),
     "why": ("Why", "Exact, not an estimate"),
-    "learned": ("What it learned", ("of the ringed node", "No neighbourhood of")),
-    "what-if": ("What if", "Only the graph changes"),
-    "mistakes": ("Mistakes", "Held-out"),
+    "what-if": ("Why", "Only the graph changes"),
+    "learned": ("The whole model", ("of the ringed node", "No neighbourhood of")),
+    "mistakes": ("The whole model", "Held-out"),
+    "dataset": ("The whole model", "by PCA"),
+    "fusion": ("The whole model", "after shuffling"),
     "weights": ("Weights", "on one scale for all layers"),
-    "dataset": ("Dataset", "by PCA"),
 }
 LACKING = {
     "graph": (),
@@ -29,13 +35,34 @@ LACKING = {
 
 
 def open_every_tab(show, run, lacking=(), **query):
-    tabs = {key: tab for key, tab in TABS.items() if key not in lacking}
-    for key, (_, marks) in tabs.items():
+    """Each link names a part as its tab, as older links do."""
+    if run.settings.model != "mdw-gcn":
+        lacking = (*lacking, "agreement", "degree", "fusion")
+    parts = {key: part for key, part in PARTS.items() if key not in lacking}
+    for key, (_, marks) in parts.items():
         app = show("inspect", run=run.id, tab=key, **query)
-        assert [tab.label for tab in app.tabs] == [title for title, _ in tabs.values()]
+        assert [tab.label for tab in app.tabs] == list(dict(parts.values()))
         assert not app.error, words(app)
         assert any(mark in words(app) for mark in np.atleast_1d(marks)), (key, words(app))
     return app
+
+
+def test_older_links_to_a_colouring_or_a_chart_land_on_it(show, train, hubs):
+    run = train(hubs)
+    assert "of the sum at node" in words(show("inspect", run=run.id, paint="degree"))
+    assert "Boxes hold" in words(show("inspect", run=run.id, tab="dataset", overview="groups"))
+
+
+@pytest.mark.parametrize(("part", "idea"), [("layers", "fusion"), ("degree", "degree weights")])
+def test_a_switch_changes_the_prediction_beside_it_and_nowhere_else(show, train, hubs, part, idea):
+    run = train(hubs)
+    app = show("inspect", run=run.id, part=part, node=0)
+    assert f"Without {idea}, " in words(app)
+    app.toggle(f"widget-{idea}").set_value(False).run()
+    made = switched_off(run, fold_of(run, 0)[0], (idea,)).predict(hubs.graph(0))[0]
+    assert f"Without {idea}: **{run.target.say(made)}**" in words(app)
+    assert re.search(r"(fusion coefficient|degree weight) \*\*1(.000)?\*\*", words(app))
+    assert "Predicted **" in words(show("inspect", run=run.id, tab="weights", off=idea))
 
 
 def test_degree_weights_show_before_any_run(show, hubs):
@@ -99,7 +126,7 @@ def test_a_whole_own_model_has_what_can_be_shown_and_says_what_cannot(show, trai
     (tmp_path / "whole.py").write_text(WHOLE)
     name = WHOLE.split("class ")[1].split("(")[0]
     run = train(hubs, folds=1, **with_own_code({"model": f"{tmp_path / 'whole.py'}:{name}"}))
-    app = open_every_tab(show, run, set(TABS) - {"what-if", "mistakes"}, node=0, edits="drop-1")
+    app = open_every_tab(show, run, set(PARTS) - {"what-if", "mistakes"}, node=0, edits="drop-1")
     assert "can't show its layers" in words(app)
 
 

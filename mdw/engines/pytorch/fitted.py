@@ -68,6 +68,7 @@ class FittedNetwork(NamedTuple):
             bias=bias,
             graph=graph,
             target=target,
+            widths=tuple(h.shape[1] for h in stack.states),
         )
 
 

@@ -1,4 +1,5 @@
-// The values of every node in every layer, as a heat map.
+// The values of every node in every layer, as a heat map. Each row begins with its mean, which
+// repeats from one training to the next far better than a single node's value does.
 
 const NUMBERED_CELLS = 22; // nodes; with more, the cells are too narrow for their numbers
 
@@ -9,7 +10,7 @@ function shortNumber(value) {
 }
 
 function heatPart(box, inspector) {
-  let cells = [];
+  let [cells, means] = [[], []];
   const [grid, legend] = [element("div", "heat"), element("div", "legend")];
   box.replaceChildren(grid, legend);
   grid.onmouseleave = () => inspector.hover(null);
@@ -29,17 +30,22 @@ function heatPart(box, inspector) {
       const every = Math.ceil(present.length / NUMBERED_CELLS);
       cells = [];
       grid.classList.toggle("wide", every > 1);
-      grid.style.gridTemplate = `auto repeat(${run.depth}, ${Math.max(12, Math.min(38, 200 / run.depth))}px)
-        / max-content repeat(${present.length}, minmax(0, 1fr))`;
+      grid.style.gridTemplate = `auto repeat(${run.depth}, ${Math.max(12, Math.min(34, 140 / run.depth))}px)
+        / max-content max-content repeat(${present.length}, minmax(0, 1fr))`;
       const names = present.map(([, node], i) => element("span", "node", i % every ? "" : node.label));
-      grid.replaceChildren(element("span", "layer", "Node"), ...names);
+      grid.replaceChildren(element("span", "layer", ""), element("span", "mean", "Mean"), ...names);
+      means = Array.from({ length: run.depth }, () => element("span", "mean"));
       for (let stage = 1; stage <= run.depth; stage++) {
         const row = present.map(([place, node]) => cellFor(node, place, stage));
-        grid.append(element("span", "layer", run.stages[stage]), ...row);
+        grid.append(element("span", "layer", run.stages[stage]), means[stage - 1], ...row);
       }
     },
     paint({ runs: [run] }) {
       const layers = run.stages.map((_, stage) => inspector.shown(run, stage));
+      means.forEach((mean, k) => {
+        const known = layers[k + 1].values.filter((value) => value !== null);
+        mean.textContent = shortNumber(known.reduce((a, b) => a + b, 0) / known.length);
+      });
       for (const { cell, node, place, stage } of cells) {
         const { scale, values } = layers[stage];
         cell.classList.toggle("focus", node.id === inspector.focus.node);

@@ -69,7 +69,7 @@ class Inspector {
   shown(run, stage) {
     const [frame, paint] = [this.frameOf(run), this.paintOf(run)];
     if (stage > run.depth) return { scale: run.scales.readout, values: frame.readout };
-    const values = frame.layers[paint]?.[stage] ?? (stage ? run.still[paint] : null);
+    const values = frame.layers[paint]?.[stage];
     return values ? { scale: run.scales[paint], values } : { scale: run.scales.input, values: run.still.input };
   }
 }
@@ -97,7 +97,8 @@ function largeDrawing(inspector, run, height) {
     const title = `${edge.from} attends to ${edge.to}: ${there}\n${edge.to} attends to ${edge.from}: ${back}`;
     return { ...lit, strands: null, width: 0.5 + 16 * paid, title };
   });
-  const notes = [focus !== null && "Glow: receptive field", attention && `Width: attention of head ${run.heads[stage - 1]}`];
+  const dead = inspector.frameOf(run).dead[stage - 1] && "Dead layer: nearly all its units are zero at every node";
+  const notes = [dead, focus !== null && "Glow: receptive field", attention && `Width: attention of head ${run.heads[stage - 1]}`];
   const title = `${run.stages[stage]}: ${scale.legend.title}`;
   const legend = { ...drawing.legend, ...scale.legend, title, note: notes.filter(Boolean).join(". ") };
   return { ...drawing, nodes, edges, legend, height };

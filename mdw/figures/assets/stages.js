@@ -93,7 +93,9 @@ function stagesPart(box, inspector) {
         panels.forEach(({ panel, canvas, value }, stage) => {
           const shown = inspector.shown(run, stage);
           drawSmall(canvas, whole, shown, (node) => steps.get(node) <= Math.max(0, top - stage));
-          value.textContent = sayValue(shown.scale, shown.values[place]);
+          const dead = inspector.frameOf(run).dead[stage - 1] ?? false;
+          value.textContent = dead ? "dead" : sayValue(shown.scale, shown.values[place]);
+          value.classList.toggle("dead", dead);
           panel.ariaPressed = stage === chosen;
         });
         showBars(outcome, inspector.frameOf(run).bars);

@@ -37,7 +37,8 @@ def whole_of(scene: Scene, pinned: Scene | None) -> dict[str, Any]:
     scenes = [scene, pinned] if pinned and pinned.depth else [scene]
     runs = [(each.run.id, each.run.summary.stamp) for each in scenes if each.run]
     drawn = drawn_nodes(scene).tobytes()
-    return computed(scenes, (runs, scene.item, drawn, scene.edits, scene.head, scene.column))
+    changes = scene.edits, scene.off
+    return computed(scenes, (runs, scene.item, drawn, changes, scene.head, scene.column))
 
 
 def stages(scene: Scene, pinned: Scene | None) -> None:

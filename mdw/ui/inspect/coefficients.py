@@ -1,13 +1,18 @@
-"""The computed coefficients: degree weights, and the heat map of nodes and layers."""
+"""The two ideas on one graph: their coefficients, their switches, and what switching does."""
 
 import numpy as np
 import streamlit as st
 
 from mdw.figures.drawing import node_labels
-from mdw.figures.inspection import weight_bars
+from mdw.figures.inspection import means_by_fold
+from mdw.figures.shares import share_drawing, shown_senders
+from mdw.inspection.fusion import agreement
+from mdw.inspection.ideas import DEGREE_WEIGHTS, FUSION, effect_of, effect_sentence, ideas_of
 from mdw.inspection.scene import Scene
+from mdw.inspection.shares import most_uneven, sum_shares
 from mdw.ui import view
 from mdw.ui.components.charts import chart
+from mdw.ui.components.graph import show_graph
 from mdw.ui.components.widgets import plain
 from mdw.ui.inspect.canvas import part
 
@@ -16,31 +21,53 @@ MEANINGS = {
     "of that node's layers.",
     "contribution": "A contribution is what a node adds to the prediction through one layer.",
     "state": "A state's length is how strongly a node's units are switched on.",
-    "degree": "A degree weight is how much a node's message counts. It is the same in all layers.",
+}
+SWITCHING = {
+    FUSION: "Off, every coefficient is 1. The learned weights stay as they are.",
+    DEGREE_WEIGHTS: "Off, every degree weight is 1. The learned weights stay as they are, and "
+    "BatchNorm's statistics are taken again on the training data.",
 }
 
 
-def weight_chart(scene: Scene, nodes: np.ndarray) -> None:
-    assert scene.weights is not None
-    chart(
-        weight_bars(scene.weights, nodes, node_labels(scene.graph), scene.node),
-        "weights",
-        "How much each node's message counts in MDW-GCN. It follows from the degree, so it needs "
-        "no training.",
-        on_click=lambda point: view.put(node=nodes[round(point["x"])]),
+def effect(scene: Scene, idea: str) -> None:
+    """The switch, and beside it what it does to all held-out predictions."""
+    if not (run := scene.run) or idea not in ideas_of(run):
+        return
+    key = f"widget-{idea}"
+    st.session_state[key] = idea not in scene.off
+    left, right = st.columns([1, 3], gap="xsmall", vertical_alignment="center")
+    left.toggle(
+        idea.capitalize(),
+        key=key,
+        on_change=lambda: view.put(off=sorted(set(scene.off) ^ {idea}) or None),
     )
+    with right, st.spinner("Running all held-out data without it…"):
+        sentence = effect_sentence(run, effect_of(run, idea))
+    right.markdown(f":small[{plain(sentence)}]", help=SWITCHING[idea])
+
+
+def degree_shares(scene: Scene, nodes: np.ndarray) -> None:
+    assert scene.weights is not None
+    graph, settings = scene.graph, scene.run.settings if scene.run else None
+    present = np.intersect1d(nodes, scene.edited.kept)
+    node = most_uneven(graph, present) if scene.node is None else scene.node
+    shares = sum_shares(graph, node, scene.weights, settings)
+    for place, model in zip(st.columns(3, gap="xsmall"), shares):
+        with place, st.container(gap=None):
+            st.markdown(f":small[**{model}**]")
+            show_graph(share_drawing(graph, shares, model), f"shares-{model}", 160)
+    shown, count = len(shown_senders(shares)), len(shares) - 1
+    who = "Each neighbour's share" if shown == count else f"{shown} of {count} neighbours' shares"
+    st.caption(f"{who} of the sum at node {plain(node_labels(graph)[node])}, in every layer.")
+    if scene.seen:
+        effect(scene, DEGREE_WEIGHTS)
 
 
 def heat_map(scene: Scene) -> None:
     assert scene.seen
     part("heat")
     fused, weighted = scene.seen.fusion is not None, scene.weights is not None
-    has = {
-        "fusion": fused,
-        "state": True,
-        "contribution": scene.task == "graph",
-        "degree": weighted,
-    }
+    has = {"fusion": fused, "state": True, "contribution": scene.task == "graph"}
     paint = view.get("paint") if has.get(view.get("paint")) else next(filter(has.get, has))
     lacks = {
         (False, False): "has neither fusion nor degree weights.",
@@ -49,3 +76,11 @@ def heat_map(scene: Scene) -> None:
     }.get((fused, weighted))
     note = f"{plain(scene.settings.spec.label)} {lacks} " if lacks else ""
     st.caption(f"{note}{MEANINGS[paint]} Click a cell to select it.")
+    effect(scene, FUSION)
+
+
+def fold_agreement(scene: Scene) -> None:
+    assert scene.run
+    found = agreement(scene.run, scene.edited.loaded, scene.depth)
+    figure = means_by_fold(found.means, scene.fold)
+    chart(figure, "agreement", f"{found.sentence} At 1, a single node's value would repeat.")

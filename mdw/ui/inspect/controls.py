@@ -10,6 +10,7 @@ from mdw.api.runs import Run, item_names
 from mdw.config.limits import MAX_SAVED_GRAPHS
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.search import find_graphs, find_nodes
+from mdw.inspection.ideas import ideas_of
 from mdw.inspection.scene import Scene, scenes_of
 from mdw.inspection.selection import usual_items
 from mdw.ui import view
@@ -104,14 +105,22 @@ def choose_scene(dataset: Dataset, run: Run | None) -> Scene:
     if scene.depth:
         scene.layer = min(max(chosen_stage(scene), 1), scene.depth)
         scene.epoch = {str(epoch): epoch for epoch in scene.epochs}.get(view.get("epoch"))
+        scene.off = ideas_off(scene)
         scene.head = head_picker(scene)
     return scene
+
+
+def ideas_off(scene: Scene) -> tuple[str, ...]:
+    """Only beside the switches: the other tabs are about the model as it was trained."""
+    if not scene.run or view.get("tab", "graph") != "graph":
+        return ()
+    return tuple(idea for idea in ideas_of(scene.run) if idea in view.get_list("off"))
 
 
 def head_picker(scene: Scene) -> int:
     if not scene.seen or (heads := scene.seen.heads_in(scene.layer)) < 2:
         return 0
-    about = "The attention head whose weights the edges and the Node tab show."
+    about = "The attention head whose weights the edges and One node show."
     return view.choose("Head", "head", range(1, heads + 1), width=75, help=about) - 1
 
 

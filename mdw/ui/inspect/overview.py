@@ -1,11 +1,12 @@
-"""The tab on the whole dataset: its embedding, and its coefficients."""
+"""The whole dataset through a model: its embedding, and its coefficients."""
 
 import pandas as pd
 import streamlit as st
 
 from mdw.api.runs import Run
-from mdw.figures.inspection import coefficients_by_class, coefficients_by_epoch
+from mdw.figures.inspection import against_length, coefficients_by_class, coefficients_by_epoch
 from mdw.figures.learned import embedding_chart
+from mdw.inspection.fusion import fusion_measures, measures_sentence
 from mdw.inspection.overview import (
     embedding,
     folds_of_depth,
@@ -56,29 +57,24 @@ def percentiles(_run: Run, run_id: str, folds: int, column: int, depth: int) -> 
     return fusion_by_class(_run, column, depth)
 
 
-def over_dataset(scene: Scene) -> None:
+def fusion_overview(scene: Scene) -> None:
     run = scene.run
     assert run
-    assert scene.seen
-    shown = "embedding"
-    if scene.seen.fusion is not None and scene.task != "link":
-        views = {
-            "embedding": "Embedding",
-            "groups": "Fusion by target",
-            "epochs": "Fusion by epoch",
-        }
-        shown = view.switch(
-            "View", "overview", list(views), format_func=views.get, label_visibility="collapsed"
-        )
-    if shown == "embedding":
-        return embeddings(scene)
+    views = {"length": "What it measures", "groups": "By target", "epochs": "By epoch"}
+    shown = view.choose(
+        "View", "overview", list(views), None, st.radio,
+        format_func=views.get, horizontal=True, label_visibility="collapsed",
+    )  # fmt: skip
     folds = len(folds_of_depth(run, scene.depth))
     source = f"in {folds} of {run.settings.folds} folds"
-    if shown == "groups":
+    if shown == "length":
+        measures = fusion_measures(run, scene.depth)
+        figure, caption = against_length(measures), measures_sentence(measures)
+    elif shown == "groups":
         table = percentiles(run, run.id, folds, scene.column, scene.depth)
         figure = coefficients_by_class(table, scene.target.groups(scene.column)[1])
         caption = f"Held-out nodes {source}. Boxes hold the middle half, whiskers 90%."
     else:
         figure = coefficients_by_epoch(fusion_by_epoch(run, scene.depth))
         caption = f"Means over the validation nodes {source}."
-    chart(figure.update_layout(height=HEIGHT), f"by-{shown}", caption)
+    chart(figure.update_layout(height=HEIGHT - 20), f"by-{shown}", caption)

@@ -1,28 +1,56 @@
 """The right half of the Inspect page: which tabs a run has."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from mdw.api.runs import short_names
+from mdw.inspection.ideas import ideas_of
 from mdw.inspection.scene import Scene
 from mdw.ui import view
-from mdw.ui.inspect.coefficients import heat_map
+from mdw.ui.inspect.coefficients import degree_shares, fold_agreement, heat_map
 from mdw.ui.inspect.mistakes import mistakes
 from mdw.ui.inspect.motifs import learned
 from mdw.ui.inspect.node import arithmetic
-from mdw.ui.inspect.overview import over_dataset
+from mdw.ui.inspect.overview import embeddings, fusion_overview
 from mdw.ui.inspect.prediction import verdict, why
 from mdw.ui.inspect.weights import weights
 from mdw.ui.inspect.what_if import what_if
+from mdw.words import in_a_row
+
+TABS = {
+    "graph": ("This graph", ("layers", "agreement", "degree", "node")),
+    "why": ("Why", ("why", "what-if")),
+    "model": ("The whole model", ("learned", "mistakes", "dataset", "fusion")),
+    "weights": ("Weights", ("weights",)),
+}
+Parts = dict[str, tuple[str, bool, Callable[[], None]]]  # a title, does it apply, what shows it
+
+
+def follow_link() -> None:
+    """A link may name a part as its tab, as those do that were made when each had its own."""
+    part = view.get("tab")
+    if part == "dataset" and view.recall("overview") in ("groups", "epochs"):
+        part = "fusion"
+    if view.get("paint") == "degree" and part in ("", "layers"):
+        part = "degree"
+        view.put(paint=None)
+    for tab, (_, parts) in TABS.items():
+        if part in parts and part != tab:
+            view.put(tab=tab, part=part)
 
 
 def panel(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
     scenes = [scene, pinned] if pinned else [scene]
     with st.container(gap=None):
         for each, name in zip(scenes, short_names([each.run for each in scenes if each.run])):
-            verdict(each, name=name if pinned else "")
+            name = name if pinned else ""
+            if off := [idea for idea in each.off if each.run and idea in ideas_of(each.run)]:
+                name = f"{name}, without" if name else "Without"
+                name += f" {in_a_row(off)}"
+            verdict(each, name=name)
         tabs(scene, pinned, nodes)
     if not scene.depth:
         st.info(
@@ -32,16 +60,39 @@ def panel(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
 
 
 def tabs(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
+    assert scene.seen
     inside, graphs, judged = scene.depth > 0, scene.task == "graph", scene.task != "link"
-    each: dict[str, tuple[str, bool, Callable[[], None]]] = {
+    fused, weighted = judged and scene.seen.fusion is not None, scene.weights is not None
+    each: Parts = {
         "layers": ("Layers", inside, lambda: heat_map(scene)),
-        "node": ("Node", inside, lambda: arithmetic(scene)),
+        "agreement": ("Do folds agree?", fused, lambda: fold_agreement(scene)),
+        "degree": ("Degree weights", weighted, lambda: degree_shares(scene, nodes)),
+        "node": ("One node", inside, lambda: arithmetic(scene)),
         "why": ("Why", inside and judged, lambda: why(scene)),
-        "learned": ("What it learned", inside and graphs, lambda: learned(scene)),
         "what-if": ("What if", graphs, lambda: what_if(scene, pinned, nodes)),
+        "learned": ("What it learned", inside and graphs, lambda: learned(scene)),
         "mistakes": ("Mistakes", judged, lambda: mistakes(scene, pinned)),
+        "dataset": ("Embedding", inside, lambda: embeddings(scene)),
+        "fusion": ("Fusion", fused, lambda: fusion_overview(scene)),
         "weights": ("Weights", inside, lambda: weights(scene)),
-        "dataset": ("Dataset", inside, lambda: over_dataset(scene)),
     }
-    shows = {key: show for key, (_, applies, show) in each.items() if applies}
-    view.tabs("tab", shows, {key: title for key, (title, _, _) in each.items()})
+    shows = {
+        tab: partial(one_of, parts)
+        for tab, (_, keys) in TABS.items()
+        if (parts := {key: each[key] for key in keys if each[key][1]})
+    }
+    view.tabs("tab", shows, {tab: title for tab, (title, _) in TABS.items()})
+
+
+def one_of(parts: Parts) -> None:
+    with st.container(gap="xsmall"):
+        key = next(iter(parts))
+        if len(parts) > 1:
+            key = view.switch(
+                "Show",
+                "part",
+                list(parts),
+                format_func=lambda key: parts[key][0],
+                label_visibility="collapsed",
+            )
+        parts[key][2]()

@@ -20,6 +20,7 @@ margin_flag = click.option(
 @click.command()
 @click.argument("run_ids", metavar="RUN...", nargs=-1, required=True)
 @click.option("--out", type=FOLDER, required=True, help="A new or empty folder.")
+@click.option("--graph", type=int, help="The graph to draw, or in a network the node.")
 @metric_flag
 @margin_flag
 @json_flag

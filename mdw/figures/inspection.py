@@ -87,6 +87,7 @@ def means_by_fold(means: pd.DataFrame, shown: int) -> go.Figure:
             y=means.loc[fold],
             mode="lines+markers" if fold == shown else "lines",
             name=f"fold {fold}, which is drawn" if fold == shown else "the other folds",
+            meta=f"fold {fold}",
             showlegend=fold in (shown, *others[:1]),
             line={"color": colour_of(5), "width": 3}
             if fold == shown

@@ -1,22 +1,25 @@
-"""Figures for print of what happens inside a model: a drawing, the fusion heat map, the motifs."""
+"""Figures for print of what happens inside a model: drawings, and the fusion heat map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from textwrap import fill, shorten
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
-from matplotlib.patches import Circle
+from matplotlib.patches import Circle, Patch
 
 from mdw.figures.computation import drawn_nodes, scene_drawing
 from mdw.figures.drawing import Drawing, node_labels
 from mdw.figures.motifs import motif_drawing
 from mdw.figures.paint import DIVERGING, SEQUENTIAL, by_value
 from mdw.figures.printed import COLUMN_INCHES, Plot
+from mdw.figures.shares import share_drawings
 from mdw.inspection.results import SHOWN, Highlights, Timeline
 from mdw.inspection.selection import Selection
+from mdw.inspection.shares import most_uneven, sum_shares
 
 MARGIN = 36
 TITLE_LETTERS = 46  # in a line
@@ -29,6 +32,12 @@ def inside_figures(found: Highlights) -> Iterator[tuple[str, Plot, float]]:
     yield "drawing", partial(drawing, timeline=timeline), 2.8
     if timeline.seen[None].fusion is not None:
         yield "fusion", partial(fusion_map, timeline=timeline), 1.2 + 0.17 * min(timeline.depth, 20)
+    if (weights := timeline.seen[None].degree_weights) is not None:
+        scene = timeline.selection
+        node = most_uneven(scene.graph, drawn_nodes(scene)) if scene.node is None else scene.node
+        shares = sum_shares(scene.graph, node, weights, timeline.run.settings)
+        title = f"{subject(timeline)}: each neighbour's share of the sum at node {node}"
+        yield "degree-weights", *drawings_in_rows(title, share_drawings(scene.graph, shares))
     for layer, each in found.motifs.items():
         if each.high + each.low:
             yield f"motifs-layer-{layer}", partial(motifs, highlights=found, layer=layer), 3.1
@@ -65,7 +74,10 @@ def sketch(axes: Axes, drawn: Drawing, inches: tuple[float, float]) -> None:
         }
         for offset, dashed in edge.get("strands") or [(0, False)]:
             axes.plot(*(np.array([a, b]) + offset * across).T, ":" if dashed else "-", **style)
-    for node in drawn.network.nodes:
+        if edge.get("label"):
+            plate = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+            axes.text(*(a + b) / 2, edge["label"], size=6, ha="center", va="center", bbox=plate)
+    for node in (node for node in drawn.network.nodes if not node["hidden"]):
         x, y, colours, font = node["x"], node["y"], node["color"], node["font"]
         ring = {
             "edgecolor": colours["border"],
@@ -81,6 +93,42 @@ def sketch(axes: Axes, drawn: Drawing, inches: tuple[float, float]) -> None:
 
 def colours(scale: tuple[str, ...]) -> LinearSegmentedColormap:
     return LinearSegmentedColormap.from_list("scale", scale)
+
+
+def show_legend(axes: Axes, legend: dict[str, Any], room: float) -> None:
+    """Under a drawing. `room` is its width as a share of the column."""
+    words = fill(legend["title"], round(64 * room))
+    if "scale" in legend:
+        ramp = axes.inset_axes((0.2, -0.06, 0.6, 0.04))
+        bar = axes.figure.colorbar(
+            ScalarMappable(cmap=colours(legend["scale"])), ramp, orientation="horizontal"
+        )
+        ends = [fill(legend[end], round(26 * room)) for end in ("low", "high")]
+        bar.set_ticks([0, 1], labels=ends, size=6)
+        bar.set_label(words, size=6.5, labelpad=1)
+        return
+    swatches = [Patch(color=ink, label=name) for name, ink in legend.get("swatches", ())]
+    place: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": round(5 * room)}
+    axes.legend(handles=swatches, title=words, fontsize=6, title_fontsize=6.5, **place)
+
+
+def drawings_in_rows(title: str, drawings: Sequence[tuple[str, Drawing]]) -> tuple[Plot, float]:
+    """Drawings under their headings, and the height that they need."""
+    columns = len(drawings) if len(drawings) <= 3 else 2
+    rows, width = -(-len(drawings) // columns), COLUMN_INCHES / columns
+    height = 1.9 if columns == 1 else 1.0
+
+    def plot(axes: Axes) -> None:
+        figure = axes.figure
+        axes.remove()
+        figure.suptitle(fill(title, TITLE_LETTERS), size=8.5)
+        for i, (heading, drawn) in enumerate(drawings, 1):
+            axes = figure.add_subplot(rows, columns, i)
+            sketch(axes, drawn, (width - 0.15, height))
+            axes.set_title(fill(heading, TITLE_LETTERS // columns), size=7.5)
+            show_legend(axes, drawn.legend, 1 / columns)
+
+    return plot, 0.35 + rows * (height + 0.65)
 
 
 def drawing(axes: Axes, timeline: Timeline) -> None:

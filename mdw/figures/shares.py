@@ -44,3 +44,7 @@ def share_drawing(graph: Dataset, shares: pd.DataFrame, model: str) -> Drawing:
     nodes = np.array([centre, *senders])
     legend = {"title": f"Its own share: {shares[model][centre]:.0%}"}
     return Drawing(str(zlib.crc32(nodes.tobytes())), network, legend, nodes)
+
+
+def share_drawings(graph: Dataset, shares: pd.DataFrame) -> tuple[tuple[str, Drawing], ...]:
+    return tuple((model, share_drawing(graph, shares, model)) for model in shares.columns)

@@ -9,10 +9,12 @@ from mdw.store.run import Run
 MOTIF_LAYERS = (1, 2)  # larger neighbourhoods can't be read in print
 
 
-def highlights_of(run: Run) -> Highlights:
-    """The graph is the first that a fold held out, so it is not picked for its looks."""
+def highlights_of(run: Run, item: int | None = None) -> Highlights:
+    """Unless one is chosen, the graph is the first held out, so it is not picked for its looks."""
     first = min(int(run.split(fold).test[0]) for fold in run.finished())
-    [scene] = scenes_of(run, usual_items(run) if run.dataset.is_network else [first])
+    usual = usual_items(run) if run.dataset.is_network else [first]
+    [scene] = scenes_of(run, usual if item is None else [item])
+    timeline = scene.timeline()
     layers = MOTIF_LAYERS[: scene.depth] if scene.task == "graph" else ()
     motifs = {layer: decisive_motifs(run, layer, scene.target.towards()) for layer in layers}
-    return Highlights(scene.timeline(), motifs, scene.model.encoding)
+    return Highlights(timeline, motifs, scene.model.encoding)

@@ -15,7 +15,8 @@ from mdw.inspection.ideas import switched_off
 from mdw.inspection.ranges import ranges
 from mdw.inspection.results import Timeline
 from mdw.inspection.selection import Selection
-from mdw.inspection.traces import degree_weights, inspect_network, weighted_degrees
+from mdw.inspection.shares import weighted_degrees
+from mdw.inspection.traces import degree_weights, inspect_network
 from mdw.store.models import fold_network
 from mdw.store.run import Run
 from mdw.tasks.targets import Contrast

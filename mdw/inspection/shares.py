@@ -5,7 +5,6 @@ import pandas as pd
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.inspection.traces import weighted_degrees
 
 
 def sum_shares(
@@ -31,3 +30,10 @@ def most_uneven(graph: Dataset, nodes: np.ndarray) -> int:
     receivers, senders = np.r_[graph.edges, graph.edges[:, ::-1]].T
     ratio = pd.Series(graph.degrees[senders]).groupby(receivers).agg(["max", "min"])
     return int((ratio["max"] / ratio["min"]).reindex(nodes, fill_value=0).idxmax())
+
+
+def weighted_degrees(graph: Dataset, settings: Settings | None = None) -> np.ndarray:
+    """What a model takes for degrees: the sums of the edges' weights, where it uses those."""
+    if graph.edge_weights is None or (settings and not settings.edge_weights):
+        return graph.degrees
+    return np.bincount(graph.edges.ravel(), graph.edge_weights.repeat(2), graph.node_count)

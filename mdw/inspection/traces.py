@@ -6,7 +6,6 @@ import numpy as np
 import torch
 
 from mdw.config.settings import Settings
-from mdw.datasets.dataset import Dataset
 from mdw.engines.inspection import Inspection
 from mdw.engines.pytorch.builder import degree_weight_of
 from mdw.inspection.selection import network_seen_by
@@ -38,10 +37,3 @@ def degree_weights(degrees: np.ndarray, settings: Settings | None = None) -> np.
     weigh = degree_weight_of(settings or Settings())
     assert weigh, "these settings have no degree weights"
     return weigh(torch.tensor(degrees, dtype=torch.float32)).numpy()
-
-
-def weighted_degrees(graph: Dataset, settings: Settings | None = None) -> np.ndarray:
-    """What a model takes for degrees: the sums of the edges' weights, where it uses those."""
-    if graph.edge_weights is None or (settings and not settings.edge_weights):
-        return graph.degrees
-    return np.bincount(graph.edges.ravel(), graph.edge_weights.repeat(2), graph.node_count)

@@ -1,6 +1,7 @@
 """The saved page and the print figures hold the forward pass's own numbers."""
 
 import json
+from copy import deepcopy
 from dataclasses import replace
 from html import unescape
 
@@ -77,7 +78,7 @@ def test_a_notebook_gets_the_drawing_and_a_paper_its_figures(train, task):
     assert len(drawn["nodes"]) == data.sizes[0]
     figures = {name: (plot, height) for name, plot, height in inside_figures(highlights_of(run))}
     motifs = ["motifs-layer-1", "motifs-layer-2"] if task == "graph" else []
-    assert list(figures) == ["drawing", "fusion", *motifs]
+    assert list(figures) == ["drawing", "fusion", "degree-weights", *motifs]
     for figure in figures.values():
         assert b"MDW-GCN" in printed.render(*figure)["svg"]
     figures["fusion"][0](axes := Figure().subplots())
@@ -97,6 +98,23 @@ def test_dollar_signs_in_names_are_printed_as_they_are(train, hubs):
         figures = {
             key: file for key, file in exported(compare_runs([run])).items() if key.endswith(".svg")
         }
-        assert len(figures) == 4  # the scores, the drawing, fusion and the motifs
+        assert len(figures) == 5  # the scores, the drawing, the two ideas and the motifs
         for key, file in figures.items():
             assert name.encode() in file, key
+
+
+def test_an_export_draws_the_chosen_graph(cli, train, hubs, tmp_path):
+    run = train(hubs, folds=1, layers=1)
+    cli("export", run.id, "--out", tmp_path / "a", "--graph", 17)
+    assert "graph 17" in next(tmp_path.glob("a/figures/*degree-weights.svg")).read_text()
+    assert "0 to 199" in cli("export", run.id, "--out", tmp_path / "b", "--graph", 200, fails=True)
+
+
+def test_a_dead_layer_is_marked_but_a_narrow_one_is_not(train, hubs):
+    [scene] = scenes_of(train(hubs), [0])
+    timeline, model = scene.timeline(), scene.model._replace(network=deepcopy(scene.model.network))
+    model.network.layers[1].norm2.bias -= 1e6
+    timeline.seen[None] = model.trace(scene.graph)
+    assert computation([timeline])["runs"][0]["frames"][-1]["dead"] == [False, True]
+    narrow = train(mdw.load_dataset("karate"), model="gcn", task="node", folds=1, hidden=64)
+    assert mdw.inspect_graph(narrow).dead == [False, False]

@@ -6,7 +6,8 @@ import pytest
 import mdw
 from mdw.engines.pytorch.fitted import load_network
 from mdw.inspection.selection import fold_of
-from mdw.inspection.traces import degree_weights, predictions_at, weighted_degrees
+from mdw.inspection.shares import weighted_degrees
+from mdw.inspection.traces import degree_weights, predictions_at
 from tests.samples import with_edges, with_numbers, with_yes_no
 
 KINDS = {

@@ -1,10 +1,13 @@
+import io
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import mdw
 from mdw import load_dataset
+from mdw.api.exporting import figure_file
 from mdw.config.settings import make_settings
 from mdw.inspection.ideas import switched_off
 from mdw.inspection.selection import fold_of
@@ -45,6 +48,32 @@ def open_every_tab(show, run, lacking=(), **query):
         assert not app.error, words(app)
         assert any(mark in words(app) for mark in np.atleast_1d(marks)), (key, words(app))
     return app
+
+
+@pytest.fixture
+def on_screen(monkeypatch):
+    """All that the Save menu has been offered."""
+    found = {}
+    monkeypatch.setattr(
+        "mdw.ui.inspect.saving.save_menu",
+        lambda scene, listed: found.update({name: make() for name, make in listed.items()}),
+    )
+    return found
+
+
+def test_whatever_is_on_the_screen_saves_with_its_numbers(show, train, mutag, on_screen):
+    run = train(mutag)
+    open_every_tab(show, run, node=14, layer=1, paint="state", epoch=0)
+    show("inspect", run=run.id, tab="dataset", overview="groups", layer=1, paint="state", epoch=0)
+    assert len(on_screen) >= 11
+    for name, shown in on_screen.items():
+        assert len(pd.read_csv(io.BytesIO(figure_file(shown, "csv")))), name
+        if shown.chart or shown.drawings:
+            assert shown.title.split()[0].encode() in figure_file(shown, "svg"), name
+    lengths = np.linalg.norm(mdw.inspect_graph(run, 0, epoch=0).states, axis=2)
+    np.testing.assert_allclose(on_screen["The large drawing"].table.value, lengths[0], 1e-4)
+    np.testing.assert_allclose(on_screen["The heat map"].table.value, lengths.ravel(), 1e-4)
+    assert on_screen["Confusion matrix: MDW-GCN"].table.value.sum() == len(mutag)
 
 
 def test_older_links_to_a_colouring_or_a_chart_land_on_it(show, train, hubs):

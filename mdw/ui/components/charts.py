@@ -7,6 +7,8 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from mdw.figures.screen import shown_chart, text_of
+from mdw.ui.components.on_screen import offer
 from mdw.ui.components.widgets import ASSETS
 
 LIVE_JS = (ASSETS / "live_chart.js").read_text("utf-8")
@@ -27,6 +29,7 @@ def chart(
         "modeBarButtons": [["toImage", "resetScale2d"]],
         "toImageButtonOptions": {"format": "svg", "filename": key},
     }
+    offer(text_of(figure.layout.title.text or key), lambda: shown_chart(figure))
     if live:
         live_chart(figure, key, config, on_click)
     elif on_click:

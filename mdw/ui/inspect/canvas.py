@@ -3,16 +3,20 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from mdw.datasets.graph_data import is_code
 from mdw.figures.computation import computation, drawn_nodes, scene_drawing
 from mdw.figures.paint import by_class, by_type, by_value
+from mdw.figures.screen import Shown, shown_heat, shown_stages
 from mdw.figures.scripts import INSPECTOR, script, styles
 from mdw.inspection.scene import Scene
-from mdw.inspection.traces import degree_weights, weighted_degrees
+from mdw.inspection.shares import weighted_degrees
+from mdw.inspection.traces import degree_weights
 from mdw.ui import view
 from mdw.ui.components.graph import HTML, show_graph
+from mdw.ui.components.on_screen import offer
 from mdw.ui.components.widgets import plain
 from mdw.ui.inspect.controls import shown_choice
 
@@ -41,8 +45,26 @@ def whole_of(scene: Scene, pinned: Scene | None) -> dict[str, Any]:
     return computed(scenes, (runs, scene.item, drawn, changes, scene.head, scene.column))
 
 
+def subject(scene: Scene) -> str:
+    """The title of a saved figure."""
+    (kind, item), run = scene.item, scene.run
+    words = [f"{run.settings.spec.label} on " if run else "", scene.dataset.name]
+    words += [f", {kind} {item}"] * (item is not None) + [", edited"] * bool(scene.edits)
+    words += [f", epoch {scene.epoch}"] * (scene.epoch is not None)
+    return "".join(words + [f", without {idea}" for idea in scene.off])
+
+
 def stages(scene: Scene, pinned: Scene | None) -> None:
-    part("stages", whole=whole_of(scene, pinned))
+    whole, choice = whole_of(scene, pinned), shown_choice(scene)
+    part("stages", whole=whole)
+    offer("The large drawing", lambda: shown_stages(whole, choice, subject(scene), every=False))
+    offer("All stages", lambda: shown_stages(whole, choice, subject(scene), every=True))
+
+
+def heat(scene: Scene, pinned: Scene | None) -> None:
+    whole, choice = whole_of(scene, pinned), shown_choice(scene)
+    part("heat")
+    offer("The heat map", lambda: shown_heat(whole, choice, subject(scene)))
 
 
 def drawings(scene: Scene, pinned: Scene | None) -> np.ndarray:
@@ -77,7 +99,11 @@ def plain_drawing(scene: Scene) -> np.ndarray:
         )
         if way == "degree":
             paint = by_value("Degree weight", weights, float(span.min()), float(span.max()))
-    show_graph(scene_drawing(scene, paint), "drawing", 390, lambda node: view.put(node=node))
+    drawing = scene_drawing(scene, paint)
+    show_graph(drawing, "drawing", 390, lambda node: view.put(node=node))
+    columns = {"type": scene.graph.shown_types(), "degree": scene.graph.degrees, "weight": weights}
+    table = pd.DataFrame(columns).dropna(axis=1, how="all").reset_index(names="node")
+    offer("The large drawing", lambda: Shown(subject(scene), table, None, (("", drawing),)))
     return described(scene)
 
 

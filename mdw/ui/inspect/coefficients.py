@@ -5,7 +5,8 @@ import streamlit as st
 
 from mdw.figures.drawing import node_labels
 from mdw.figures.inspection import means_by_fold
-from mdw.figures.shares import share_drawing, shown_senders
+from mdw.figures.screen import Shown
+from mdw.figures.shares import share_drawings, shown_senders
 from mdw.inspection.fusion import agreement
 from mdw.inspection.ideas import DEGREE_WEIGHTS, FUSION, effect_of, effect_sentence, ideas_of
 from mdw.inspection.scene import Scene
@@ -13,8 +14,9 @@ from mdw.inspection.shares import most_uneven, sum_shares
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.graph import show_graph
+from mdw.ui.components.on_screen import offer
 from mdw.ui.components.widgets import plain
-from mdw.ui.inspect.canvas import part
+from mdw.ui.inspect.canvas import heat, subject
 
 MEANINGS = {
     "fusion": "A fusion coefficient is computed, not learned: how well a layer agrees with all "
@@ -52,10 +54,13 @@ def degree_shares(scene: Scene, nodes: np.ndarray) -> None:
     present = np.intersect1d(nodes, scene.edited.kept)
     node = most_uneven(graph, present) if scene.node is None else scene.node
     shares = sum_shares(graph, node, scene.weights, settings)
-    for place, model in zip(st.columns(3, gap="xsmall"), shares):
+    drawings = share_drawings(graph, shares)
+    for place, (model, drawing) in zip(st.columns(3, gap="xsmall"), drawings):
         with place, st.container(gap=None):
             st.markdown(f":small[**{model}**]")
-            show_graph(share_drawing(graph, shares, model), f"shares-{model}", 160)
+            show_graph(drawing, f"shares-{model}", 160)
+    title = f"{subject(scene)}: each neighbour's share of the sum at node {node}"
+    offer("The neighbours' shares", lambda: Shown(title, shares.reset_index(), None, drawings))
     shown, count = len(shown_senders(shares)), len(shares) - 1
     who = "Each neighbour's share" if shown == count else f"{shown} of {count} neighbours' shares"
     st.caption(f"{who} of the sum at node {plain(node_labels(graph)[node])}, in every layer.")
@@ -63,9 +68,9 @@ def degree_shares(scene: Scene, nodes: np.ndarray) -> None:
         effect(scene, DEGREE_WEIGHTS)
 
 
-def heat_map(scene: Scene) -> None:
+def heat_map(scene: Scene, pinned: Scene | None) -> None:
     assert scene.seen
-    part("heat")
+    heat(scene, pinned)
     fused, weighted = scene.seen.fusion is not None, scene.weights is not None
     has = {"fusion": fused, "state": True, "contribution": scene.task == "graph"}
     paint = view.get("paint") if has.get(view.get("paint")) else next(filter(has.get, has))

@@ -1,18 +1,14 @@
-"""The controls that choose a scene, and the one that saves it."""
+"""The controls that choose a scene."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from mdw.api.inspecting import offline_page
 from mdw.api.runs import Run, item_names
-from mdw.config.limits import MAX_SAVED_GRAPHS
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.search import find_graphs, find_nodes
 from mdw.inspection.ideas import ideas_of
-from mdw.inspection.scene import Scene, scenes_of
-from mdw.inspection.selection import usual_items
+from mdw.inspection.scene import Scene
 from mdw.ui import view
 from mdw.ui.components.run_picker import NO_RUN, on_offer, run_label
 from mdw.ui.components.target_picker import target_picker
@@ -149,42 +145,3 @@ def pinned_scene(scene: Scene, runs: list[Run]) -> Scene | None:
     if pinned and not pinned.ready:
         st.caption(plain(pinned.obstacle or "The pinned run hasn't trained this fold yet."))
     return pinned if pinned and pinned.ready else None
-
-
-def save_menu(scene: Scene) -> None:
-    if not (run := scene.run) or not scene.depth:
-        return
-    kind, current = scene.item
-    menu = st.popover("Save", icon=":material/download:", key="save", on_change="rerun")
-    if not menu.open:
-        return
-    with menu:
-        st.caption(
-            "One HTML file with this run's layers, epochs and node values. It works offline."
-        )
-        others = []
-        if kind == "graph":
-            tested = (int(g) for fold in run.finished() for g in run.split(fold).test)
-            items = sorted(set(tested) - {current})
-            names = dict(zip(items, item_names(run.dataset, items)))
-            others = st.multiselect(
-                f"Graph {current}, and these held-out graphs",
-                items,
-                [item for item in usual_items(run) if item != current],
-                format_func=lambda g: (
-                    f"{g}: {names[g][:30]}" if run.dataset.names.graphs else str(g)
-                ),
-                max_selections=MAX_SAVED_GRAPHS - 1,
-                select_all=False,
-                width=340,
-            )
-        saved = [scene, *scenes_of(run, others, scene.column)]
-        saved, choice = [replace(each, head=scene.head) for each in saved], shown_choice(scene)
-        st.download_button(
-            "Download HTML",
-            lambda: offline_page(saved, choice),
-            f"inspect-{run.id}.html",
-            "text/html",
-            type="primary",
-            on_click="ignore",
-        )

@@ -5,10 +5,12 @@ import pandas as pd
 import streamlit as st
 
 from mdw.figures.drawing import node_labels
+from mdw.figures.screen import Shown
 from mdw.inspection.arithmetic import Update, node_update
 from mdw.inspection.formulas import fusion_tex, update_tex
 from mdw.inspection.scene import Scene
-from mdw.inspection.traces import weighted_degrees
+from mdw.inspection.shares import weighted_degrees
+from mdw.ui.components.on_screen import offer
 
 
 def arithmetic(scene: Scene) -> None:
@@ -48,6 +50,7 @@ def senders(scene: Scene, update: Update) -> None:
             "Share of m": update.shares,
         }
     ).dropna(axis=1, how="all")
+    offer("The node's senders", lambda: Shown("Senders", table))
     short = st.column_config.NumberColumn(format="%.3g")
     share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
     numbers = dict.fromkeys(("Edge weight", "Degree", "Weight", "Length"), short)

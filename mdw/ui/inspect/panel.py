@@ -64,7 +64,7 @@ def tabs(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
     inside, graphs, judged = scene.depth > 0, scene.task == "graph", scene.task != "link"
     fused, weighted = judged and scene.seen.fusion is not None, scene.weights is not None
     each: Parts = {
-        "layers": ("Layers", inside, lambda: heat_map(scene)),
+        "layers": ("Layers", inside, lambda: heat_map(scene, pinned)),
         "agreement": ("Do folds agree?", fused, lambda: fold_agreement(scene)),
         "degree": ("Degree weights", weighted, lambda: degree_shares(scene, nodes)),
         "node": ("One node", inside, lambda: arithmetic(scene)),

@@ -10,6 +10,14 @@ from mdw.tasks.targets import Links, Target
 DEAD = 0.9  # the share of silent units from which a layer counts as dead
 
 
+def padded(states: list[np.ndarray], nodes: int) -> np.ndarray:
+    """[K, N, H] from layers of any widths."""
+    whole = np.zeros((len(states), nodes, max((h.shape[1] for h in states), default=0)), np.float32)
+    for row, h in zip(whole, states):
+        row[:, : h.shape[1]] = h
+    return whole
+
+
 class Inspection(NamedTuple):
     """What a model doesn't compute is None. In the node and link tasks each node has outputs.
 
@@ -30,6 +38,26 @@ class Inspection(NamedTuple):
     target: Target
     widths: tuple[int, ...] = ()  # of the layers, without the padding
 
+    @staticmethod
+    def of_outputs(
+        outputs: np.ndarray, predictions: np.ndarray, graph: Dataset, target: Target
+    ) -> "Inspection":
+        """Of a model whose inside can't be seen."""
+        count = graph.node_count
+        return Inspection(
+            outputs=outputs,
+            predictions=predictions,
+            states=padded([], count),
+            degree_weights=None,
+            fusion=None,
+            attention=[],
+            entries=np.r_[graph.edges, graph.edges[:, ::-1], np.c_[:count, :count]],
+            contributions=np.zeros((0, count, outputs.shape[-1])),
+            bias=outputs,
+            graph=graph,
+            target=target,
+        )
+
     @property
     def logits(self) -> np.ndarray:
         return self.outputs
@@ -41,8 +69,8 @@ class Inspection(NamedTuple):
     @property
     def output_names(self) -> list[str]:
         """A link model's outputs are the axes of an embedding, which have no names."""
-        names = self.target.names
-        return names if len(names) == len(self.bias) else [f"z{i}" for i in range(len(self.bias))]
+        names, width = self.target.names, self.outputs.shape[-1]
+        return names if len(names) == width else [f"z{i}" for i in range(width)]
 
     @property
     def dead(self) -> list[bool]:

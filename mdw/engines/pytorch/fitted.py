@@ -9,7 +9,7 @@ from torch_geometric.utils import add_self_loops
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.engines.inspection import Inspection
+from mdw.engines.inspection import Inspection, padded
 from mdw.engines.pytorch.batches import DeviceGraphs, GraphBatch, whole_graph
 from mdw.engines.pytorch.builder import load_weights, network_for
 from mdw.engines.results import Weights
@@ -47,10 +47,6 @@ class FittedNetwork(NamedTuple):
         stack, scaling = trace.stack, self.encoding.scaling
         target = target_of(graph, self.settings.task)
         outputs = scaling.outputs((trace.logits if graph.is_network else trace.logits[0]).numpy())
-        width = max((h.shape[1] for h in stack.states), default=0)
-        states = np.zeros((len(stack.states), graph.node_count, width), np.float32)
-        for padded, h in zip(states, stack.states):
-            padded[:, : h.shape[1]] = h.numpy()
         if self.settings.spec.opaque:
             parts, bias = np.zeros((0, graph.node_count, len(outputs))), outputs
         else:
@@ -59,7 +55,7 @@ class FittedNetwork(NamedTuple):
         return Inspection(
             outputs=outputs,
             predictions=outputs if self.settings.task == "link" else target.decode(outputs),
-            states=states,
+            states=padded([h.numpy() for h in stack.states], graph.node_count),
             degree_weights=None if stack.degree_weights is None else stack.degree_weights.numpy(),
             fusion=None if stack.fusion is None else stack.fusion.numpy(),
             attention=[layer.numpy() for layer in stack.attention],

@@ -1,9 +1,11 @@
 """Looking inside a trained model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mdw.api.runs import Run, load_run
@@ -12,13 +14,46 @@ from mdw.engines.inspection import Inspection
 from mdw.errors import MDWError
 from mdw.figures.offline import inspection_page, notebook_view
 from mdw.inspection.edits import apply_edits, look_at_edited
+from mdw.inspection.importance import Importance
 from mdw.inspection.scene import Scene, scenes_of
 from mdw.inspection.selection import fold_of, network_seen_by, usual_items
-from mdw.store.models import fold_network
+from mdw.store.models import fold_model, fold_network
 
 
 class GraphInspection(Inspection):
     """An inspection with its tables, which shows itself in a notebook."""
+
+    explain: Callable[[], Importance]  # put off until it is asked for, since it costs the most
+
+    @classmethod
+    def of(cls, seen: Inspection, explain: Callable[[], Importance]) -> "GraphInspection":
+        inspection = cls(*seen)
+        inspection.explain = explain
+        return inspection
+
+    @cached_property
+    def explanation(self) -> Importance:
+        return self.explain()
+
+    @property
+    def importance(self) -> np.ndarray:
+        """[N, C] each node's Shapley value. With the baseline they add up to `mean_outputs`."""
+        return self.explanation.values
+
+    @property
+    def importance_sd(self) -> np.ndarray:
+        """[N, C] its standard deviation over the fold models."""
+        return self.explanation.sd
+
+    @property
+    def baseline(self) -> np.ndarray:
+        """[C] the outputs with every node absent."""
+        return self.explanation.baseline
+
+    @property
+    def mean_outputs(self) -> np.ndarray:
+        """[C] over all fold models, where `outputs` are one fold's."""
+        return self.explanation.outputs
 
     @property
     def nodes(self) -> pd.DataFrame:
@@ -45,29 +80,36 @@ class GraphInspection(Inspection):
 
 
 def inspect_graph(
-    run: Run | str, graph: int = 0, *, epoch: int | None = None, edits: Sequence[str] = ()
+    run: Run | str,
+    graph: int = 0,
+    *,
+    node: int | None = None,
+    epoch: int | None = None,
+    edits: Sequence[str] = (),
 ) -> GraphInspection:
     """See what a run computes on one of its graphs, in the fold that held it out.
 
     Parameters:
         run: A run or its id. A network is seen by its first fold.
         graph: Its number in the run's dataset.
+        node: In a network, the node whose outputs `importance` explains.
         epoch: One of the stored epochs, in place of the one that validation chose.
         edits: Changes to make first, such as "cut-3-4", "join-3-4" or "drop-3".
 
-    Returns: The states, coefficients and contributions, as arrays and as frames.
+    Returns: The importance, states, coefficients and contributions, as arrays and as frames.
 
     >>> mdw.inspect_graph(run, 0).fusion.shape == (2, run.dataset.sizes[0])
     True
     """
     run = load_run(run)
     fold = fold_of(run, graph)[0] if run.settings.task == "graph" else 0
-    model, original = fold_network(run, fold, epoch), network_seen_by(run, fold).graph(graph)
-    if not edits:
-        return GraphInspection(*model.trace(original))
-    if original.is_network:
+    scene = Scene(run.dataset, graph, node, run, epoch=epoch, edits=list(edits))
+    if edits and run.dataset.is_network:
         raise MDWError("Only a graph can be edited, and this run is on one network.")
-    return GraphInspection(*look_at_edited(model, apply_edits(original, list(edits))))
+    classical = not run.settings.spec.layer and epoch is None and not run.dataset.is_network
+    model = fold_model(run, fold) if classical else fold_network(run, fold, epoch)
+    edited = apply_edits(network_seen_by(run, fold).graph(graph), scene.edits)
+    return GraphInspection.of(look_at_edited(model, edited), lambda: scene.importance)
 
 
 def save_inspection(

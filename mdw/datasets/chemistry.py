@@ -111,15 +111,67 @@ def skeleton(graph: Dataset) -> Skeleton:
     return tuple(graph.shown_types()), tuple(bonds)
 
 
+@cache
+def atomic_numbers() -> dict[str, int]:
+    return {Chem.GetPeriodicTable().GetElementSymbol(number): number for number in range(1, 119)}
+
+
 def molecule_of(shape: Skeleton) -> Chem.RWMol:
-    table = Chem.GetPeriodicTable()
-    numbers = {table.GetElementSymbol(number): number for number in range(1, 119)}
-    molecule = Chem.RWMol()
+    molecule, numbers = Chem.RWMol(), atomic_numbers()
     for element in shape[0]:
         molecule.AddAtom(Chem.Atom(numbers.get(element, 0)))
     for a, b, kind in shape[1]:
         molecule.AddBond(a, b, BONDS.get(kind, Chem.BondType.SINGLE))
     return molecule
+
+
+def as_molecule(graph: Dataset) -> Chem.Mol:
+    """One graph as RDKit's molecule, with its atoms in the order of the nodes."""
+    if graph.smiles and graph.descriptors is not None:  # a stored SMILES has an order of its own
+        found = Chem.MolFromSmiles(graph.smiles[0])
+        if found and len(order := found.GetSubstructMatch(as_query(graph))) == found.GetNumAtoms():
+            return Chem.RenumberAtoms(found, order)
+    molecule = molecule_of(skeleton(graph))
+    molecule.UpdatePropertyCache(strict=False)
+    for atom in atoms_of(molecule):  # TU sets give no charges, without which a nitro is impossible
+        if atom.GetAtomicNum() == 7 and not atom.GetIsAromatic():
+            charge_if_crowded(atom)
+    with rdBase.BlockLogs():
+        perceive(molecule)
+        if not any(atom.GetIsAromatic() for atom in atoms_of(molecule)):
+            Chem.SetAromaticity(molecule)
+    return molecule
+
+
+def charge_if_crowded(nitrogen: Chem.Atom) -> None:
+    """With four bonds it is positive, and an end atom on it that is a bond short is negative."""
+    if sum(bond.GetBondTypeAsDouble() for bond in nitrogen.GetBonds()) != 4:
+        return
+    nitrogen.SetFormalCharge(1)
+    for bond in nitrogen.GetBonds():
+        end = bond.GetOtherAtom(nitrogen)
+        usual = {7: 3, 8: 2}.get(end.GetAtomicNum(), 0)
+        if end.GetDegree() == 1 and bond.GetBondTypeAsDouble() == usual - 1:
+            end.SetFormalCharge(-1)
+            return
+
+
+def as_query(graph: Dataset) -> Chem.RWMol:
+    """A pattern of the graph's atoms, each with its hydrogens and charge, joined by any bonds."""
+    assert graph.descriptors is not None
+    query = Chem.RWMol()
+    for element, codes in zip(graph.shown_types(), graph.descriptors[:, 1:3].tolist()):
+        query.AddAtom(query_atom(element, *(graph.descriptor_types[c].split()[1] for c in codes)))
+    for a, b in graph.edges.tolist():
+        query.AddBond(a, b, Chem.BondType.UNSPECIFIED)
+    return query
+
+
+@cache
+def query_atom(element: str, hydrogens: str, charge: str) -> Chem.Atom:
+    return Chem.AtomFromSmarts(
+        f"[#{atomic_numbers().get(element, 0)};H{hydrogens};{int(charge):+}]"
+    )
 
 
 def coordinates(graph: Dataset) -> np.ndarray | None:

@@ -12,6 +12,7 @@ import numpy as np
 from mdw.datasets.dataset import Dataset
 from mdw.engines.fitted import FittedModel
 from mdw.engines.inspection import Inspection
+from mdw.tasks.targets import target_of
 
 NUMBERS = {"cut": 2, "join": 2, "bond": 3, "drop": 1, "type": 2}  # that follow each word
 
@@ -107,10 +108,27 @@ def apply_edits(graph: Dataset, edits: list[str]) -> Edited:
     return Edited(graph, kept, loaded, possible)
 
 
+def outputs_only(model: FittedModel, graph: Dataset) -> Inspection:
+    """Of a model without layers, whose outputs are its predictions."""
+    [made], nodes = model.predict(graph), graph.node_count
+    return Inspection(
+        outputs=made,
+        predictions=made,
+        states=np.zeros((0, nodes, 0)),
+        degree_weights=None,
+        fusion=None,
+        attention=[],
+        entries=np.zeros((0, 2), int),
+        contributions=np.zeros((0, nodes, len(made))),
+        bias=made,
+        graph=graph,
+        target=target_of(graph),
+    )
+
+
 def look_at_edited(model: FittedModel, edited: Edited) -> Inspection:
     """Under the original node numbers. A removed node has no values, so it has NaN."""
-    seen = model.trace(edited.loaded)
-    assert seen
+    seen = model.trace(edited.loaded) or outputs_only(model, edited.loaded)
 
     def spread(values: np.ndarray, axis: int) -> np.ndarray:
         shape = list(values.shape)

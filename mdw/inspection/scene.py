@@ -11,10 +11,11 @@ from mdw.engines.inspection import Inspection
 from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.errors import MDWError
 from mdw.inspection.edits import look_at_edited
+from mdw.inspection.importance import Importance
 from mdw.inspection.ranges import ranges
 from mdw.inspection.results import Timeline
 from mdw.inspection.selection import Selection
-from mdw.inspection.traces import degree_weights, inspect_network, weighted_degrees
+from mdw.inspection.traces import degree_weights, inspect_network, run_importance, weighted_degrees
 from mdw.store.models import fold_network
 from mdw.store.run import Run
 from mdw.tasks.targets import Contrast
@@ -90,6 +91,13 @@ class Scene(Selection):
         outputs = self.at(None).outputs
         assert outputs is not None
         return self.target.explaining(outputs, self.column)
+
+    @property
+    def importance(self) -> Importance:
+        """Over all finished folds. A node that an edit removed has NaN."""
+        assert self.run
+        node = self.node if self.dataset.is_network else None
+        return run_importance(self.run, self.index, node, self.edits, self.epoch)
 
     @property
     def weights(self) -> np.ndarray | None:

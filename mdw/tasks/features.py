@@ -1,11 +1,13 @@
 """A dataset's nodes and edges as the numbers that a model is given."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.masked import Masked
 from mdw.tasks.encoding import Encoding
 
 
@@ -47,6 +49,8 @@ def attribute_block(x: np.ndarray, encoding: Encoding) -> csr_array:
 
 def encode(dataset: Dataset, encoding: Encoding) -> csr_array:
     """Node features [nodes, width]. Sparse, since a one-hot can be 40,000 wide."""
+    if isinstance(dataset, Masked) and not encoding.degrees:  # degrees are the copies' own
+        return encode_masked(dataset, encoding)
     blocks = []
     if encoding.kind == "constant":
         blocks.append(one_hot(np.zeros((dataset.node_count, 1), np.int32), 1))
@@ -65,6 +69,20 @@ def encode(dataset: Dataset, encoding: Encoding) -> csr_array:
     x = hstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
     assert x.shape[1] == encoding.width, "the data lacks features that the encoding needs"
     return x
+
+
+def encode_masked(copies: Masked, encoding: Encoding) -> csr_array:
+    """Each node has the features of the node that it copies or, if it is blank, the mean ones."""
+    mean = mean_features(copies.average, encoding.model_dump_json())
+    rows = vstack([encode(copies.source, encoding), mean], format="csr")
+    return rows[np.where(copies.blank, copies.source.node_count, copies.source_nodes)]
+
+
+@lru_cache(maxsize=16)  # each fold model asks again and again
+def mean_features(dataset: Dataset, encoding: str) -> csr_array:
+    """[1, width]. The encoding comes as JSON, which can be hashed."""
+    x = encode(dataset, Encoding.model_validate_json(encoding))
+    return csr_array(x.astype(float).mean(axis=0)[None].astype(np.float32))
 
 
 def encode_edges(dataset: Dataset, encoding: Encoding) -> EdgeFeatures:

@@ -8,9 +8,10 @@ import numpy as np
 from mdw.config.settings import Settings
 from mdw.datasets.assembly import joined
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.masked import Masked
 from mdw.engines.classical.fit import candidates
 from mdw.engines.classical.fitting import ClassicalProblem
-from mdw.engines.classical.forest import ask_forest
+from mdw.engines.classical.forest import ask_forest, counts_among, morgan_counts
 from mdw.engines.results import Weights
 from mdw.errors import MDWError
 from mdw.tasks.encoding import Encoding
@@ -32,9 +33,11 @@ class FittedForest(WithoutLayers):
     trees: Weights
 
     def predict(self, graphs: Dataset) -> np.ndarray:
+        if isinstance(graphs, Masked):
+            return ask_forest(self.trees, counts_among(graphs))
         if not graphs.smiles:
             raise MDWError("Forest predicts molecules. Give them as SMILES or in an SDF.")
-        return ask_forest(self.trees, graphs.smiles)
+        return ask_forest(self.trees, morgan_counts(tuple(graphs.smiles)))
 
 
 @dataclass(eq=False)

@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 from rdkit import Chem, rdBase
-from rdkit.Chem.rdFingerprintGenerator import GetMorganGenerator
+from rdkit.Chem.rdFingerprintGenerator import AdditionalOutput, GetMorganGenerator
 from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
+from mdw.datasets.chemistry import as_molecule
+from mdw.datasets.masked import Masked
 from mdw.datasets.refinement import colours_of
 from mdw.engines.classical.fitting import Candidate, ClassicalProblem, Fitted
 from mdw.engines.results import Weights
@@ -32,6 +34,35 @@ def morgan_counts(smiles: tuple[str, ...]) -> sparse.csr_array:
     columns = np.array([column for row in rows for column in row], np.int32)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     return sparse.csr_array((counts, columns, starts), shape=(len(rows), WIDTH))
+
+
+def counts_among(copies: Masked) -> sparse.csr_array:
+    """Morgan counts of parts of molecules: a neighbourhood counts if all its atoms are present."""
+    source, rows = copies.source, []
+    owners = source.graph_of_node[copies.source_nodes[copies.node_starts[:-1]]]
+    atoms = np.ones(copies.node_count) * ~copies.blank, (copies.graph_of_node, copies.source_nodes)
+    present = sparse.csr_array(atoms, (len(copies), source.node_count))
+    for own in np.split(np.arange(len(owners)), np.flatnonzero(np.diff(owners)) + 1):
+        graph = owners[own[0]]
+        columns, members = neighbourhoods(as_molecule(source.graph(graph)))
+        has = present[own][:, slice(*source.node_starts[graph : graph + 2])]
+        copy, whole = np.nonzero(has @ members.T == members.sum(axis=1))
+        rows.append(
+            sparse.csr_array((np.ones(len(copy)), (copy, columns[whole])), (len(own), WIDTH))
+        )
+    return sparse.vstack(rows, format="csr").minimum(MOST)
+
+
+def neighbourhoods(molecule: Chem.Mol) -> tuple[np.ndarray, np.ndarray]:
+    """Each neighbourhood that is counted: its column, and its atoms [neighbourhoods, atoms]."""
+    (told := AdditionalOutput()).AllocateBitInfoMap()
+    generator = GetMorganGenerator(radius=RADIUS, fpSize=WIDTH)
+    generator.GetCountFingerprint(molecule, additionalOutput=told)
+    found = [
+        (column, *place) for column, places in told.GetBitInfoMap().items() for place in places
+    ]
+    columns, centres, radii = np.array(found).T
+    return columns, Chem.GetDistanceMatrix(molecule)[centres] <= radii[:, None]
 
 
 def forest(problem: ClassicalProblem) -> Iterator[Candidate]:
@@ -101,10 +132,10 @@ def distinct_rows(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return table[first], position
 
 
-def ask_forest(weights: Weights, smiles: list[str]) -> np.ndarray:
-    """Predictions [molecules, outputs] from stored trees."""
-    table = morgan_counts(tuple(smiles))
-    parts = (table[at : at + ROWS_AT_ONCE].toarray() for at in range(0, len(smiles), ROWS_AT_ONCE))
+def ask_forest(weights: Weights, table: sparse.csr_array) -> np.ndarray:
+    """Predictions [molecules, outputs] from stored trees and Morgan counts."""
+    firsts = range(0, table.shape[0], ROWS_AT_ONCE)
+    parts = (table[at : at + ROWS_AT_ONCE].toarray() for at in firsts)
     return np.vstack([np.hstack([vote(weights, r, x) for r in weights["roots"]]) for x in parts])
 
 

@@ -1,0 +1,63 @@
+"""Copies of graphs with some nodes absent, which show what a model makes of the rest."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from mdw.datasets.dataset import Dataset
+from mdw.datasets.graph_data import PER_EDGE, PER_NODE, picked
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Masked(Dataset):
+    """A dataset like any other, which also knows what it is a copy of. It is never stored."""
+
+    source: Dataset
+    source_nodes: np.ndarray  # [nodes] each one's number in `source`
+    blank: np.ndarray  # [nodes] True where a node has the mean features instead of its own
+    average: Dataset  # over whose nodes that mean is taken
+
+
+def runs_of(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """All the ranges start:start + size, end to end."""
+    return np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+
+
+def masked(
+    source: Dataset,
+    graphs: np.ndarray,
+    present: np.ndarray,
+    cut: bool,
+    average: Dataset,
+    node: int | None = None,
+) -> Masked:
+    """A copy of each of `graphs`, which may repeat. `present` has a flag for each of their nodes.
+
+    An absent node is blank or, if `cut`, gone with its edges. But a graph keeps one blank node
+    rather than be empty, and so does `node`, whose output is wanted. A network's copies make one
+    network.
+    """
+    sizes, edge_counts = source.sizes[graphs], np.diff(source.edge_starts)[graphs]
+    starts = sizes.cumsum() - sizes
+    nodes = runs_of(source.node_starts[graphs], sizes)
+    edges = runs_of(source.edge_starts[graphs], edge_counts)
+    ends = (
+        source.edges[edges] + np.repeat(starts - source.node_starts[graphs], edge_counts)[:, None]
+    )
+    if cut:
+        kept = present[ends[:, 0]] & present[ends[:, 1]]
+        edges, ends = edges[kept], ends[kept]
+        stays = present | (nodes == (-1 if node is None else node))
+        stays[starts] |= ~np.logical_or.reduceat(stays, starts)
+        sizes, ends = np.add.reduceat(stays, starts), (stays.cumsum() - 1)[ends]
+        nodes, present = nodes[stays], present[stays]
+
+    parts: dict[str, Any] = {f.name: getattr(source, f.name) for f in fields(Dataset)}
+    parts |= {name: picked(parts[name], nodes) for name in PER_NODE}
+    parts |= {name: picked(parts[name], edges) for name in PER_EDGE if name != "edges"}
+    parts |= {"groups": None, "scaffolds": None, "roles": None, "smiles": []}
+    parts["edges"] = ends.astype(np.int32)
+    parts["node_starts"] = np.append(0, len(nodes) if source.is_network else sizes.cumsum())
+    parts["targets"] = source.targets[nodes if source.is_network else graphs]
+    return Masked(**parts, source=source, source_nodes=nodes, blank=~present, average=average)

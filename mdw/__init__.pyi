@@ -5,6 +5,7 @@ from .api.datasets import list_datasets as list_datasets
 from .api.datasets import load_dataset as load_dataset
 from .api.datasets import rename_dataset as rename_dataset
 from .api.datasets import save_dataset as save_dataset
+from .api.explainer import ShapleyExplainer as ShapleyExplainer
 from .api.exporting import export as export
 from .api.inspecting import inspect_graph as inspect_graph
 from .api.inspecting import save_inspection as save_inspection

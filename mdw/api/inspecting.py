@@ -1,35 +1,47 @@
 """Looking inside a trained model."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from torch import nn
 
-from mdw.api.runs import Run, load_run
+from mdw.api.predicting import open_model
+from mdw.api.runs import Run, describe, load_run
 from mdw.config.limits import MAX_SAVED_GRAPHS
+from mdw.engines.fitted import FittedModel
 from mdw.engines.inspection import Inspection
+from mdw.engines.pytorch.fitted import FittedNetwork
+from mdw.engines.pytorch.user_module import UserModule
 from mdw.errors import MDWError
-from mdw.figures.offline import inspection_page, notebook_view
+from mdw.figures.offline import framed, inspection_page, single_page
 from mdw.inspection.edits import apply_edits, look_at_edited
-from mdw.inspection.importance import Importance
+from mdw.inspection.importance import Importance, importance
 from mdw.inspection.scene import Scene, scenes_of
-from mdw.inspection.selection import fold_of, network_seen_by, usual_items
+from mdw.inspection.selection import usual_items
+from mdw.inspection.single_pass import single_pass
+from mdw.models.network import GraphNetwork
+from mdw.models.node_network import NodeNetwork
+from mdw.prediction.alignment import aligned
+from mdw.prediction.new_graphs import read_new
+from mdw.prediction.predictor import Predictor, predictor_of
 from mdw.store.models import fold_model, fold_network
+from mdw.tasks.metrics import plain_number
+from mdw.tasks.targets import Target
 
 
 class GraphInspection(Inspection):
     """An inspection with its tables, which shows itself in a notebook."""
 
     explain: Callable[[], Importance]  # put off until it is asked for, since it costs the most
-
-    @classmethod
-    def of(cls, seen: Inspection, explain: Callable[[], Importance]) -> "GraphInspection":
-        inspection = cls(*seen)
-        inspection.explain = explain
-        return inspection
+    title: str
+    node: int | None
+    module: nn.Module | None  # whose layers these are
+    fuses: bool  # or is `fusion` only the cosines, which the model doesn't use?
 
     @cached_property
     def explanation(self) -> Importance:
@@ -75,41 +87,135 @@ class GraphInspection(Inspection):
         rows = pd.MultiIndex.from_product([range(layers), range(nodes)], names=["layer", "node"])
         return pd.DataFrame(self.contributions.reshape(-1, width), rows, self.output_names)
 
+    @property
+    def weights(self) -> dict[str, np.ndarray]:
+        """Copies of the learned parameters, by their names in the module."""
+        named = self.module.named_parameters() if self.module else ()
+        return {name: weight.detach().cpu().numpy().copy() for name, weight in named}
+
+    def page(self, target: str | None = None) -> str:
+        """As HTML that needs no server and no network."""
+        column, found, about = column_of(self.target, target), None, ""
+        try:
+            found = self.explanation
+        except MDWError as error:  # the layers are worth seeing all the same
+            about = str(error)
+        timeline = single_pass(self, self.node, column, found)
+        if found and (contrast := timeline.contrast):
+            start, end = (
+                plain_number(v @ contrast.weights, True) for v in (found.baseline, found.outputs)
+            )
+            about = (
+                f"The nodes' importance adds up to the way from {start}, with every node absent, "
+                f"to {end}. Positive is towards {contrast.high}."
+            )
+        return single_page(timeline, self.title, about, self.fuses)
+
+    def save(self, path: str | Path, target: str | None = None) -> None:
+        """Write what a notebook shows as one file that works offline."""
+        Path(path).expanduser().write_text(self.page(target), encoding="utf-8")
+
     def _repr_html_(self) -> str:
-        return notebook_view(self)
+        return framed(self.page())
 
 
 def inspect_graph(
-    run: Run | str,
-    graph: int = 0,
+    model: Run | str | Path | nn.Module,
+    graph: Any = 0,
     *,
     node: int | None = None,
     epoch: int | None = None,
     edits: Sequence[str] = (),
+    same_codes: bool = False,
 ) -> GraphInspection:
-    """See what a run computes on one of its graphs, in the fold that held it out.
+    """See what a model computes on one graph.
 
     Parameters:
-        run: A run or its id. A network is seen by its first fold.
-        graph: Its number in the run's dataset.
+        model: A run, its id, a model file, or any torch module that takes PyG's usual arguments.
+        graph: A SMILES, a networkx graph or a PyG Data, which goes through all fold models. Or its
+            number in a run's dataset, which goes through the fold that held it out.
         node: In a network, the node whose outputs `importance` explains.
-        epoch: One of the stored epochs, in place of the one that validation chose.
-        edits: Changes to make first, such as "cut-3-4", "join-3-4" or "drop-3".
+        epoch: One of a run's stored epochs, in place of the one that validation chose.
+        edits: Changes to make first to a run's graph, such as "cut-3-4", "join-3-4" or "drop-3".
+        same_codes: As for `predict`.
 
     Returns: The importance, states, coefficients and contributions, as arrays and as frames.
 
     >>> mdw.inspect_graph(run, 0).fusion.shape == (2, run.dataset.sizes[0])
     True
     """
-    run = load_run(run)
-    fold = fold_of(run, graph)[0] if run.settings.task == "graph" else 0
-    scene = Scene(run.dataset, graph, node, run, epoch=epoch, edits=list(edits))
-    if edits and run.dataset.is_network:
+    opened = model if isinstance(model, nn.Module) else open_model(model)
+    if isinstance(opened, Run) and isinstance(graph, Integral):
+        return of_own_graph(
+            Scene(opened.dataset, int(graph), node, opened, epoch=epoch, edits=list(edits))
+        )
+    if edits or epoch is not None:
+        raise MDWError("epoch and edits go with a run and the number of one of its graphs.")
+    if isinstance(opened, nn.Module):
+        return of_module(UserModule(opened, graph), node)
+    return of_new_graph(opened, graph, same_codes)
+
+
+def inspection(
+    seen: Inspection,
+    explain: Callable[[], Importance],
+    title: str,
+    module: nn.Module | None,
+    node: int | None = None,
+) -> GraphInspection:
+    found = GraphInspection(*seen)
+    if node is not None and not 0 <= node < seen.graph.node_count:
+        raise MDWError(f"This graph has nodes 0 to {seen.graph.node_count - 1}, not {node}.")
+    found.explain, found.title, found.module, found.node = explain, title, module, node
+    found.fuses = isinstance(module, GraphNetwork | NodeNetwork) and module.fuse is not None
+    return found
+
+
+def module_of(model: FittedModel) -> nn.Module | None:
+    return model.network if isinstance(model, FittedNetwork) else None
+
+
+def of_own_graph(scene: Scene) -> GraphInspection:
+    run, data = scene.run, scene.dataset
+    assert run
+    if scene.edits and data.is_network:
         raise MDWError("Only a graph can be edited, and this run is on one network.")
-    classical = not run.settings.spec.layer and epoch is None and not run.dataset.is_network
-    model = fold_model(run, fold) if classical else fold_network(run, fold, epoch)
-    edited = apply_edits(network_seen_by(run, fold).graph(graph), scene.edits)
-    return GraphInspection.of(look_at_edited(model, edited), lambda: scene.importance)
+    fold = scene.fold  # of a network: the first, or the one that held the node out
+    classical = not run.settings.spec.layer and scene.epoch is None and not data.is_network
+    model = fold_model(run, fold) if classical else fold_network(run, fold, scene.epoch)
+    title = f"{describe(run)} on {data.name}" + f", graph {scene.index}" * (not data.is_network)
+    seen = look_at_edited(model, scene.edited)
+    return inspection(seen, lambda: scene.importance, title, module_of(model), scene.node)
+
+
+def of_new_graph(source: Run | Predictor, given: Any, same_codes: bool) -> GraphInspection:
+    if isinstance(given, Integral):
+        raise MDWError("A model file holds no graphs. Give a SMILES, a networkx graph or a Data.")
+    model = predictor_of(source) if isinstance(source, Run) else source
+    graph = aligned(model.vocabulary, read_new([given], model.reading()), same_codes)
+    if len(graph) != 1:
+        raise MDWError("Give one graph.")
+    average = source.dataset if isinstance(source, Run) else None
+    seen = look_at_edited(model, apply_edits(graph, []))
+    title = f"{model.settings.spec.label} on {given if isinstance(given, str) else 'a new graph'}"
+    explain = partial(importance, model, graph, average=average)
+    return inspection(seen, explain, title, module_of(model.members[0]))
+
+
+def of_module(model: UserModule, node: int | None) -> GraphInspection:
+    def explain() -> Importance:
+        if model.graph.is_network and node is None:
+            raise MDWError("Each node has outputs of its own. For importance, give one as node=.")
+        return importance(model, model.graph, node if model.graph.is_network else None)
+
+    return inspection(model.trace(model.graph), explain, model.name, model.module, node)
+
+
+def column_of(target: Target, name: str | None) -> int:
+    names = target.questions
+    if name and name not in names:
+        raise MDWError(f"This model has no target {name!r}. It has {', '.join(names) or 'one'}.")
+    return names.index(name) if name else 0
 
 
 def save_inspection(
@@ -129,12 +235,10 @@ def save_inspection(
     [0, 7]
     """
     run = load_run(run)
-    names = run.target.questions
-    if target and target not in names:
-        raise MDWError(f"This run has no target {target!r}. It has {', '.join(names) or 'one'}.")
+    column = column_of(run.target, target)
     run.whole_summary()  # an unfinished run says so
     items = list(dict.fromkeys(graphs)) or usual_items(run)
-    page = offline_page(scenes_of(run, items, names.index(target) if target else 0))
+    page = offline_page(scenes_of(run, items, column))
     Path(path).expanduser().write_text(page, encoding="utf-8")
     return items
 

@@ -15,16 +15,18 @@ from mdw.figures.frames import Scale, named_scale, numbers, value_scale
 from mdw.figures.layout import MAX_DRAWN_NODES, NETWORK_NODES, nearest_nodes
 from mdw.figures.paint import Paint, by_prediction, by_type
 from mdw.figures.style import GREY, colour_of
-from mdw.inspection.results import Timeline, shared
+from mdw.inspection.results import Timeline, around_zero, shared
 from mdw.inspection.selection import Selection
 from mdw.store.naming import short_names
 
 # What can colour the layers: its name on a button, and in a legend.
+Paints = dict[str, tuple[str, str]]
 PAINTS = {
     "fusion": ("Fusion", "Fusion coefficient"),
     "state": ("State", "State length"),
     "contribution": ("Contribution", "Contribution"),
 }
+UNFUSED = PAINTS | {"fusion": ("Cosine", "Cosine with the sum of the layers")}  # a user's module
 MAX_BARS = 3
 
 
@@ -43,9 +45,10 @@ def scene_drawing(scene: Selection, paint: Paint, marked: bool = True) -> Drawin
     return draw(scene.graph, paint, scene.node, marks=marks)
 
 
-def computation(timelines: list[Timeline]) -> dict[str, Any]:
+def computation(timelines: list[Timeline], paints: Paints = PAINTS) -> dict[str, Any]:
     """They show one graph through different runs, which then share some scales."""
-    first, names = timelines[0], short_names([each.run for each in timelines])
+    first = timelines[0]
+    names = short_names([each.run for each in timelines if each.run]) if first.run else [""]
     graph = first.selection.graph
     blank = Paint(
         [GREY] * graph.node_count, np.full(graph.node_count, 22), [""] * graph.node_count, {}
@@ -55,17 +58,17 @@ def computation(timelines: list[Timeline]) -> dict[str, Any]:
     whole = {
         "drawing": drawing.data,
         "glow": GLOW,
-        "paints": {name: button for name, (button, _) in PAINTS.items()},
+        "paints": {name: button for name, (button, _) in paints.items()},
         "runs": [
             {"name": name}
-            | through_run(each._replace(ranges=own, contrast=first.contrast), drawing)
+            | through_run(each._replace(ranges=own, contrast=first.contrast), drawing, paints)
             for name, each, own in zip(names, timelines, spans)
         ],
     }
     return whole | {"id": zlib.crc32(json.dumps(whole).encode())}
 
 
-def through_run(timeline: Timeline, drawing: Drawing) -> dict[str, Any]:
+def through_run(timeline: Timeline, drawing: Drawing, paints: Paints) -> dict[str, Any]:
     scene, spans, contrast = timeline.selection, timeline.ranges, timeline.contrast
     nodes, chosen, depth = drawing.nodes, timeline.seen[None], timeline.depth
     frames = [frame(timeline, epoch, drawing) for epoch in timeline.seen]
@@ -73,21 +76,25 @@ def through_run(timeline: Timeline, drawing: Drawing) -> dict[str, Any]:
     ends = {"contribution": (contrast.low, contrast.high)} if contrast else {}
     scales = {
         name: value_scale(title, *spans[name], ends.get(name, ("", "")))
-        for name, (_, title) in PAINTS.items()
+        for name, (_, title) in paints.items()
         if name in frames[0]["layers"]
     }
     scales["input"], still["input"] = input_scale(scene, nodes)
-    if contrast:
+    if contrast and timeline.importance:
+        values = timeline.importance.values @ contrast.weights
+        scales["readout"] = value_scale("Shapley value", *around_zero(values), ends["contribution"])
+        frames = [each | {"readout": numbers(values[nodes])} for each in frames]
+    elif contrast:
         scales["readout"] = value_scale(
             "All contributions", *spans["readout"], ends["contribution"]
         )
     elif scene.task == "node":
         made = [seen.predictions for seen in timeline.seen.values()]
-        paints = [by_prediction(scene.target, each, scene.column) for each in made]
-        scales["readout"], codes = named_scale(paints, nodes, [paint.tips for paint in paints])
+        looks = [by_prediction(scene.target, each, scene.column) for each in made]
+        scales["readout"], codes = named_scale(looks, nodes, [paint.tips for paint in looks])
         frames = [each | {"readout": row} for each, row in zip(frames, codes)]
     stages = ["Input", *(f"Layer {k + 1}" for k in range(depth))]
-    stages += ["Read-out"] if "readout" in scales else []
+    stages += ["Importance" if timeline.importance else "Read-out"] if "readout" in scales else []
     heads = [min(scene.head + 1, chosen.heads_in(k + 1)) for k in range(depth)]
     about = {"depth": depth, "stages": stages, "heads": heads}
     return about | {"scales": scales, "still": still, "frames": frames}
@@ -105,19 +112,20 @@ def input_scale(scene: Selection, nodes: np.ndarray) -> tuple[Scale, list[Any]]:
 def frame(timeline: Timeline, epoch: int | None, drawing: Drawing) -> dict[str, Any]:
     """One epoch. Each of its `layers` has a row for the input, or None, and one for each layer."""
     scene, seen, contrast = timeline.selection, timeline.seen[epoch], timeline.contrast
-    nodes, chosen = drawing.nodes, timeline.run.fold_scores(scene.fold).epoch
-    layers = {"state": [None, *numbers(np.linalg.norm(seen.states[:, nodes], axis=2))]}
+    nodes, run, layers = drawing.nodes, timeline.run, {}
+    if timeline.depth:
+        layers["state"] = [None, *numbers(np.linalg.norm(seen.states[:, nodes], axis=2))]
     if seen.fusion is not None:
         layers["fusion"] = [None, *numbers(seen.fusion[:, nodes])]
-    label = {None: f"Epoch {chosen} (chosen)", 0: "Untrained"}.get(epoch)
-    found: dict[str, Any] = {"epoch": epoch, "label": label or f"Epoch {epoch}"}
-    if contrast:
+    chosen = f"Epoch {run.fold_scores(scene.fold).epoch} (chosen)" if run else ""
+    label = {None: chosen, 0: "Untrained"}.get(epoch, f"Epoch {epoch}")
+    found: dict[str, Any] = {"epoch": epoch, "label": label}
+    if contrast and scene.task == "graph":
         parts = seen.contributions[:, nodes] @ contrast.weights
-        layers["contribution"] = [
-            numbers(parts[0]) if timeline.reads_input else None,
-            *numbers(parts[1:]),
-        ]
         found["readout"] = numbers(parts.sum(axis=0))
+        if len(parts) == 1 + timeline.depth:  # a run's folds together have only the sum
+            first = numbers(parts[0]) if timeline.reads_input else None
+            layers["contribution"] = [first, *numbers(parts[1:])]
     if seen.attention:
         found["attention"] = attention(seen, drawing, scene.head)
     return found | {"layers": layers, "bars": bars(scene, seen), "dead": seen.dead}

@@ -5,10 +5,7 @@ from html import escape
 from string import Template
 from typing import Any
 
-from mdw.engines.inspection import Inspection
-from mdw.figures.computation import computation
-from mdw.figures.drawing import draw
-from mdw.figures.paint import by_contrast, by_prediction, by_type
+from mdw.figures.computation import PAINTS, UNFUSED, computation
 from mdw.figures.scripts import INSPECTOR, asset, script, styles, vis_library
 from mdw.inspection.results import Timeline
 from mdw.store.naming import describe
@@ -46,6 +43,7 @@ def inspection_page(timelines: list[Timeline], choice: dict[str, Any] | None = N
     `choice` has the stage, epoch and paint that the page opens on.
     """
     run, data = timelines[0].run, timelines[0].selection.dataset
+    assert run
     title = f"{describe(run)} on {data.name}"
     footer = f"Stored from MDW's run {run.id}. {data.origin.credit}"
     graphs = list(map(entry, timelines))
@@ -53,14 +51,16 @@ def inspection_page(timelines: list[Timeline], choice: dict[str, Any] | None = N
     return page(title, script(*INSPECTOR, "saved", entry="renderSaved"), content)
 
 
-def notebook_view(seen: Inspection) -> str:
-    """The drawing, in a frame of its own, so that it leaves the notebook's scripts alone."""
-    paint = by_type(seen.graph)
-    if seen.graph.is_network and seen.target.values is seen.graph.targets:  # not links
-        paint = by_prediction(seen.target, seen.predictions)
-    elif not seen.graph.is_network and len(seen.states):
-        paint = by_contrast(seen.contributions, seen.target.explaining(seen.outputs))
-    data = draw(seen.graph, paint).data | {"height": 330}
-    inner = escape(page(repr(seen), script("graph", entry="renderGraph"), data))
-    frame = f'<iframe srcdoc="{inner}" style="width: 100%; height: 400px; border: 0"></iframe>'
-    return f"<pre>{escape(repr(seen))}</pre>{frame}"
+def single_page(timeline: Timeline, title: str, about: str, fuses: bool) -> str:
+    """One pass over one graph. It opens on its last stage."""
+    whole = computation([timeline], PAINTS if fuses else UNFUSED)
+    graph = {"title": "", "about": about, "node": timeline.selection.node, "whole": whole}
+    choice = {"stage": len(whole["runs"][0]["stages"]) - 1}
+    content = {"title": title, "footer": "", "graphs": [graph], "choice": choice}
+    return page(title, script(*INSPECTOR, "saved", entry="renderSaved"), content)
+
+
+def framed(html: str) -> str:
+    """For a notebook: in a frame of its own, a page leaves the notebook's scripts alone."""
+    style = "width: 100%; height: 640px; border: 0"
+    return f'<iframe srcdoc="{escape(html)}" style="{style}"></iframe>'

@@ -110,20 +110,8 @@ def apply_edits(graph: Dataset, edits: list[str]) -> Edited:
 
 def outputs_only(model: FittedModel, graph: Dataset) -> Inspection:
     """Of a model without layers, whose outputs are its predictions."""
-    [made], nodes = model.predict(graph), graph.node_count
-    return Inspection(
-        outputs=made,
-        predictions=made,
-        states=np.zeros((0, nodes, 0)),
-        degree_weights=None,
-        fusion=None,
-        attention=[],
-        entries=np.zeros((0, 2), int),
-        contributions=np.zeros((0, nodes, len(made))),
-        bias=made,
-        graph=graph,
-        target=target_of(graph),
-    )
+    [made] = model.predict(graph)
+    return Inspection.of_outputs(made, made, graph, target_of(graph))
 
 
 def look_at_edited(model: FittedModel, edited: Edited) -> Inspection:

@@ -8,6 +8,7 @@ import numpy as np
 from mdw.datasets.dataset import Dataset
 from mdw.engines.inspection import Inspection
 from mdw.inspection.edits import among
+from mdw.inspection.importance import Importance
 from mdw.inspection.selection import Selection
 from mdw.store.run import Run
 from mdw.tasks.encoding import Encoding
@@ -21,11 +22,12 @@ class Timeline(NamedTuple):
     """One graph through one fold's network, at every stored epoch."""
 
     selection: Selection
-    run: Run
+    run: Run | None  # None for a single pass, of any model
     seen: dict[int | None, Inspection]  # by epoch. None is the one that validation chose
     ranges: Ranges
     contrast: Contrast | None  # of the graph task
     reads_input: bool  # does the input have a contribution of its own?
+    importance: Importance | None = None  # if given, it takes the read-out's place
 
     @property
     def depth(self) -> int:
@@ -56,6 +58,11 @@ class Highlights(NamedTuple):
     timeline: Timeline
     motifs: dict[int, Motifs]  # by layer
     encoding: Encoding
+
+
+def around_zero(values: np.ndarray) -> tuple[float, float]:
+    limit = float(np.nanmax(np.abs(values))) or 1
+    return -limit, limit
 
 
 def shared(each: list[Ranges]) -> list[Ranges]:

@@ -34,7 +34,7 @@ class Selection:
         """What gets a prediction, and which one is selected."""
         return ("node", self.node) if self.dataset.is_network else ("graph", self.index)
 
-    @property
+    @cached_property
     def task(self) -> str:
         return self.run.settings.task if self.run else self.dataset.usual_task
 

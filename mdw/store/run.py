@@ -1,7 +1,9 @@
 """A stored run as users meet it: its state, its scores over all folds, and its tables."""
 
+from copy import deepcopy
 from functools import cached_property
 from html import escape
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,12 +12,16 @@ from mdw.engines.results import FoldScores
 from mdw.errors import MDWError
 from mdw.store.folder import RunFolder
 from mdw.store.held_out import prediction_table
+from mdw.store.models import fold_network
 from mdw.store.naming import describe, notes_of
 from mdw.store.scores import fold_table, score_sentence
 from mdw.store.status import Status, problem_of, status_of
 from mdw.store.summary import Summary, summary_of
 from mdw.tasks.averaging import Average, average, best_epoch
 from mdw.tasks.metrics import METRICS
+
+if TYPE_CHECKING:
+    from torch import nn
 
 
 class Run(RunFolder):
@@ -44,6 +50,12 @@ class Run(RunFolder):
     def predictions(self) -> pd.DataFrame:
         """Each held-out item's prediction, beside the truth."""
         return prediction_table(self)
+
+    def model(self, fold: int = 0) -> "nn.Module":
+        """A copy of a fold's torch module, on the CPU and in evaluation mode."""
+        if fold not in self.finished():
+            raise MDWError(f"Run {self.id} has no trained fold {fold}.")
+        return deepcopy(fold_network(self, fold).network).requires_grad_(True)
 
     # Its state.
 

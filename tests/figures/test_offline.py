@@ -75,7 +75,7 @@ def test_a_notebook_gets_the_drawing_and_a_paper_its_figures(train, task):
     data = mdw.load_dataset("generated-hubs" if task == "graph" else "karate")
     run = train(with_edges(with_numbers(data)), task=task, folds=1)
     drawn = data_in(unescape(mdw.inspect_graph(run, 0)._repr_html_()))
-    assert len(drawn["nodes"]) == data.sizes[0]
+    assert len(drawn["graphs"][0]["whole"]["drawing"]["nodes"]) == data.sizes[0]
     figures = {name: (plot, height) for name, plot, height in inside_figures(highlights_of(run))}
     motifs = ["motifs-layer-1", "motifs-layer-2"] if task == "graph" else []
     assert list(figures) == ["drawing", "fusion", "degree-weights", *motifs]

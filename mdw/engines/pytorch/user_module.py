@@ -21,7 +21,7 @@ from torch_geometric.nn import MessagePassing
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.masked import Masked, masked, runs_of
-from mdw.datasets.pyg import drawable
+from mdw.datasets.user_graphs import as_data, drawable
 from mdw.engines.inspection import Inspection, padded
 from mdw.errors import MDWError
 from mdw.models.edges import degrees
@@ -34,9 +34,9 @@ from mdw.tasks.targets import target_of
 class UserModule:
     """`outputs` takes `graph`, or masked copies of it."""
 
-    def __init__(self, module: nn.Module, data: Data) -> None:
-        self.module, self.data = module, data
-        plain = drawable(data)
+    def __init__(self, module: nn.Module, graph: Any) -> None:
+        self.module, self.data = module, as_data(graph)
+        plain = drawable(self.data)
         outputs = self.call(self.copies(plain, np.zeros(plain.node_count, int)))
         of_nodes = plain.node_count > 1 and len(outputs) == plain.node_count
         if outputs.ndim == 1 and of_nodes:  # a number for each node, or as many logits as nodes?
@@ -49,7 +49,7 @@ class UserModule:
             )
         rows = outputs.reshape(plain.node_count if of_nodes else 1, -1)
         self.width = rows.shape[1]
-        self.graph = with_target(replace(plain, is_network=of_nodes), rows, data.y)
+        self.graph = with_target(replace(plain, is_network=of_nodes), rows, self.data.y)
 
     @property
     def name(self) -> str:
@@ -97,7 +97,9 @@ class UserModule:
         alone = self.one_by_one(pair)
         together = self.call(self.copies(pair, copy_of_node(pair)))
         slack = 1e-4 * max(1, np.abs(alone).max())
-        return together.size == alone.size and np.allclose(together.ravel(), alone.ravel(), 0, slack)
+        return together.size == alone.size and np.allclose(
+            together.ravel(), alone.ravel(), 0, slack
+        )
 
     def one_by_one(self, graphs: Dataset) -> np.ndarray:
         data = self.copies(graphs, copy := copy_of_node(graphs))
@@ -205,7 +207,8 @@ def with_target(graph: Dataset, outputs: np.ndarray, y: Any) -> Dataset:
     are_shares = (outputs >= 0).all() and np.allclose(outputs.sum(axis=1), 1)
     if width > 1 and not are_shares and not (isinstance(y, Tensor) and y.is_floating_point()):
         return replace(graph, targets=np.full(rows, -1), classes=list(map(str, range(width))))
-    graph = replace(graph, targets=np.full((rows, width), np.nan), target_kind="number")
+    blank = np.full((rows, width), np.nan)
+    graph = replace(graph, targets=blank, classes=[], target_kind="number")
     return graph.with_names(targets=[f"output {i}" for i in range(width)])
 
 

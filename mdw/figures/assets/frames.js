@@ -2,6 +2,7 @@
 
 // [fill, ink, size, ring] for a value.
 function lookOf(scale, value) {
+  if (value === null) return ["#d5d7db", "#111111", 18, null];
   const share = Math.min(1, Math.max(0, (value - scale.low) / (scale.high - scale.low || 1)));
   return scale.looks[Math.round(share * (scale.looks.length - 1))];
 }

@@ -44,7 +44,7 @@ function heatPart(box, inspector) {
       const layers = run.stages.map((_, stage) => inspector.shown(run, stage));
       means.forEach((mean, k) => {
         const known = layers[k + 1].values.filter((value) => value !== null);
-        mean.textContent = shortNumber(known.reduce((a, b) => a + b, 0) / known.length);
+        mean.textContent = known.length ? shortNumber(known.reduce((a, b) => a + b) / known.length) : "";
       });
       for (const { cell, node, place, stage } of cells) {
         const { scale, values } = layers[stage];

@@ -8,11 +8,13 @@ function renderSaved({ data, parentElement }) {
   menu.append(...data.graphs.map(({ title }) => element("option", "", title)));
   header.append(element("h1", "", data.title), menu, about);
   below.append(drawings, heat);
-  const help = "Click a stage to draw it large, and a node to follow it through the layers. ▶ plays the training.";
+  const [{ depth, frames }] = data.graphs[0].whole.runs;
+  const help = `Click a stage to draw it large, and a node to follow it through the layers.${frames.length > 1 ? " ▶ plays the training." : ""}`;
   parentElement.querySelector(".mdw").append(header, stages, below, element("p", "title", `${help} ${data.footer}`));
   inspector.add(PARTS.stages(stages, inspector));
   inspector.add(PARTS.drawings(drawings, inspector, 360));
-  inspector.add(PARTS.heat(heat, inspector));
+  menu.hidden = !data.graphs[0].title;
+  if (depth) inspector.add(PARTS.heat(heat, inspector));
   menu.onchange = () => {
     const graph = data.graphs[menu.selectedIndex];
     about.textContent = graph.about;
@@ -20,4 +22,7 @@ function renderSaved({ data, parentElement }) {
     inspector.choose({ node: graph.node });
   };
   menu.onchange();
+  // In a notebook, the frame around the page grows to fit it.
+  const frame = window.frameElement;
+  if (frame) new ResizeObserver(() => (frame.style.height = `${document.body.offsetHeight + 32}px`)).observe(document.body);
 }

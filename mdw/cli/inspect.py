@@ -34,42 +34,75 @@ JSON_FIELDS = (
     help="Write all layers, epochs and node values of some graphs as one file that works offline.",
 )
 @click.option("--target", help="With --html: which of several targets to show.")
+@click.option("--smiles", help="A molecule that need not be in the dataset, through all folds.")
+@click.option("--ideas", is_flag=True, help="Switch fusion and degree weights off, one at a time.")
 @json_flag
 def inspect(
-    run_id: str, graphs: tuple[int, ...], html: Path | None, target: str | None, as_json: bool
+    run_id: str,
+    graphs: tuple[int, ...],
+    html: Path | None,
+    target: str | None,
+    smiles: str | None,
+    ideas: bool,
+    as_json: bool,
 ) -> None:
-    """Show what RUN computes on one graph, in the fold that held it out."""
-    run = mdw.load_run(run_id)
-    if html:
-        saved = mdw.save_inspection(run, html, graphs, target)
-        if as_json:
-            return print_json({"run": run.id, "html": str(html), "graphs": saved})
-        return click.echo(f"Wrote {html}. It opens in any browser, with no server or network.")
-    if len(graphs) > 1 or target:
+    """Show what RUN computes on one graph, in the fold that held it out.
+
+    With --smiles, RUN can also be a model file.
+    """
+    if (smiles is not None) + bool(graphs) > 1 or (ideas and (smiles or graphs or html)):
+        raise click.UsageError("Choose one of --graph, --smiles and --ideas, which has no --html.")
+    if not html and (len(graphs) > 1 or target):
         raise click.UsageError("Several graphs, and --target, go with --html.")
-    show(run, graphs[0] if graphs else 0, as_json)
-
-
-def show(run: "Run", graph: int, as_json: bool) -> None:
-    from mdw.api.runs import describe
-    from mdw.inspection.selection import fold_of
-
-    seen = mdw.inspect_graph(run, graph)
-    data = seen.graph
-    fold, held_out = (0, False) if data.is_network else fold_of(run, graph)
+    if ideas:
+        return show_ideas(mdw.load_run(run_id), as_json)
+    if not html:
+        return show(run_id, (graphs or [0])[0] if smiles is None else smiles, as_json)
+    if smiles is None:
+        run = mdw.load_run(run_id)
+        about = {"run": run.id, "graphs": mdw.save_inspection(run, html, graphs, target)}
+    else:
+        mdw.inspect_graph(run_id, smiles).save(html, target)
+        about = {"run": run_id, "smiles": smiles}
     if as_json:
+        return print_json(about | {"html": str(html)})
+    click.echo(f"Wrote {html}. It opens in any browser, with no server or network.")
+
+
+def show_ideas(run: "Run", as_json: bool) -> None:
+    from mdw.inspection.ideas import ideas_table
+
+    table = ideas_table(run)
+    if as_json:
+        rows = [row.dropna().to_dict() for _, row in table.iterrows()]
+        return print_json({"run": run.id, "metric": run.metric.name, "ideas": rows})
+    click.echo("\n".join(table.sentence))
+
+
+def show(model: str, graph: int | str, as_json: bool) -> None:
+    from mdw.inspection.selection import fold_of  # --help shouldn't wait for numpy
+
+    seen = mdw.inspect_graph(model, graph)
+    data = seen.graph
+    about: dict[str, Any] = {"run": model, "smiles": graph}
+    task, where = "graph", "the folds' mean, with the layers of fold 0"
+    if isinstance(graph, int):
+        run = mdw.load_run(model)
+        fold, held_out = (0, False) if data.is_network else fold_of(run, graph)
         about = {"run": run.id, "graph": graph, "fold": fold, "held_out": held_out}
-        about |= {"classes": data.classes, "outputs": seen.output_names, "truth": data.targets}
+        about["truth"], task = data.targets, run.settings.task
+        where = f"held out in fold {fold}" if held_out else "NOT held out: training has seen it"
+    if as_json:
+        about |= {"classes": data.classes, "outputs": seen.output_names}
         return print_json(about | {name: getattr(seen, name) for name in JSON_FIELDS})
     if data.is_network:
-        click.echo(f"{describe(run)} on {data.name}, fold 0\n")
+        click.echo(f"{seen.title}, fold 0\n")
     else:
-        where = f"held out in fold {fold}" if held_out else "NOT held out: training has seen it"
-        click.echo(f"{describe(run)} on {data.name}, graph {graph} ({where})")
+        click.echo(f"{seen.title} ({where})")
         click.echo("\n".join(verdicts(seen)) + "\n")
-    if run.settings.spec.opaque:
+    if seen.module and not len(seen.states):
         return click.echo("This is a whole model from your own code, so MDW can't see its layers.")
-    columns = node_columns(seen, run.settings.task)
+    columns = node_columns(seen, task)
     print_table(list(columns), zip(*columns.values()))
     fusion = (
         "This model has no fusion." if seen.fusion is None else "c is a layer's fusion coefficient."

@@ -5,12 +5,15 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor, nn
 
 from mdw.datasets.dataset import Dataset
 from mdw.engines.pytorch.batches import DeviceGraphs
 from mdw.engines.pytorch.fitted import FittedNetwork
+from mdw.errors import MDWError
+from mdw.inspection.fusion import fusion_measures, measures_sentence, summary_of_measures
 from mdw.inspection.selection import network_seen_by
 from mdw.store.models import fold_network
 from mdw.store.run import Run
@@ -100,6 +103,27 @@ def cached_effect(run: Run, idea: str, stamp: str) -> Effect:
         sizes.append(len(test))
     score, score_off = (average(run.metric, each, sizes) for each in (scores, scores_off))
     return Effect(idea, float(np.concatenate(changed).mean()), score, score_off, sum(sizes))
+
+
+def ideas_table(run: Run) -> pd.DataFrame:
+    """A row for each idea. Fusion's also says what its coefficients measure."""
+    run.whole_summary()  # an unfinished run says so
+    if not (ideas := ideas_of(run)):
+        raise MDWError(
+            "Only a graph or node model with fusion or degree weights has an idea to switch off."
+        )
+    rows = []
+    for idea in ideas:
+        found = effect_of(run, idea)
+        row = {"idea": idea, "changed": found.changed, "score": found.score.mean}
+        row |= {"score_off": found.score_off.mean, "score_sd": found.score.sd}
+        row |= {"score_off_sd": found.score_off.sd, "sentence": effect_sentence(run, found)}
+        if idea == FUSION:
+            measures = fusion_measures(run)
+            row |= summary_of_measures(measures)
+            row["sentence"] = f"{row['sentence']} {measures_sentence(measures)}"
+        rows.append(row)
+    return pd.DataFrame(rows)
 
 
 def effect_sentence(run: Run, effect: Effect) -> str:

@@ -102,3 +102,12 @@ def test_shuffling_changes_a_cosine_only_where_channels_can_be_told_apart(train,
     np.testing.assert_allclose(narrow.coefficient, narrow.shuffled)
     assert not np.allclose(wide.coefficient, wide.shuffled)
     assert wide.groupby("layer").share.mean().sum() == pytest.approx(1, abs=0.02)
+
+
+def test_the_command_gives_each_ideas_effect(cli, train, hubs):
+    run = train(hubs)
+    rows = cli("inspect", run.id, "--ideas", "--json")["ideas"]
+    assert [row["idea"] for row in rows] == ["fusion", "degree weights"]
+    assert rows[1]["score_off"] == pytest.approx(effect_of(run, "degree weights").score_off.mean)
+    assert "200 held-out graphs change" in cli("inspect", run.id, "--ideas")
+    assert "to switch off" in cli("inspect", train(hubs, model="gin").id, "--ideas", fails=True)

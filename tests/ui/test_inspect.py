@@ -188,7 +188,8 @@ def test_only_the_heads_that_a_layer_has_are_offered(show, train):
 def test_what_if_shows_the_logit_and_offers_only_real_changes(show, train, mutag):
     run = train(mutag, edge_types=True, folds=1)
     app = show("inspect", run=run.id, tab="what-if", node=14, edits="drop-0")
-    offered = {group.key.split("-")[2]: group.options for group in app.get("button_group")}
+    menus = [group for group in app.get("button_group") if group.key.startswith("edit")]
+    offered = {group.key.split("-")[2]: group.options for group in menus}
     assert "C" in offered["Change type"]
     assert "N" not in offered["Change type"]
     assert r"O15\: single" in offered["Change bond"]

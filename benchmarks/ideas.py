@@ -2,7 +2,7 @@
 
     python -m benchmarks.ideas > ideas.csv && mv ideas.csv data/ideas.csv
 
-It trains those of the suite's runs with seed 0 that MDW_HOME lacks. Name datasets to take only them.
+It trains any of those runs, with seed 0, that MDW_HOME lacks. Name datasets to take only them.
 """
 
 import sys

@@ -18,7 +18,16 @@ BLOCK = re.compile(r"(?:^`([\w./]+)`\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re
 
 
 @pytest.mark.parametrize(
-    "name", ["cli.md", "data.md", "predicting.md", "library.md", "own-models.md", "tutorial.md"]
+    "name",
+    [
+        "cli.md",
+        "data.md",
+        "predicting.md",
+        "library.md",
+        "inspect.md",
+        "own-models.md",
+        "tutorial.md",
+    ],
 )
 def test_the_examples_run(cli, mutag, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)

@@ -20,7 +20,8 @@ from mdw.engines.pytorch.user_module import UserModule
 from mdw.errors import MDWError
 from mdw.figures.offline import framed, inspection_page, single_page
 from mdw.inspection.edits import apply_edits, look_at_edited
-from mdw.inspection.importance import Importance, importance
+from mdw.inspection.importance import importance
+from mdw.inspection.results import Importance
 from mdw.inspection.scene import Scene, scenes_of
 from mdw.inspection.selection import usual_items
 from mdw.inspection.single_pass import single_pass

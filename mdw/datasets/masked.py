@@ -8,6 +8,8 @@ import numpy as np
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.graph_data import PER_EDGE, PER_NODE, picked
 
+BOND_ORDERS = {"double": 2, "triple": 3}
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Masked(Dataset):
@@ -16,6 +18,7 @@ class Masked(Dataset):
     source: Dataset
     source_nodes: np.ndarray  # [nodes] each one's number in `source`
     blank: np.ndarray  # [nodes] True where a node has the mean features instead of its own
+    unknown: np.ndarray  # [nodes] the share of an atom's bonds that lead to absent atoms
     average: Dataset  # over whose nodes that mean is taken
 
 
@@ -45,13 +48,14 @@ def masked(
     ends = (
         source.edges[edges] + np.repeat(starts - source.node_starts[graphs], edge_counts)[:, None]
     )
+    unknown = share_to_absent(source, edges, ends, present)
     if cut:
         kept = present[ends[:, 0]] & present[ends[:, 1]]
         edges, ends = edges[kept], ends[kept]
         stays = present | (nodes == (-1 if node is None else node))
         stays[starts] |= ~np.logical_or.reduceat(stays, starts)
         sizes, ends = np.add.reduceat(stays, starts), (stays.cumsum() - 1)[ends]
-        nodes, present = nodes[stays], present[stays]
+        nodes, present, unknown = nodes[stays], present[stays], unknown[stays]
 
     parts: dict[str, Any] = {f.name: getattr(source, f.name) for f in fields(Dataset)}
     parts |= {name: picked(parts[name], nodes) for name in PER_NODE}
@@ -60,4 +64,21 @@ def masked(
     parts["edges"] = ends.astype(np.int32)
     parts["node_starts"] = np.append(0, len(nodes) if source.is_network else sizes.cumsum())
     parts["targets"] = source.targets[nodes if source.is_network else graphs]
-    return Masked(**parts, source=source, source_nodes=nodes, blank=~present, average=average)
+    parts |= {"source": source, "source_nodes": nodes, "average": average}
+    return Masked(**parts, blank=~present, unknown=unknown)
+
+
+def share_to_absent(
+    source: Dataset, edges: np.ndarray, ends: np.ndarray, present: np.ndarray
+) -> np.ndarray:
+    """Descriptors tell of an atom's bonds, and so would give an absent neighbour away.
+
+    A carbon that is sp2 with no hydrogen all but says that its oxygen is there. So they fade to
+    the mean by this share, in which a double bond counts twice.
+    """
+    if source.descriptors is None or source.edge_labels is None:
+        return np.zeros(len(present))
+    orders = np.array([BOND_ORDERS.get(name, 1) for name in source.edge_types])
+    bonds = orders[source.edge_labels[edges]].repeat(2)
+    lost = np.bincount(ends.ravel(), bonds * ~present[ends[:, ::-1].ravel()], len(present))
+    return lost / np.bincount(ends.ravel(), bonds, len(present)).clip(1)

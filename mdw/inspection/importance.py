@@ -13,33 +13,19 @@ from scipy.sparse import csgraph, csr_array
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.masked import masked
 from mdw.engines.fitted import Ensemble, FittedModel
+from mdw.engines.inspection import Inspection
 from mdw.errors import MDWError
-from mdw.inspection.shapley import Design, design
+from mdw.inspection.results import Importance
+from mdw.inspection.shapley import Design, design, in_turn
+from mdw.words import counted
 
 # Work is counted in nodes and edges that pass through a model, all fold models together.
 USUAL_WORK = 250_000  # as many random orders are taken as fit in this
 MOST_WORK = 3_000_000  # where even one pair of orders would pass this, nodes move in patches
 AT_ONCE = 300_000  # in one call of a model, which bounds the memory
 MOST_PAIRS = 32
-FEWEST_PLAYERS = 4
+FEWEST_PLAYERS, MOST_PLAYERS = 4, 200
 STAYS = -1  # in place of a player, for a node that is never absent
-
-
-class Importance(NamedTuple):
-    """The values and the baseline add up to the outputs. All are means over the models."""
-
-    by_model: np.ndarray  # [models, N, C]
-    baseline: np.ndarray  # [C] the outputs with every node absent
-    outputs: np.ndarray  # [C]
-    patches: int = 0  # if not 0, the nodes moved in so many patches, and share their patch's value
-
-    @property
-    def values(self) -> np.ndarray:
-        return self.by_model.mean(axis=0)
-
-    @property
-    def sd(self) -> np.ndarray:
-        return self.by_model.std(axis=0, ddof=min(1, len(self.by_model) - 1))
 
 
 class Game(NamedTuple):
@@ -59,57 +45,86 @@ class Game(NamedTuple):
 
 
 def importance(
-    model: FittedModel, graph: Dataset, node: int | None = None, average: Dataset | None = None
+    model: FittedModel,
+    graph: Dataset,
+    node: int | None = None,
+    average: Dataset | None = None,
+    cuts: Sequence[bool] = (),
 ) -> Importance:
     """Of one graph's nodes for its outputs, or of a network's nodes for the outputs of `node`.
 
     The mean features are those of `average`, which is the training data where that is at hand.
-    Otherwise they are the graph's own.
+    Otherwise they are the graph's own. `cuts` replaces `ways_to_be_absent`, to compare the ways.
     """
     members = model.members if isinstance(model, Ensemble) else [model]
     average = graph if average is None else average
-    cuts = ways_to_be_absent(members[0], graph)
+    seen = members[0].trace(graph)
+    cuts = cuts or ways_to_be_absent(seen, average)
     part, nodes, steps = graph, np.arange(graph.node_count), None
     if graph.is_network:
-        assert node is not None, "in a network, each node has outputs of its own"
+        assert seen and node is not None, "in a network, each node has outputs of its own"
         part, nodes, steps = surroundings(members, graph, node, average)
         node = int(nodes.searchsorted(node))
 
-    round_trip = 2 * len(cuts) * len(members) * work_of(part)  # of one step, there and back
-    most = MOST_WORK // round_trip - 1
+    step = 2 * len(cuts) * len(members) * (part.node_count + len(part.edges))  # there and back
+    most = min(MOST_WORK // step - 1, MOST_PLAYERS)
     if most < min(FEWEST_PLAYERS, part.node_count):
         raise MDWError(
-            f"Importance is out of reach for {part.node_count:,} nodes and {len(part.edges):,} "
-            f"edges with {len(members)} models."
+            f"{part.node_count:,} nodes and {len(part.edges):,} edges are too many to find their "
+            f"importance to {counted(len(members), 'model')}."
         )
     players = patches(part, most) if steps is None else by_distance(steps, most)
     count = int(players.max()) + 1
-    pairs = int(np.clip(USUAL_WORK // (round_trip * (count + 1)), 1, MOST_PAIRS))
+    pairs = int(np.clip(USUAL_WORK // (step * (count + 1)), 1, MOST_PAIRS))
 
     random = np.random.default_rng(0)
     each, ends = [], []
-    for member in members:
+    for member in members:  # each in orders of its own, so that their mean has the least noise
         game = Game(0, players, design(count, pairs, random))
         outputs = np.mean([play(member, part, [game], cut, average, node) for cut in cuts], axis=0)
         each.append(game.shares(outputs))
         ends.append(outputs[[0, -1]])
     by_model = np.zeros((len(members), graph.node_count, each[0].shape[1]))
     by_model[:, nodes] = each
+    baseline, outputs = np.mean(ends, axis=0)
     grouped = count < np.count_nonzero(players != STAYS)
-    return Importance(by_model, *np.mean(ends, axis=0), count if grouped else 0)
+    words = baseline_words(graph, cuts, layers=seen is not None)
+    return Importance(by_model, baseline, outputs, words, count if grouped else 0)
 
 
-def ways_to_be_absent(model: FittedModel, graph: Dataset) -> tuple[bool, ...]:
+def quick_importance(
+    model: FittedModel, data: Dataset, players: dict[int, np.ndarray], seed: int
+) -> np.ndarray:
+    """[nodes, C] of the graphs that have `players`, end to end. Fit only for means over graphs.
+
+    A graph gets one order of arrival, which the second way of being absent takes in reverse.
+    """
+    random, found = np.random.default_rng(seed), []
+    turns = {graph: random.permutation(own.max() + 1)[None] for graph, own in players.items()}
+    for cut in ways_to_be_absent(model.trace(data.graph(min(players))), data):
+        games = [
+            Game(graph, players[graph], in_turn(own if cut else own.max() - own))
+            for graph, own in turns.items()
+        ]
+        ends = np.cumsum([len(game.design.coalitions) for game in games])
+        outputs = np.split(play(model, data, games, cut, data), ends[:-1])
+        found.append(np.concatenate([game.shares(own) for game, own in zip(games, outputs)]))
+    return np.mean(found, axis=0)
+
+
+def ways_to_be_absent(seen: Inspection | None, data: Dataset) -> tuple[bool, ...]:
     """Whether each way cuts. Only a neural network can take mean features, if nodes have any."""
-    if model.trace(graph) is None:
-        if graph.is_network:
-            raise MDWError("This model is tied to its whole network, so no node can be left out.")
-        return (True,)
-    return (True,) if graph.usual_features in ("degree", "identity") else (True, False)
+    if seen is None and data.is_network:
+        raise MDWError("This model is tied to its whole network, so no node can be left out.")
+    featureless = data.usual_features in ("degree", "identity")
+    return (True,) if seen is None or featureless else (True, False)
 
 
-def work_of(graph: Dataset) -> int:
-    return graph.node_count + len(graph.edges)
+def baseline_words(graph: Dataset, cuts: Sequence[bool], layers: bool) -> str:
+    whole, part = ("molecule", "atom") if graph.is_molecular else ("graph", "node")
+    if not all(cuts):
+        return f"a {'network' if graph.is_network else whole} of average {part}s"
+    return f"a lone {part}" if layers or not graph.smiles else "no atoms"
 
 
 def play(

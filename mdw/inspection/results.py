@@ -1,21 +1,44 @@
 """What looking inside a model gives, as plain data. Figures draw these, and run no model."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from mdw.datasets.dataset import Dataset
 from mdw.engines.inspection import Inspection
-from mdw.inspection.edits import among
-from mdw.inspection.importance import Importance
 from mdw.inspection.selection import Selection
 from mdw.store.run import Run
-from mdw.tasks.encoding import Encoding
 from mdw.tasks.targets import Contrast
 
-SHOWN = 3  # motifs in a row
 Ranges = dict[str, tuple[float, float]]  # the low and high of each quantity
+
+
+class Importance(NamedTuple):
+    """The values and the baseline add up to the outputs. All are means over the models."""
+
+    by_model: np.ndarray  # [models, N, C]
+    baseline: np.ndarray  # [C] the outputs with every node absent
+    outputs: np.ndarray  # [C]
+    baseline_words: str  # such as "a molecule of average atoms"
+    patches: int = 0  # if not 0, the nodes moved in so many patches, and share their patch's value
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.by_model.mean(axis=0)
+
+    @property
+    def sd(self) -> np.ndarray:
+        return spread_of(self.by_model)
+
+    def towards(self, contrast: Contrast) -> tuple[np.ndarray, np.ndarray]:
+        """Each node's importance for the one number that explains a prediction, and its SD."""
+        each = self.by_model @ contrast.weights
+        return each.mean(axis=0), spread_of(each)
+
+
+def spread_of(by_model: np.ndarray) -> np.ndarray:
+    return by_model.std(axis=0, ddof=min(1, len(by_model) - 1))
 
 
 class Timeline(NamedTuple):
@@ -34,61 +57,30 @@ class Timeline(NamedTuple):
         return len(self.seen[None].states)
 
 
-class Motif(NamedTuple):
-    mean: float  # of its centres' contributions, or of the unit's values
-    places: np.ndarray  # [occurrences, 2] graph and node, the strongest first
-    folds: int  # that held out a graph with it
-    agreeing: int  # those of them in which its mean has the same sign
+class Substructure(NamedTuple):
+    name: str
+    effect: float  # the importance of its nodes together: the mean over graphs, for one occurrence
+    low: float  # a 95% interval of that mean; NaN if one graph has it
+    high: float
+    places: list[tuple[int, np.ndarray]]  # each graph with it and its nodes there, strongest first
+    example: Dataset | None = None  # one occurrence, with its rings closed
+    core: Sequence[int] = ()  # the example's nodes that belong to it
 
-    @property
-    def graphs(self) -> int:
-        return len(np.unique(self.places[:, 0]))
 
-
-class Motifs(NamedTuple):
-    high: list[Motif]  # those that rank highest with a mean above zero, in order
-    low: list[Motif]  # the same below zero
-    searched: int  # graphs
-    least: int  # graphs that a neighbourhood must be in
+class Substructures(NamedTuple):
+    rows: list[Substructure]
+    searched: int  # held-out graphs
+    contrast: Contrast  # a positive effect is towards its high end
 
 
 class Highlights(NamedTuple):
     """What an export shows of the inside of one run."""
 
     timeline: Timeline
-    motifs: dict[int, Motifs]  # by layer
-    encoding: Encoding
-
-
-def around_zero(values: np.ndarray) -> tuple[float, float]:
-    limit = float(np.nanmax(np.abs(values))) or 1
-    return -limit, limit
+    substructures: Substructures | None
 
 
 def shared(each: list[Ranges]) -> list[Ranges]:
     """Runs side by side get one scale for their coefficients. Their states differ too widely."""
     ends = [end for own in each for end in own.get("fusion", ())]
     return [own | {"fusion": (min(ends), max(ends))} for own in each] if ends else each
-
-
-def example(data: Dataset, motif: Motif, radius: int, encoding: Encoding) -> tuple[Dataset, int]:
-    """A motif's strongest occurrence and its centre, without features that its colour ignores."""
-    index, centre = motif.places[0]
-    graph = data.graph(index)
-    steps = graph.steps_from(centre, most=radius)
-    nodes = np.flatnonzero(steps <= radius)
-    part = among(graph.with_edges(steps[graph.edges].min(axis=1) < radius), nodes)
-    part = replace(
-        part,
-        smiles=[],
-        positions=None,
-        edge_weights=None,
-        node_labels=part.node_labels if encoding.types else None,
-        edge_labels=part.edge_labels if encoding.edge_types else None,
-        descriptors=part.descriptors if encoding.descriptors else None,
-    )
-    if encoding.degrees:  # the outer nodes have lost edges, so their degrees become their types
-        degrees = graph.degrees[nodes, None]
-        spelled = [str(degree) for degree in range(degrees.max() + 1)]
-        part = replace(part, node_labels=degrees, node_types=spelled).with_names(node_types={})
-    return part, int(np.searchsorted(nodes, centre))

@@ -12,9 +12,8 @@ from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.errors import MDWError
 from mdw.inspection.edits import look_at_edited
 from mdw.inspection.ideas import switched_off
-from mdw.inspection.importance import Importance
 from mdw.inspection.ranges import ranges
-from mdw.inspection.results import Timeline
+from mdw.inspection.results import Importance, Timeline
 from mdw.inspection.selection import Selection
 from mdw.inspection.shares import weighted_degrees
 from mdw.inspection.traces import degree_weights, inspect_network, run_importance

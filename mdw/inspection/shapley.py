@@ -23,13 +23,12 @@ def exact(players: int) -> Design:
     return Design(coalitions, np.where(coalitions.T, 1, -1) * chance[others])
 
 
-def sampled(players: int, pairs: int, random: np.random.Generator) -> Design:
-    """The players arrive in random orders, each also reversed, which cancels much of the noise.
+def in_turn(turns: np.ndarray) -> Design:
+    """The players arrive one by one. `turns` [orders, players] says when each does.
 
     In every order the gains add up to everybody's worth less nobody's, so the estimates do too.
     """
-    turns = random.permuted(np.tile(np.arange(players), (pairs, 1)), axis=1)
-    turns = np.vstack([turns, players - 1 - turns])  # [orders, players] when each arrives
+    players = turns.shape[1]
     arrived = np.arange(players + 1)
     coalitions = turns[:, None, :] < arrived[:, None]  # [orders, players + 1, players]
     when = turns.T[:, :, None]
@@ -38,7 +37,8 @@ def sampled(players: int, pairs: int, random: np.random.Generator) -> Design:
 
 
 def design(players: int, pairs: int, random: np.random.Generator) -> Design:
-    """Exact where that costs no more than so many pairs of orders."""
+    """Random orders and their reverses, which cancel much noise. Exact if that costs no more."""
     if 2**players <= 2 * pairs * (players + 1):
         return exact(players)
-    return sampled(players, pairs, random)
+    turns = random.permuted(np.tile(np.arange(players), (pairs, 1)), axis=1)
+    return in_turn(np.vstack([turns, players - 1 - turns]))

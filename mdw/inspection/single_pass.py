@@ -3,8 +3,7 @@
 import numpy as np
 
 from mdw.engines.inspection import Inspection
-from mdw.inspection.importance import Importance
-from mdw.inspection.results import Ranges, Timeline, around_zero
+from mdw.inspection.results import Importance, Ranges, Timeline, around_zero
 from mdw.inspection.selection import Selection
 from mdw.tasks.targets import Links
 

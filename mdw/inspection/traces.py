@@ -12,7 +12,8 @@ from mdw.engines.inspection import Inspection
 from mdw.engines.pytorch.builder import degree_weight_of
 from mdw.errors import MDWError
 from mdw.inspection.edits import apply_edits
-from mdw.inspection.importance import Importance, importance
+from mdw.inspection.importance import importance
+from mdw.inspection.results import Importance
 from mdw.inspection.selection import network_seen_by
 from mdw.store.models import fold_model, fold_network
 from mdw.store.run import Run

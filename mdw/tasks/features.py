@@ -75,7 +75,12 @@ def encode_masked(copies: Masked, encoding: Encoding) -> csr_array:
     """Each node has the features of the node that it copies or, if it is blank, the mean ones."""
     mean = mean_features(copies.average, encoding.model_dump_json())
     rows = vstack([encode(copies.source, encoding), mean], format="csr")
-    return rows[np.where(copies.blank, copies.source.node_count, copies.source_nodes)]
+    x = rows[np.where(copies.blank, copies.source.node_count, copies.source_nodes)]
+    if not (count := len(encoding.descriptors)):
+        return x
+    mixed, unknown = x.toarray(), copies.unknown[:, None].astype(np.float32)
+    mixed[:, -count:] += unknown * (mean.toarray()[:, -count:] - mixed[:, -count:])
+    return csr_array(mixed)
 
 
 @lru_cache(maxsize=16)  # each fold model asks again and again

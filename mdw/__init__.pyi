@@ -9,6 +9,7 @@ from .api.explainer import ShapleyExplainer as ShapleyExplainer
 from .api.exporting import export as export
 from .api.inspecting import inspect_graph as inspect_graph
 from .api.inspecting import save_inspection as save_inspection
+from .api.model_inspection import inspect_model as inspect_model
 from .api.paper import check_paper as check_paper
 from .api.predicting import predict as predict
 from .api.predicting import save_model as save_model

@@ -18,6 +18,7 @@ from mdw.engines.inspection import Inspection
 from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.engines.pytorch.user_module import UserModule
 from mdw.errors import MDWError
+from mdw.figures.importance import adding_up
 from mdw.figures.offline import framed, inspection_page, single_page
 from mdw.inspection.edits import apply_edits, look_at_edited
 from mdw.inspection.importance import importance
@@ -31,7 +32,6 @@ from mdw.prediction.alignment import aligned
 from mdw.prediction.new_graphs import read_new
 from mdw.prediction.predictor import Predictor, predictor_of
 from mdw.store.models import fold_model, fold_network
-from mdw.tasks.metrics import plain_number
 from mdw.tasks.targets import Target
 
 
@@ -103,13 +103,7 @@ class GraphInspection(Inspection):
             about = str(error)
         timeline = single_pass(self, self.node, column, found)
         if found and (contrast := timeline.contrast):
-            start, end = (
-                plain_number(v @ contrast.weights, True) for v in (found.baseline, found.outputs)
-            )
-            about = (
-                f"The nodes' importance adds up to the way from {start}, with every node absent, "
-                f"to {end}. Positive is towards {contrast.high}."
-            )
+            about = adding_up(found, contrast)
         return single_page(timeline, self.title, about, self.fuses)
 
     def save(self, path: str | Path, target: str | None = None) -> None:
@@ -247,4 +241,5 @@ def save_inspection(
 def offline_page(scenes: list[Scene], choice: dict[str, Any] | None = None) -> str:
     if len(scenes) > MAX_SAVED_GRAPHS:
         raise MDWError(f"One file takes 1 to {MAX_SAVED_GRAPHS} graphs, not {len(scenes)}.")
-    return inspection_page([scene.timeline() for scene in scenes], choice)
+    timelines = [scene.timeline(explained=scene.task == "graph") for scene in scenes]
+    return inspection_page(timelines, choice)

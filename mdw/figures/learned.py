@@ -43,7 +43,6 @@ def contribution_bars(
 
 
 def weight_matrix(matrix: Matrix, title: str, limit: float) -> go.Figure:
-    """A click gives y, the row."""
     values = matrix.values[:MAX_SHOWN, :MAX_SHOWN]
     names = [literal(name[:18]) for name in matrix.columns[:MAX_SHOWN]]
     unit = {True: "Inner unit", False: "Unit", None: "Row"}[matrix.inner]

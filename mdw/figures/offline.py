@@ -6,6 +6,7 @@ from string import Template
 from typing import Any
 
 from mdw.figures.computation import PAINTS, UNFUSED, computation
+from mdw.figures.importance import adding_up
 from mdw.figures.scripts import INSPECTOR, asset, script, styles, vis_library
 from mdw.inspection.results import Timeline
 from mdw.store.naming import describe
@@ -34,6 +35,8 @@ def entry(timeline: Timeline) -> dict[str, Any]:
         where = f"Held out in fold {scene.fold}" if scene.place[1] else "Not a test item"
         about = f"The truth is {truth}. {where}."
     about += f" Switched off: {in_a_row(scene.off)}." if scene.off else ""
+    if timeline.importance and timeline.contrast:
+        about += f" {adding_up(timeline.importance, timeline.contrast)}"
     return {"title": title, "about": about, "node": scene.node, "whole": computation([timeline])}
 
 

@@ -87,11 +87,11 @@ def by_class(network: Dataset, predicted: np.ndarray | None = None) -> Paint:
     )
 
 
-def by_contrast(contributions: np.ndarray, contrast: Contrast) -> Paint:
-    """Each node's part, over all layers, in the number that explains a prediction."""
-    parts = contributions.sum(axis=0) @ contrast.weights
-    limit = float(np.abs(parts).max()) or 1
-    paint = by_value("Contribution", parts, -limit, limit)
+def by_importance(values: np.ndarray, contrast: Contrast) -> Paint:
+    """`values` is [N, C]."""
+    parts = values @ contrast.weights
+    limit = float(np.nanmax(np.abs(parts))) or 1
+    paint = by_value("Importance", parts, -limit, limit)
     ends = {"low": f"{contrast.low} {-limit:.2g}", "high": f"+{limit:.2g} {contrast.high}"}
     return paint._replace(legend=paint.legend | ends)
 

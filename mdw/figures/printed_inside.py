@@ -13,14 +13,16 @@ from matplotlib.patches import Circle, Patch
 
 from mdw.figures.computation import drawn_nodes, scene_drawing
 from mdw.figures.drawing import Drawing, node_labels
-from mdw.figures.motifs import motif_drawing
+from mdw.figures.importance import found_words, substructure_drawing
 from mdw.figures.paint import DIVERGING, SEQUENTIAL, by_value
 from mdw.figures.printed import COLUMN_INCHES, Plot
 from mdw.figures.shares import share_drawings
-from mdw.inspection.results import SHOWN, Highlights, Timeline
+from mdw.inspection.results import Highlights, Timeline, around_zero
 from mdw.inspection.selection import Selection
 from mdw.inspection.shares import most_uneven, sum_shares
+from mdw.tasks.metrics import plain_number
 
+PRINTED_ROWS = 8  # of substructures
 MARGIN = 36
 TITLE_LETTERS = 46  # in a line
 SMALLEST_TEXT = 3.5  # points
@@ -38,9 +40,15 @@ def inside_figures(found: Highlights) -> Iterator[tuple[str, Plot, float]]:
         shares = sum_shares(scene.graph, node, weights, timeline.run.settings)
         title = f"{subject(timeline)}: each neighbour's share of the sum at node {node}"
         yield "degree-weights", *drawings_in_rows(title, share_drawings(scene.graph, shares))
-    for layer, each in found.motifs.items():
-        if each.high + each.low:
-            yield f"motifs-layer-{layer}", partial(motifs, highlights=found, layer=layer), 3.1
+    if (learned := found.substructures) and learned.rows:
+        drawings = [
+            (f"{row.name}: {found_words(row, learned.contrast)}", substructure_drawing(row))
+            for row in learned.rows[:PRINTED_ROWS]
+        ]
+        title = (
+            f"Substructures by importance{of_target(timeline.selection, 'to')}, with 95% intervals"
+        )
+        yield "substructures", *drawings_in_rows(title, drawings)
 
 
 def subject(timeline: Timeline) -> str:
@@ -132,12 +140,14 @@ def drawings_in_rows(title: str, drawings: Sequence[tuple[str, Drawing]]) -> tup
 
 
 def drawing(axes: Axes, timeline: Timeline) -> None:
-    """A graph by its nodes' contributions; a network by the lengths of its last states."""
+    """By the nodes' importance or, where there is none, by the lengths of their last states."""
     scene, seen = timeline.selection, timeline.seen[None]
-    if contrast := timeline.contrast:
-        scale, span = DIVERGING, timeline.ranges["readout"]
-        values = seen.contributions.sum(axis=0) @ contrast.weights
-        label = f"Contribution{of_target(scene, 'to')}:\n{contrast.low} (−) or {contrast.high} (+)"
+    if (found := timeline.importance) and (contrast := timeline.contrast):
+        values, _ = found.towards(contrast)
+        scale, span = DIVERGING, around_zero(values)
+        baseline = plain_number(found.baseline @ contrast.weights, True)
+        label = f"Importance{of_target(scene, 'to')}:\n{contrast.low} (−) or {contrast.high} (+)"
+        label += f"\nBaseline, {found.baseline_words}: {baseline}"
     else:
         scale, span = SEQUENTIAL, timeline.ranges["state"]
         values, label = np.linalg.norm(seen.states[-1], axis=1), "Length of the last state"
@@ -160,22 +170,3 @@ def fusion_map(axes: Axes, timeline: Timeline) -> None:
     axes.set(xlabel="Node", ylabel="Layer", ylim=(timeline.depth + 0.5, 0.5))
     set_title(axes, subject(timeline))
     axes.figure.colorbar(cells, ax=axes, label="Fusion coefficient", extend="both")
-
-
-def motifs(axes: Axes, highlights: Highlights, layer: int) -> None:
-    timeline, found = highlights.timeline, highlights.motifs[layer]
-    scene, contrast = timeline.selection, timeline.run.target.towards()
-    axes.set_axis_off()
-    set_title(
-        axes,
-        f"Layer {layer} of {timeline.run.settings.spec.label}: the ringed node's mean contribution"
-        f"{of_target(scene, 'to')}, in {found.searched:,} held-out graphs",
-    )
-    for top, name, row in ((1.0, contrast.high, found.high), (0.5, contrast.low, found.low)):
-        axes.text(0, top - 0.01, f"Towards {shorten(name, 55)}{'' if row else ': none'}", va="top")
-        for i, motif in enumerate(row):
-            drawn = motif_drawing(scene.dataset, motif, layer, highlights.encoding)
-            sketch(axes.inset_axes((i / SHOWN, top - 0.39, 1 / SHOWN, 0.32)), drawn, (1.05, 0.75))
-            agreed = f"\n{motif.agreeing} of {motif.folds} folds agree" if motif.folds > 1 else ""
-            words = f"{motif.mean:+.2g}, {len(motif.places):,} times{agreed}"
-            axes.text((i + 0.5) / SHOWN, top - 0.39, words, size=6, ha="center", va="top")

@@ -62,7 +62,7 @@ def importance(
     cuts = cuts or ways_to_be_absent(seen, average)
     part, nodes, steps = graph, np.arange(graph.node_count), None
     if graph.is_network:
-        assert seen and node is not None, "in a network, each node has outputs of its own"
+        assert node is not None, "in a network, each node has outputs of its own"
         part, nodes, steps = surroundings(members, graph, node, average)
         node = int(nodes.searchsorted(node))
 

@@ -82,11 +82,24 @@ class Described(NamedTuple):
     def typed(self) -> bool:
         return len(self.data.node_types) > 1 or self.data.is_molecular
 
+    @property
+    def centres(self) -> np.ndarray:
+        """Not a hydrogen, nor an end on a node of a rarer type, which shows the whole group."""
+        data, edges, centres = self.data, self.data.edges[self.heavy_edges], self.heavy
+        if data.node_labels is not None:
+            types, degrees = data.node_labels[:, 0], np.bincount(edges.ravel(), None, len(centres))
+            commonest = np.bincount(types[centres]).argmax()
+            for end, other in (edges.T, edges.T[::-1]):
+                centres[
+                    end[(degrees[end] == 1) & (degrees[other] > 1) & (types[other] != commonest)]
+                ] = False
+        return centres
+
     def neighbourhoods(self) -> Iterator[tuple[int, np.ndarray, csr_array]]:
         """For each radius: each node's colour, and a row of the nodes within that many steps.
 
         Nodes share a colour if all within the radius looks the same from them, as in the WL test.
-        A row is empty for a hydrogen, or where it would be too large.
+        A row is empty where it would be too large, and for a node that is no `centre`.
         """
         data, traits, kept = self.data, self.traits, self.heavy_edges
         count, edges = data.node_count, data.edges[kept]
@@ -95,12 +108,11 @@ class Described(NamedTuple):
         kinds = colours_of([traits.bond[kept], traits.ring[kept]], len(edges))
         rounds = refine(start, *neighbour_lists(edges, count), on_entries(edges, count, kinds))
         step = adjacency(edges, count) + eye_array(count, format="csr")
-        members, small = eye_array(count, format="csr"), self.heavy
-        for radius, colours in enumerate(islice(rounds, RADIUS + 1)):
-            if radius:
-                small = small & (members @ step.sum(axis=1) <= LARGEST**2)  # spares a hub's square
-                members = (only_rows(members, small) @ step > 0).astype(float)
-                small &= members.sum(axis=1) <= LARGEST
+        members, small = eye_array(count, format="csr"), self.centres
+        for radius, colours in enumerate(islice(rounds, 1, RADIUS + 1), 1):
+            small &= members @ step.sum(axis=1) <= LARGEST**2  # spares a hub's square
+            members = (only_rows(members, small) @ step > 0).astype(float)
+            small &= members.sum(axis=1) <= LARGEST
             yield radius, colours, only_rows(members, small)
 
     def words(self, centre: int, radius: int) -> str:
@@ -116,7 +128,7 @@ class Described(NamedTuple):
             if not self.typed:
                 return f"degree {graph.degrees[node]}"
             name = f"type {types[node]}" if is_code(types[node]) else types[node]
-            if node + first == centre and radius and (count := traits.hydrogens[centre]):
+            if node + first == centre and (count := traits.hydrogens[centre]):
                 name += "H" + (str(count).translate(SUBSCRIPTS) if count > 1 else "")
             name += {-1: "⁻", 0: "", 1: "⁺"}[int(np.sign(traits.charge[node + first]))]
             return f"aromatic {name}" if traits.aromatic[node + first] else name
@@ -195,7 +207,9 @@ def searchable(graph: Dataset) -> Chem.Mol:
 def picked_pattern(graph: Dataset, nodes: Sequence[int]) -> Chem.Mol:
     """The nodes' types and the edges among them."""
     most = LARGEST if graph.is_molecular else LARGEST_PICKED
-    if not 0 < len(nodes) <= most:
+    if max(nodes) >= graph.node_count:
+        raise MDWError(f"That graph has nodes 0 to {graph.node_count - 1}, not {max(nodes)}.")
+    if len(nodes) > most:
         raise MDWError(f"Pick up to {counted(most, 'node')}, not {len(nodes)}.")
     part = among(graph, np.unique(nodes))
     if csgraph.connected_components(adjacency(part.edges, part.node_count))[0] > 1:
@@ -207,11 +221,11 @@ def picked_pattern(graph: Dataset, nodes: Sequence[int]) -> Chem.Mol:
         f"[#{a.GetAtomicNum()};{'a' if a.GetIsAromatic() else 'A'};{a.GetFormalCharge():+}]"
         for a in atoms_of(molecule)
     ]
-    return Chem.MolFromSmarts(
-        Chem.MolFragmentToSmiles(
-            molecule, list(nodes), None, spelled, None, False, allBondsExplicit=True
-        )
+    own = sorted(set(nodes))
+    smarts = Chem.MolFragmentToSmiles(
+        molecule, own, atomSymbols=spelled, isomericSmiles=False, allBondsExplicit=True
     )
+    return Chem.MolFromSmarts(smarts)
 
 
 def matches(graph: Chem.Mol, pattern: Chem.Mol) -> list[tuple[int, ...]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from mdw.datasets.dataset import Dataset
 from mdw.engines.inspection import Inspection
@@ -59,10 +60,10 @@ class Timeline(NamedTuple):
 
 class Substructure(NamedTuple):
     name: str
-    effect: float  # the importance of its nodes together: the mean over graphs, for one occurrence
+    effect: float  # its nodes' importance beyond that of as many typical ones; a mean over graphs
     low: float  # a 95% interval of that mean; NaN if one graph has it
     high: float
-    places: list[tuple[int, np.ndarray]]  # each graph with it and its nodes there, strongest first
+    places: list[tuple[int, np.ndarray]]  # its graphs and its nodes in each, strongest first
     example: Dataset | None = None  # one occurrence, with its rings closed
     core: Sequence[int] = ()  # the example's nodes that belong to it
 
@@ -71,6 +72,16 @@ class Substructures(NamedTuple):
     rows: list[Substructure]
     searched: int  # held-out graphs
     contrast: Contrast  # a positive effect is towards its high end
+
+    def table(self) -> pd.DataFrame:
+        """`found_in` has the graphs' numbers, from the strongest on."""
+        towards = self.contrast.high
+        rows = [
+            (r.name, len(r.places), r.effect, r.low, r.high, towards, [g for g, _ in r.places])
+            for r in self.rows
+        ]
+        columns = ["name", "graphs", "effect", "low", "high", "towards", "found_in"]
+        return pd.DataFrame(rows, columns=columns)
 
 
 class Highlights(NamedTuple):
@@ -84,3 +95,12 @@ def shared(each: list[Ranges]) -> list[Ranges]:
     """Runs side by side get one scale for their coefficients. Their states differ too widely."""
     ends = [end for own in each for end in own.get("fusion", ())]
     return [own | {"fusion": (min(ends), max(ends))} for own in each] if ends else each
+
+
+def around_zero(values: np.ndarray) -> tuple[float, float]:
+    limit = float(np.nanmax(np.abs(values))) or 1
+    return -limit, limit
+
+
+def shared(each: list[Ranges]) -> list[Ranges]:
+    """Runs side by side get one scale for their coefficients. Their states differ too widely."""

@@ -89,7 +89,7 @@ class Scene(Selection):
     @property
     def contrast(self) -> Contrast:
         """From the chosen epoch, so that it stays the same while the epoch slider moves."""
-        outputs = self.at(None).outputs
+        outputs = self.at(None).outputs if self.seen else self.importance.outputs
         assert outputs is not None
         return self.target.explaining(outputs, self.column)
 
@@ -99,6 +99,14 @@ class Scene(Selection):
         assert self.run
         node = self.node if self.dataset.is_network else None
         return run_importance(self.run, self.index, node, self.edits, self.epoch)
+
+    @cached_property
+    def explanation(self) -> Importance | None:
+        """What the pages draw: the importance at the chosen epochs, or None if there is none."""
+        try:
+            return self.at(None).importance if self.finished else None
+        except MDWError:
+            return None
 
     @property
     def weights(self) -> np.ndarray | None:
@@ -126,8 +134,11 @@ class Scene(Selection):
             other.epoch = self.epoch if self.epoch in other.epochs else None
         return other
 
-    def timeline(self) -> Timeline:
-        """All that the figures draw, or an error that says why there is nothing."""
+    def timeline(self, explained: bool = False) -> Timeline:
+        """All that the figures draw, or an error that says why there is nothing.
+
+        If it is to be `explained`, it has the importance too, where that can be found.
+        """
         assert self.run
         (kind, item), count = self.item, len(self.dataset.targets)
         if item is not None and not 0 <= item < count:
@@ -138,13 +149,15 @@ class Scene(Selection):
             raise MDWError(f"Fold {self.fold}, which holds {kind} {item} out, is not trained yet.")
         if not self.depth:
             raise MDWError("This is a whole model from your own code, so MDW can't see its layers.")
+        found = self.explanation if explained else None
         return Timeline(
             self,
             self.run,
             {epoch: seen for epoch in self.epochs if (seen := self.at(epoch).seen)},
             ranges(self.run, self.column),
-            self.contrast if self.task == "graph" else None,
+            self.contrast if found or self.task == "graph" else None,
             self.settings.uses("input_head") and self.settings.input_head,
+            found,
         )
 
 

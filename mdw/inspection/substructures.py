@@ -29,7 +29,7 @@ ROWS = 15
 MOST_GRAPHS = 5000
 MOST_WORK = 20_000_000  # nodes and edges that pass through a model, for each way of being absent
 MOST_PLAYERS = 40  # in one graph
-MOST_SHARED = 0.5  # of a row's importance may lie on the nodes of the rows above it
+MOST_SHARED = 0.5  # of a row's occurrences may hold a decisive node of the rows above it
 KEPT = "importance-1.safetensors"  # in the run's folder. The number is the method's version
 
 Progress = Callable[[int, int], None]  # the graphs that are done, and all
@@ -42,6 +42,13 @@ class Survey(NamedTuple):
     graphs: np.ndarray  # their numbers in the run's dataset
     folds: np.ndarray  # [graphs]
     values: np.ndarray  # [nodes, C]; a hydrogen's is with its atom
+
+    def towards(self, contrast: Contrast) -> np.ndarray:
+        """Each node's importance beyond its fold's median, which a node has just by being there."""
+        heavy, values = self.described.heavy, self.values @ contrast.weights
+        folds = self.folds[self.described.data.graph_of_node]
+        typical = pd.Series(values[heavy]).groupby(folds[heavy]).median()
+        return (values - typical[folds].to_numpy()) * heavy
 
 
 def survey_of(run: Run, progress: Progress | None = None) -> Survey:
@@ -119,32 +126,31 @@ class Neighbourhood(NamedTuple):
 def candidates(survey: Survey, values: np.ndarray) -> Iterator[Neighbourhood]:
     """Every neighbourhood that is common enough, ranked by effect × √(graphs / nodes).
 
-    By the effect alone, a large freak in a few graphs would beat what decides most of them.
+    Here the effect is the median over graphs. A large freak in a few of them would otherwise beat
+    what decides most.
     """
     described, data = survey.described, survey.described.data
     least = int(np.clip(len(data) // 30, 2, 10))  # a rarer one's mean says little about the model
     for radius, colours, members in described.neighbourhoods():
-        if radius:
-            colours = colours_of([colours, described.traits.hydrogens], len(colours))
+        colours = colours_of([colours, described.traits.hydrogens], len(colours))
         table = {"colour": colours, "graph": data.graph_of_node, "effect": members @ values}
         nodes = pd.DataFrame(table | {"size": members.sum(axis=1)}).query("size > 0")
         kinds = nodes.groupby(["colour", "graph"]).mean().groupby("colour")
-        means, graphs, centres = kinds.mean(), kinds.size(), nodes.groupby("colour").indices
-        ranks = means.effect.abs() * np.sqrt(graphs / means["size"])
+        usual, graphs, centres = kinds.median(), kinds.size(), nodes.groupby("colour").indices
+        ranks = usual.effect.abs() * np.sqrt(graphs / usual["size"])
         for colour, rank in ranks[(graphs >= least) & (ranks > 0)].items():
             yield Neighbourhood(rank, radius, nodes.index.to_numpy()[centres[colour]], members)
 
 
 def leading_substructures(survey: Survey, contrast: Contrast) -> Substructures:
     """The highest in rank, without those that are mostly variants of the ones above them."""
-    values = survey.values @ contrast.weights
+    values = survey.towards(contrast)
     taken, rows = np.zeros(len(values), bool), []
     for each in sorted(candidates(survey, values), key=lambda each: -each.rank):
         members = each.members[each.centres]
-        weights = np.abs(values[members.indices])
-        if weights[taken[members.indices]].sum() > MOST_SHARED * weights.sum():
+        if np.mean(members @ taken > 0) > MOST_SHARED:
             continue
-        taken[members.indices] = True
+        taken[decisive_nodes(members, values)] = True
         name = survey.described.words(int(each.centres[0]), each.radius)
         rows.append(measured(survey, values, name, members))
         if len(rows) == ROWS:
@@ -152,11 +158,18 @@ def leading_substructures(survey: Survey, contrast: Contrast) -> Substructures:
     return Substructures(rows, len(survey.graphs), contrast)
 
 
+def decisive_nodes(members: csr_array, values: np.ndarray) -> np.ndarray:
+    """In each occurrence, those that give at least an even share of its effect."""
+    sizes = np.diff(members.indptr)
+    share = np.repeat(members @ values / sizes, sizes)
+    return members.indices[values[members.indices] * np.sign(share) >= np.abs(share)]
+
+
 def asked_substructures(
     survey: Survey, contrast: Contrast, patterns: Mapping[str, Chem.Mol]
 ) -> Substructures:
     """A row for each named pattern, even if no graph has it."""
-    data, values, rows = survey.described.data, survey.values @ contrast.weights, []
+    data, values, rows = survey.described.data, survey.towards(contrast), []
     owner = survey.described.traits.owner
     graphs = searchable_graphs(data)
     for name, pattern in patterns.items():
@@ -188,8 +201,10 @@ def measured(survey: Survey, values: np.ndarray, name: str, members: csr_array) 
     mean = float(effects.mean())
     margin = margin_of(effects.to_numpy(), survey.folds[effects.index])
     strongest = occurrences.sort_values("effect", ascending=mean < 0).drop_duplicates("graph")
-    nodes = np.split(members.indices, members.indptr[1:-1])
-    places = [(g, nodes[row] - data.node_starts[g]) for row, g in strongest.graph.items()]
+    places = []
+    for row, graph in strongest.graph.items():
+        nodes = members.indices[members.indptr[row] : members.indptr[row + 1]]
+        places.append((graph, nodes[np.argsort(-mean * values[nodes])] - data.node_starts[graph]))
     graph, own = places[len(places) // 2]  # a typical one
     drawn = example(data.graph(graph), own)
     places = [(int(survey.graphs[graph]), own) for graph, own in places]

@@ -1,5 +1,6 @@
 """The parts of the Predict page."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,9 @@ from mdw.datasets.dataset import Dataset
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
 from mdw.figures.drawing import draw
-from mdw.figures.paint import by_contrast, by_type
+from mdw.figures.importance import adding_up
+from mdw.figures.paint import by_importance, by_type
+from mdw.inspection.importance import importance
 from mdw.prediction.alignment import UnknownCodes, aligned
 from mdw.prediction.answers import Answers, predicted_column, score_columns, spread_columns
 from mdw.prediction.model_file import model_bytes, read_model, why_no_file
@@ -188,11 +191,14 @@ def explanation(model: Predictor, graph: Dataset, row: dict[str, Any], column: i
     subject = target.subject(column) and f" for {plain(target.subject(column))}"
     flag = f" :orange[{plain(row['note'][0].upper() + row['note'][1:])}.]" if row["note"] else ""
     st.markdown(f"Predicted **{plain(target.say(predicted, column))}**{subject}.{flag}")
-    if not ((seen := model.trace(graph)) and len(seen.states)):
+    explain = partial(importance, model, graph, average=model.run.dataset if model.run else None)
+    try:
+        found = remembered("importance", (model, graph.fingerprint), explain)
+    except MDWError as error:
         show_graph(draw(graph, by_type(graph), numbered=False), "explained", 300)
-        label = plain(model.settings.spec.label)
-        st.caption(f"{label} has no layers that MDW can see, so no node has a part of its own.")
+        st.caption(plain(str(error)))
         return
-    paint = by_contrast(seen.contributions, target.explaining(seen.outputs, column))
-    show_graph(draw(graph, paint, numbered=False), "explained", 300, on_pick=lambda node: None)
-    st.caption(f"Each node's part in the {target.output_name}, averaged over the fold models.")
+    contrast = target.explaining(found.outputs, column)
+    drawing = draw(graph, by_importance(found.values, contrast), numbered=False)
+    show_graph(drawing, "explained", 300, on_pick=lambda node: None)
+    st.caption(plain(adding_up(found, contrast)))

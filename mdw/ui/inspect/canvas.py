@@ -8,7 +8,7 @@ import streamlit as st
 
 from mdw.datasets.graph_data import is_code
 from mdw.figures.computation import computation, drawn_nodes, scene_drawing
-from mdw.figures.paint import by_class, by_type, by_value
+from mdw.figures.paint import by_class, by_importance, by_type, by_value
 from mdw.figures.screen import Shown, shown_heat, shown_stages
 from mdw.figures.scripts import INSPECTOR, script, styles
 from mdw.inspection.scene import Scene
@@ -18,10 +18,10 @@ from mdw.ui import view
 from mdw.ui.components.graph import HTML, show_graph
 from mdw.ui.components.on_screen import offer
 from mdw.ui.components.widgets import plain
-from mdw.ui.inspect.controls import shown_choice
+from mdw.ui.inspect.controls import explaining, shown_choice, stage_key
 
 HEIGHT = 290
-URL_KEYS = {"stage": "layer", "epoch": "epoch", "node": "node", "paint": "paint"}
+URL_KEYS = {"epoch": "epoch", "node": "node", "paint": "paint"}
 
 
 def part(name: str, on_choice: Any = None, **data: Any) -> None:
@@ -32,8 +32,8 @@ def part(name: str, on_choice: Any = None, **data: Any) -> None:
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
-def computed(_scenes: list[Scene], key: tuple[Any, ...]) -> dict[str, Any]:
-    return computation([scene.timeline() for scene in _scenes])
+def computed(_scenes: list[Scene], explained: bool, key: tuple[Any, ...]) -> dict[str, Any]:
+    return computation([scene.timeline(explained) for scene in _scenes])
 
 
 def whole_of(scene: Scene, pinned: Scene | None) -> dict[str, Any]:
@@ -42,7 +42,9 @@ def whole_of(scene: Scene, pinned: Scene | None) -> dict[str, Any]:
     runs = [(each.run.id, each.run.summary.stamp) for each in scenes if each.run]
     drawn = drawn_nodes(scene).tobytes()
     changes = scene.edits, scene.off
-    return computed(scenes, (runs, scene.item, drawn, changes, scene.head, scene.column))
+    return computed(
+        scenes, explaining(scene), (runs, scene.item, drawn, changes, scene.head, scene.column)
+    )
 
 
 def subject(scene: Scene) -> str:
@@ -70,13 +72,14 @@ def heat(scene: Scene, pinned: Scene | None) -> None:
 def drawings(scene: Scene, pinned: Scene | None) -> np.ndarray:
     """The graph, once for each run. Gives the nodes that are shown."""
     layout = whole_of(scene, pinned)["drawing"]["id"]
+    keys = URL_KEYS | {"stage": stage_key(scene)}
 
     def chosen() -> None:
         choice = st.session_state["drawings"].get("choice") or {}
         st.session_state["inspector-turn"] = choice.get("turn")
         late = {"node"} if choice.get("id") != layout else set()  # a click on another graph
         view.put(
-            **{key: choice[name] for name, key in URL_KEYS.items() if name in choice.keys() - late}
+            **{key: choice[name] for name, key in keys.items() if name in choice.keys() - late}
         )
 
     choice = shown_choice(scene) | {"node": scene.node}
@@ -88,7 +91,10 @@ def drawings(scene: Scene, pinned: Scene | None) -> np.ndarray:
 def plain_drawing(scene: Scene) -> np.ndarray:
     """Where there are no layers to show: the degree weights if there are any, else the types."""
     paint = by_class(scene.graph) if scene.dataset.is_network else by_type(scene.graph)
-    if (weights := scene.weights) is not None:
+    weights = scene.weights
+    if scene.run and explaining(scene) and (found := scene.explanation):
+        paint = by_importance(found.values, scene.contrast)
+    elif weights is not None:
         settings = scene.run.settings if scene.run else None
         # Over the whole dataset, so that a colour means the same in every graph.
         span = degree_weights(np.unique(weighted_degrees(scene.dataset, settings)), settings)

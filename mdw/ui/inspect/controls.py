@@ -74,10 +74,23 @@ def finder(dataset: Dataset) -> None:
             st.caption(f"The first {MAX_FOUND}." if found else f"No {kind} has this {label}.")
 
 
+def explaining(scene: Scene) -> bool:
+    """Is a part open beside which the drawing shows importance?"""
+    tab, part = view.get("tab"), view.get("part")
+    learned = tab == "model" and part not in ("mistakes", "dataset", "fusion")
+    return (tab == "why" and part != "what-if") or (learned and scene.task == "graph")
+
+
+def stage_key(scene: Scene) -> str:
+    """Those parts have a stage of their own, so that they open on the importance."""
+    return "stage" if explaining(scene) else "layer"
+
+
 def chosen_stage(scene: Scene) -> int:
-    """0 is the input, and one past the last layer is the read-out."""
+    """0 is the input, and one past the last layer is the read-out or the importance."""
     last = scene.depth + (scene.task != "link")
-    return view.get_number("layer", 0, last, min(FIRST_SHOWN, scene.depth))
+    usual = last if explaining(scene) else min(FIRST_SHOWN, scene.depth)
+    return view.get_number(stage_key(scene), 0, last, usual)
 
 
 def shown_choice(scene: Scene) -> dict[str, Any]:

@@ -12,10 +12,10 @@ from mdw.inspection.scene import Scene
 from mdw.ui import view
 from mdw.ui.inspect.coefficients import degree_shares, fold_agreement, heat_map
 from mdw.ui.inspect.mistakes import mistakes
-from mdw.ui.inspect.motifs import learned
 from mdw.ui.inspect.node import arithmetic
 from mdw.ui.inspect.overview import embeddings, fusion_overview
 from mdw.ui.inspect.prediction import verdict, why
+from mdw.ui.inspect.substructures import substructures
 from mdw.ui.inspect.weights import weights
 from mdw.ui.inspect.what_if import what_if
 from mdw.words import in_a_row
@@ -55,7 +55,7 @@ def panel(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
     if not scene.depth:
         st.info(
             "This is a whole model from your own code, so MDW can't show its layers, "
-            "contributions, weights or what it learned. A layer of your own gets all of those."
+            "contributions or weights. A layer of your own gets all of those."
         )
 
 
@@ -68,9 +68,9 @@ def tabs(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
         "agreement": ("Do folds agree?", fused, lambda: fold_agreement(scene)),
         "degree": ("Degree weights", weighted, lambda: degree_shares(scene, nodes)),
         "node": ("One node", inside, lambda: arithmetic(scene)),
-        "why": ("Why", inside and judged, lambda: why(scene)),
+        "why": ("Why", judged, lambda: why(scene)),
         "what-if": ("What if", graphs, lambda: what_if(scene, pinned, nodes)),
-        "learned": ("What it learned", inside and graphs, lambda: learned(scene)),
+        "learned": ("What it learned", graphs, lambda: substructures(scene)),
         "mistakes": ("Mistakes", judged, lambda: mistakes(scene, pinned)),
         "dataset": ("Embedding", inside, lambda: embeddings(scene)),
         "fusion": ("Fusion", fused, lambda: fusion_overview(scene)),

@@ -1,15 +1,32 @@
-"""The prediction, set against the truth, and the exact reasons for it."""
+"""The prediction, set against the truth, and the reasons for it."""
+
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
+from mdw.errors import MDWError
+from mdw.figures.drawing import node_labels
+from mdw.figures.importance import adding_up, importance_bars, side
 from mdw.figures.inspection import probabilities
 from mdw.figures.learned import contribution_bars
+from mdw.inspection.results import Importance
 from mdw.inspection.scene import Scene
 from mdw.tasks.metrics import plain_number
+from mdw.tasks.splits import TRAIN
+from mdw.tasks.targets import Contrast
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.widgets import plain
+from mdw.ui.inspect.substructures import substructures
+from mdw.words import in_a_row
+
+NAMED = 3  # nodes in the sentence
+METHOD = (
+    "A node's importance is its Shapley value: what it adds to the output, on average, when the "
+    "nodes arrive in a random order. It shows what the models rely on, not a cause."
+)
+BY_LAYER = "Where the read-out collects the signal, which may be far from where it came from."
 
 
 def verdict(scene: Scene, made: np.ndarray | None = None, name: str = "") -> None:
@@ -34,30 +51,78 @@ def verdict(scene: Scene, made: np.ndarray | None = None, name: str = "") -> Non
 
 
 def why(scene: Scene) -> None:
-    seen, outputs, target = scene.seen, scene.outputs, scene.target
-    if not seen or outputs is None:
+    if scene.item[1] is None:
         st.info("Click a node to see why it gets its prediction.")
         return
+    with st.container(gap="xxsmall"):
+        if scene.depth and view.toggle("Contributions by layer", "by-layer", help=BY_LAYER):
+            return by_layer(scene)
+        try:
+            by_node(scene, scene.at(None).importance)
+        except MDWError as error:
+            st.info(plain(str(error)))
+
+
+def by_node(scene: Scene, found: Importance) -> None:
+    contrast = scene.contrast
+    st.markdown(deciding(scene, found.towards(contrast)[0], contrast))
+    chart(importance_bars(found, contrast, scene.graph), "importance")
+    as_trained = " These are the models as trained." if scene.off or scene.epoch is not None else ""
+    st.caption(plain(f"{adding_up(found, contrast)}{trained_on(scene)}{as_trained}"), help=METHOD)
+
+
+def deciding(scene: Scene, values: np.ndarray, contrast: Contrast) -> str:
+    """The few nodes that push hardest in the direction of the strongest."""
+    values = np.nan_to_num(values)
+    if not (strongest := values[np.abs(values).argmax()]):
+        return "No node moves this prediction."
+    order = np.argsort(-values / strongest, kind="stable")[:NAMED]
+    nodes = [node for node in order if values[node] / strongest >= 1 / 3]
+    labels = node_labels(scene.graph)
+    names = [f"node {label}" if label.isdecimal() else label for label in np.take(labels, nodes)]
+    said = in_a_row(names)
+    return (
+        f"**{plain(said[0].upper() + said[1:])}** {'push' if nodes[1:] else 'pushes'} most, by "
+        f"{plain_number(abs(values[nodes].sum()))} towards **{plain(side(contrast, strongest))}**."
+    )
+
+
+def trained_on(scene: Scene) -> str:
+    """The verdict is of one fold, which held the item out. The importance is of them all."""
+    (kind, item), run = scene.item, scene.run
+    assert run
+    count = int((run.roles[list(run.finished()), item] == TRAIN).sum())
+    return f" This {kind} was in the training data of {count}." if count else ""
+
+
+def by_layer(scene: Scene) -> None:
+    seen, outputs, target = scene.seen, scene.outputs, scene.target
+    assert seen
+    assert outputs is not None
     parts = seen.contributions
-    by_layer = parts[:, scene.node] if scene.dataset.is_network else np.nansum(parts, axis=1)
+    layers = parts[:, scene.node] if scene.dataset.is_network else np.nansum(parts, axis=1)
     shown = target.leading(outputs, scene.column)[:2]
     chart(
-        contribution_bars(by_layer, seen.bias, target.names, sorted(shown), target.output_name),
+        contribution_bars(layers, seen.bias, target.names, sorted(shown), target.output_name),
         "contributions",
-        f"Exact, not an estimate: {target.adding_up}. A contribution is a state, times any "
+        f"Exact for fold {scene.fold}: {target.adding_up}. A contribution is a state, times any "
         "fusion coefficient, times a learned head.",
     )
-    if not scene.dataset.is_network:
-        st.button(
-            "Paint each node's part on the graph",
-            icon=":material/brush:",
-            type="tertiary",
-            on_click=lambda: view.put(paint="contribution", layer=scene.depth + 1),
-        )
 
 
 def stored_verdict(scene: Scene) -> None:
-    """Of a model that has no layers or can't be run, there is only the stored prediction."""
+    """A classical model has no layers, but it has importance."""
+    assert scene.run
+    if scene.run.settings.spec.layer or scene.task != "graph" or not scene.finished:
+        return stored_prediction(scene)
+    titles = {"graph": "This graph", "why": "Why", "model": "The whole model"}
+    shows = dict(zip(titles, (stored_prediction, why, substructures)))
+    view.put(part=None)
+    view.tabs("tab", {tab: partial(show, scene) for tab, show in shows.items()}, titles)
+
+
+def stored_prediction(scene: Scene) -> None:
+    """Of a model that has no layers or can't be run."""
     assert scene.run
     st.info(plain(scene.obstacle))
     if scene.place[1] and scene.finished and not scene.edits:

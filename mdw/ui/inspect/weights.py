@@ -1,8 +1,5 @@
 """The tab on a layer's learned matrices."""
 
-from functools import partial
-from typing import Any
-
 import numpy as np
 import streamlit as st
 
@@ -11,7 +8,6 @@ from mdw.inspection.scene import Scene
 from mdw.inspection.weights import Matrix, learned_matrices
 from mdw.ui import view
 from mdw.ui.components.charts import chart
-from mdw.ui.inspect.motifs import unit_id
 
 
 def matrices_of(scene: Scene, layer: int, change: bool) -> dict[str, Matrix]:
@@ -20,10 +16,6 @@ def matrices_of(scene: Scene, layer: int, change: bool) -> dict[str, Matrix]:
         return now
     start = learned_matrices(scene.at(0).model, scene.dataset, layer)
     return {name: m._replace(values=m.values - start[name].values) for name, m in now.items()}
-
-
-def open_unit(inner: bool, point: dict[str, Any]) -> None:
-    view.put(tab="learned", unit=unit_id(round(point["y"]), inner))
 
 
 def weights(scene: Scene) -> None:
@@ -45,10 +37,7 @@ def weights(scene: Scene) -> None:
     matrix = matrices_of(scene, scene.layer, change)[name]
     settled = [matrices_of(scene.at(None), k + 1, change).get(name) for k in range(scene.depth)]
     limit = max(float(np.quantile(np.abs(m.values), 0.99)) for m in settled if m)
-    linked = matrix.inner is not None and scene.task == "graph"
     title = f"Layer {scene.layer}, {matrix.title}{': change since the start' if change else ''}"
     caption = f"Learned in fold {scene.fold}, on one scale for all layers and epochs."
-    caption += " Click a row to see what switches its unit on." if linked else ""
     caption += "" if has_start else " This run didn't store its starting weights."
-    on_click = partial(open_unit, bool(matrix.inner)) if linked else None
-    chart(weight_matrix(matrix, title, limit or 1), "matrix", caption, on_click=on_click)
+    chart(weight_matrix(matrix, title, limit or 1), "matrix", caption)

@@ -19,7 +19,7 @@ LONGEST_IN_URL = 2000  # characters of one value; proxies refuse much longer add
 DEPENDENTS = {
     "dataset": (
         *("datasets", "network", "folds-of", "run", "runs"),
-        *("graph", "node", "edits", "pin", "among"),
+        *("graph", "node", "edits", "pin", "among", "picked", "smarts"),
         *("search", "page", "class", "target"),
     ),
     "datasets": ("folds-of",),

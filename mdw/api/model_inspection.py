@@ -9,6 +9,7 @@ from tqdm import tqdm
 from mdw.api.datasets import is_interactive
 from mdw.api.runs import Run, load_run
 from mdw.errors import MDWError
+from mdw.inspection.ideas import ideas_table
 from mdw.inspection.patterns import read_smarts
 from mdw.inspection.substructures import asked_substructures, leading_substructures, survey_of
 from mdw.tasks.targets import Contrast, Target
@@ -18,6 +19,11 @@ from mdw.words import first_few
 @dataclass(frozen=True)
 class ModelInspection:
     run: Run
+
+    @property
+    def ideas(self) -> pd.DataFrame:
+        """What becomes of the held-out predictions without fusion, and without degree weights."""
+        return ideas_table(self.run)
 
     def substructures(
         self, smarts: str | Sequence[str] | None = None, target: str | None = None
@@ -58,7 +64,7 @@ def inspect_model(run: Run | str) -> ModelInspection:
     Parameters:
         run: A run or its id.
 
-    Returns: An object whose `substructures(smarts=None, target=None)` gives a frame.
+    Returns: An object with the frames `ideas` and `substructures(smarts=None, target=None)`.
 
     >>> list(mdw.inspect_model(run).substructures())
     ['name', 'graphs', 'effect', 'low', 'high', 'towards', 'found_in']

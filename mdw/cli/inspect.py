@@ -35,6 +35,9 @@ JSON_FIELDS = (
     help="Write all layers, epochs and node values of some graphs as one file that works offline.",
 )
 @click.option("--target", help="With --html or --substructures: which target or class to show.")
+@click.option("--smiles", help="A molecule that need not be in the dataset, through all folds.")
+@click.option("--ideas", is_flag=True, help="Switch fusion and degree weights off, one at a time.")
+@click.option("--node", type=int, help="In a network: the node whose outputs importance explains.")
 @click.option("--substructures", is_flag=True, help="List the substructures that matter most.")
 @click.option("--smarts", multiple=True, help="With --substructures: ask about this pattern.")
 @json_flag
@@ -43,26 +46,54 @@ def inspect(
     graphs: tuple[int, ...],
     html: Path | None,
     target: str | None,
+    smiles: str | None,
+    ideas: bool,
+    node: int | None,
     substructures: bool,
     smarts: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Show what RUN computes on one graph, in the fold that held it out."""
-    run = mdw.load_run(run_id)
+    """Show what RUN computes on one graph, in the fold that held it out.
+
+    With --smiles, RUN can also be a model file.
+    """
+    if node is not None and (html or smiles or ideas or substructures or smarts):
+        raise click.UsageError(
+            "--node goes with none of --html, --smiles, --ideas, --substructures."
+        )
     if substructures or smarts:
-        if graphs or html:
+        if graphs or html or smiles or ideas:
             raise click.UsageError(
-                "--substructures is of all graphs, and takes no --graph or --html."
+                "--substructures is of all graphs. It takes --smarts and --target."
             )
-        return show_substructures(run, smarts, target, as_json)
-    if html:
-        saved = mdw.save_inspection(run, html, graphs, target)
-        if as_json:
-            return print_json({"run": run.id, "html": str(html), "graphs": saved})
-        return click.echo(f"Wrote {html}. It opens in any browser, with no server or network.")
-    if len(graphs) > 1 or target:
+        return show_substructures(mdw.load_run(run_id), smarts, target, as_json)
+    if (smiles is not None) + bool(graphs) > 1 or (ideas and (smiles or graphs or html)):
+        raise click.UsageError("Choose one of --graph, --smiles and --ideas, which has no --html.")
+    if not html and (len(graphs) > 1 or target):
         raise click.UsageError("Several graphs, and --target, go with --html.")
-    show(run, graphs[0] if graphs else 0, as_json)
+    if ideas:
+        return show_ideas(mdw.load_run(run_id), as_json)
+    if not html:
+        return show(run_id, (graphs or [0])[0] if smiles is None else smiles, node, as_json)
+    if smiles is None:
+        run = mdw.load_run(run_id)
+        about = {"run": run.id, "graphs": mdw.save_inspection(run, html, graphs, target)}
+    else:
+        mdw.inspect_graph(run_id, smiles).save(html, target)
+        about = {"run": run_id, "smiles": smiles}
+    if as_json:
+        return print_json(about | {"html": str(html)})
+    click.echo(f"Wrote {html}. It opens in any browser, with no server or network.")
+
+
+def show_ideas(run: "Run", as_json: bool) -> None:
+    from mdw.inspection.ideas import ideas_table
+
+    table = ideas_table(run)
+    if as_json:
+        rows = [row.dropna().to_dict() for _, row in table.iterrows()]
+        return print_json({"run": run.id, "metric": run.metric.name, "ideas": rows})
+    click.echo("\n".join(table.sentence))
 
 
 def show_substructures(
@@ -70,63 +101,55 @@ def show_substructures(
 ) -> None:
     from mdw.api.model_inspection import towards
 
-    table = mdw.inspect_model(run).substructures(smarts, target)
+    rows = mdw.inspect_model(run).substructures(smarts, target).to_dict("records")
     high = towards(run.target, target).high
     if as_json:
-        return print_json(
-            {"run": run.id, "towards": high, "substructures": table.to_dict("records")}
-        )
-    print_table(
-        ["Substructure", "Graphs", "Effect", "95% interval"],
-        (
-            [
-                r.name,
-                r.graphs,
-                *[
-                    f"{r.effect:+.3g}" * bool(r.graphs),
-                    f"{r.low:+.3g} to {r.high:+.3g}" * (r.graphs > 1),
-                ],
-            ]
-            for r in table.itertuples()
-        ),
-    )
+        return print_json({"run": run.id, "towards": high, "substructures": rows})
+    print_table(["Substructure", "Graphs", "Effect", "95% interval"], map(substructure_cells, rows))
     click.echo(
-        f"\nAn effect is the nodes' importance beyond that of as many typical nodes, in held-out "
+        "\nAn effect is the nodes' importance beyond that of as many typical nodes, in held-out "
         f"graphs. Positive is towards {high}."
     )
 
 
-def show(run: "Run", graph: int, as_json: bool) -> None:
-    from mdw.api.runs import describe
-    from mdw.inspection.selection import fold_of
+def substructure_cells(row: dict[Any, Any]) -> list[object]:
+    effect = f"{row['effect']:+.3g}" if row["graphs"] else ""
+    interval = f"{row['low']:+.3g} to {row['high']:+.3g}" if row["graphs"] > 1 else ""
+    return [row["name"], row["graphs"], effect, interval]
 
-    node = None
-    if run.settings.task == "node":  # importance is for one node's outputs
-        graph, node = 0, graph
-    seen = mdw.inspect_graph(run, graph, node=node)
+
+def show(model: str, graph: int | str, node: int | None, as_json: bool) -> None:
+    from mdw.inspection.selection import fold_of  # --help shouldn't wait for numpy
+
+    seen = mdw.inspect_graph(model, graph, node=node)
     data = seen.graph
-    fold, held_out = (0, False) if data.is_network else fold_of(run, graph)
-    if as_json:
+    about: dict[str, Any] = {"run": model, "smiles": graph}
+    task, where = "graph", "the folds' mean, with the layers of fold 0"
+    if isinstance(graph, int):
+        run = mdw.load_run(model)
+        item = {"graph": graph, "node": node}.get(run.settings.task)
+        fold, held_out = (0, False) if item is None else fold_of(run, item)
         about = {"run": run.id, "graph": graph, "fold": fold, "held_out": held_out}
-        about |= {"classes": data.classes, "outputs": seen.output_names, "truth": data.targets}
-        about |= {"node": node} | importance_fields(seen)
+        about["truth"], task = data.targets, run.settings.task
+        where = f"held out in fold {fold}" if held_out else "NOT held out: training has seen it"
+    if as_json:
+        about |= {"classes": data.classes, "outputs": seen.output_names} | importance_fields(seen)
         return print_json(about | {name: getattr(seen, name) for name in JSON_FIELDS})
     if data.is_network:
-        click.echo(f"{describe(run)} on {data.name}, fold 0\n")
+        click.echo(f"{seen.title}, fold {fold}\n")
     else:
-        where = f"held out in fold {fold}" if held_out else "NOT held out: training has seen it"
-        click.echo(f"{describe(run)} on {data.name}, graph {graph} ({where})")
+        click.echo(f"{seen.title} ({where})")
         click.echo("\n".join(verdicts(seen)) + "\n")
-    columns = node_columns(seen, run.settings.task)
+    columns = node_columns(seen, task)
     print_table(list(columns), zip(*columns.values()))
     fusion = (
         "This model has no fusion." if seen.fusion is None else "c is a layer's fusion coefficient."
     )
-    if run.settings.spec.opaque:
+    if seen.module and not len(seen.states):
         fusion = "This is a whole model from your own code, so MDW can't see its layers."
     click.echo(f"\n{fusion}")
     if importance_fields(seen)["baseline"] is not None:
-        from mdw.figures.importance import adding_up
+        from mdw.figures.importance import adding_up  # plotly is slow to load
 
         for column, name in named_columns(seen).items():
             found = seen.explanation

@@ -100,7 +100,3 @@ def shared(each: list[Ranges]) -> list[Ranges]:
 def around_zero(values: np.ndarray) -> tuple[float, float]:
     limit = float(np.nanmax(np.abs(values))) or 1
     return -limit, limit
-
-
-def shared(each: list[Ranges]) -> list[Ranges]:
-    """Runs side by side get one scale for their coefficients. Their states differ too widely."""

@@ -8,6 +8,7 @@ import click
 import mdw
 from mdw.cli.options import json_flag
 from mdw.cli.output import print_json, print_table
+from mdw.errors import MDWError
 
 if TYPE_CHECKING:
     from mdw.api.inspecting import GraphInspection
@@ -33,9 +34,12 @@ JSON_FIELDS = (
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write all layers, epochs and node values of some graphs as one file that works offline.",
 )
-@click.option("--target", help="With --html: which of several targets to show.")
+@click.option("--target", help="With --html or --substructures: which target or class to show.")
 @click.option("--smiles", help="A molecule that need not be in the dataset, through all folds.")
 @click.option("--ideas", is_flag=True, help="Switch fusion and degree weights off, one at a time.")
+@click.option("--node", type=int, help="In a network: the node whose outputs importance explains.")
+@click.option("--substructures", is_flag=True, help="List the substructures that matter most.")
+@click.option("--smarts", multiple=True, help="With --substructures: ask about this pattern.")
 @json_flag
 def inspect(
     run_id: str,
@@ -44,12 +48,25 @@ def inspect(
     target: str | None,
     smiles: str | None,
     ideas: bool,
+    node: int | None,
+    substructures: bool,
+    smarts: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Show what RUN computes on one graph, in the fold that held it out.
 
     With --smiles, RUN can also be a model file.
     """
+    if node is not None and (html or smiles or ideas or substructures or smarts):
+        raise click.UsageError(
+            "--node goes with none of --html, --smiles, --ideas, --substructures."
+        )
+    if substructures or smarts:
+        if graphs or html or smiles or ideas:
+            raise click.UsageError(
+                "--substructures is of all graphs. It takes --smarts and --target."
+            )
+        return show_substructures(mdw.load_run(run_id), smarts, target, as_json)
     if (smiles is not None) + bool(graphs) > 1 or (ideas and (smiles or graphs or html)):
         raise click.UsageError("Choose one of --graph, --smiles and --ideas, which has no --html.")
     if not html and (len(graphs) > 1 or target):
@@ -57,7 +74,7 @@ def inspect(
     if ideas:
         return show_ideas(mdw.load_run(run_id), as_json)
     if not html:
-        return show(run_id, (graphs or [0])[0] if smiles is None else smiles, as_json)
+        return show(run_id, (graphs or [0])[0] if smiles is None else smiles, node, as_json)
     if smiles is None:
         run = mdw.load_run(run_id)
         about = {"run": run.id, "graphs": mdw.save_inspection(run, html, graphs, target)}
@@ -79,35 +96,75 @@ def show_ideas(run: "Run", as_json: bool) -> None:
     click.echo("\n".join(table.sentence))
 
 
-def show(model: str, graph: int | str, as_json: bool) -> None:
+def show_substructures(
+    run: "Run", smarts: tuple[str, ...], target: str | None, as_json: bool
+) -> None:
+    from mdw.api.model_inspection import towards
+
+    rows = mdw.inspect_model(run).substructures(smarts, target).to_dict("records")
+    high = towards(run.target, target).high
+    if as_json:
+        return print_json({"run": run.id, "towards": high, "substructures": rows})
+    print_table(["Substructure", "Graphs", "Effect", "95% interval"], map(substructure_cells, rows))
+    click.echo(
+        "\nAn effect is the nodes' importance beyond that of as many typical nodes, in held-out "
+        f"graphs. Positive is towards {high}."
+    )
+
+
+def substructure_cells(row: dict[Any, Any]) -> list[object]:
+    effect = f"{row['effect']:+.3g}" if row["graphs"] else ""
+    interval = f"{row['low']:+.3g} to {row['high']:+.3g}" if row["graphs"] > 1 else ""
+    return [row["name"], row["graphs"], effect, interval]
+
+
+def show(model: str, graph: int | str, node: int | None, as_json: bool) -> None:
     from mdw.inspection.selection import fold_of  # --help shouldn't wait for numpy
 
-    seen = mdw.inspect_graph(model, graph)
+    seen = mdw.inspect_graph(model, graph, node=node)
     data = seen.graph
     about: dict[str, Any] = {"run": model, "smiles": graph}
     task, where = "graph", "the folds' mean, with the layers of fold 0"
     if isinstance(graph, int):
         run = mdw.load_run(model)
-        fold, held_out = (0, False) if data.is_network else fold_of(run, graph)
+        item = {"graph": graph, "node": node}.get(run.settings.task)
+        fold, held_out = (0, False) if item is None else fold_of(run, item)
         about = {"run": run.id, "graph": graph, "fold": fold, "held_out": held_out}
         about["truth"], task = data.targets, run.settings.task
         where = f"held out in fold {fold}" if held_out else "NOT held out: training has seen it"
     if as_json:
-        about |= {"classes": data.classes, "outputs": seen.output_names}
+        about |= {"classes": data.classes, "outputs": seen.output_names} | importance_fields(seen)
         return print_json(about | {name: getattr(seen, name) for name in JSON_FIELDS})
     if data.is_network:
-        click.echo(f"{seen.title}, fold 0\n")
+        click.echo(f"{seen.title}, fold {fold}\n")
     else:
         click.echo(f"{seen.title} ({where})")
         click.echo("\n".join(verdicts(seen)) + "\n")
-    if seen.module and not len(seen.states):
-        return click.echo("This is a whole model from your own code, so MDW can't see its layers.")
     columns = node_columns(seen, task)
     print_table(list(columns), zip(*columns.values()))
     fusion = (
         "This model has no fusion." if seen.fusion is None else "c is a layer's fusion coefficient."
     )
+    if seen.module and not len(seen.states):
+        fusion = "This is a whole model from your own code, so MDW can't see its layers."
     click.echo(f"\n{fusion}")
+    if importance_fields(seen)["baseline"] is not None:
+        from mdw.figures.importance import adding_up  # plotly is slow to load
+
+        for column, name in named_columns(seen).items():
+            found = seen.explanation
+            contrast = seen.target.explaining(found.outputs, column)
+            of = f" for node {node}" * (node is not None)
+            click.echo(f"Importance{name}{of}. {adding_up(found, contrast)}")
+
+
+def importance_fields(seen: "GraphInspection") -> dict[str, Any]:
+    """Null where there is none: in the link task, and past the limit of size."""
+    names = "importance", "importance_sd", "baseline", "mean_outputs"
+    try:
+        return {name: getattr(seen, name) for name in names}
+    except MDWError:
+        return dict.fromkeys(names)
 
 
 def named_columns(seen: "GraphInspection") -> dict[int, str]:
@@ -134,11 +191,11 @@ def node_columns(seen: "GraphInspection", task: str) -> dict[str, Any]:
         columns["Degree weight"] = [f"{w:.3g}" for w in seen.degree_weights]
     for layer, row in enumerate([] if seen.fusion is None else seen.fusion, 1):
         columns[f"c{layer}"] = [f"{c:.3f}" for c in row]
-    parts = seen.contributions.sum(axis=0)
+    values = importance_fields(seen)["importance"]
     for column, name in named_columns(seen).items():
         if task == "node":
             columns[f"Predicted{name}"] = [target.say(row, column) for row in seen.predictions]
-        elif task == "graph":
-            shown = parts[:, target.leading(seen.outputs, column)[0]]
-            columns[f"Part of{name or ' the winning logit'}"] = [f"{c:+.3f}" for c in shown]
+        if values is not None:
+            shown = values @ target.explaining(seen.mean_outputs, column).weights
+            columns[f"Importance{name}"] = [f"{c:+.3f}" for c in shown]
     return columns

@@ -22,6 +22,7 @@ class Predictor(Ensemble):
     vocabulary: Vocabulary
     domain: TrainingDomain
     score: str  # how it did in cross-validation, as a sentence
+    run: Run | None = None  # with the training graphs, which a model file lacks
 
     def reading(self, columns: Columns | None = None) -> Reading:
         """New graphs take their features from the same columns as the old ones did."""
@@ -43,5 +44,5 @@ def cached_predictor(run: Run, stamp: str) -> Predictor:
     known = vocabulary_of(run.dataset, run.settings)
     domain = training_domain(run.dataset, (run.roles == TRAIN).any(axis=0), known, run.settings)
     return Predictor(
-        all_fold_models(run).members, run.id, run.settings, known, domain, score_sentence(run)
+        all_fold_models(run).members, run.id, run.settings, known, domain, score_sentence(run), run
     )

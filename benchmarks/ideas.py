@@ -9,9 +9,9 @@ import sys
 
 import pandas as pd
 
+import mdw
 from mdw.api.paper import open_datasets
 from mdw.api.planning import run_plan
-from mdw.inspection.ideas import ideas_table
 from mdw.paper.experiments import SUITE, plan_paper, trials
 
 
@@ -19,7 +19,7 @@ def main(names: list[str]) -> None:
     datasets, tables = open_datasets(set(names)), {}
     for name in filter(datasets.__contains__, names):
         run_plan(plan := plan_paper(trials([name], ["mdw-gcn"], [0]), datasets))
-        tables[name] = ideas_table(plan.specs[0].run).drop(columns="sentence")
+        tables[name] = mdw.inspect_model(plan.specs[0].run).ideas.drop(columns="sentence")
     table = pd.concat(tables, names=["dataset", "row"]).droplevel("row")
     table.round(4).to_csv(sys.stdout, lineterminator="\n")
 

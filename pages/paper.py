@@ -10,6 +10,7 @@ SECTIONS = {
     "answer": ("The answer", paper.answer),
     "claims": ("Claims", paper.claims),
     "ablation": ("Each idea", paper.ablation),
+    "inside": ("Switched off", paper.inside),
     "readings": ("Other readings", paper.readings),
     "causes": ("When they help", paper.causes),
     "depth": ("Depth", paper.depth),

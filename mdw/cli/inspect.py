@@ -87,9 +87,7 @@ def inspect(
 
 
 def show_ideas(run: "Run", as_json: bool) -> None:
-    from mdw.inspection.ideas import ideas_table
-
-    table = ideas_table(run)
+    table = mdw.inspect_model(run).ideas
     if as_json:
         rows = [row.dropna().to_dict() for _, row in table.iterrows()]
         return print_json({"run": run.id, "metric": run.metric.name, "ideas": rows})

@@ -21,8 +21,10 @@ from mdw.paper.experiments import (
     TABLE_MODELS,
     VARIANTS,
 )
+from mdw.paper.ideas import reasons, stored_ideas
 from mdw.paper.results import Results
 from mdw.reports.tables import caption, markdown_table, ranks_sentence, score_grid
+from mdw.tasks.metrics import METRICS
 from mdw.words import counted, in_a_row
 
 NOT_RUN = "not run"
@@ -54,6 +56,11 @@ ABOUT_NORMALISATION = (
 ABOUT_ABLATION = (
     "Points of accuracy gained on GIN, with 95% intervals corrected for the three effects. MDW's "
     "defaults were chosen on the development sets, and never on the confirmation sets."
+)
+ABOUT_IDEAS = (
+    "Each idea is switched off in MDW-GCN's trained fold models of seed 0, whose learned weights "
+    "stay. That shows what they lean on, which a model trained without the idea may not need. "
+    "Accuracies are in %, ± the SD between folds."
 )
 ABOUT_READINGS = (
     "Each row changes one thing in MDW-GCN, with seed 0 alone. Gaps are in points of accuracy, "
@@ -170,6 +177,24 @@ def ablation_table(results: Results) -> str:
     return f"{table}\n{ranks_sentence(square)}\n" if findings.headline(results) else table
 
 
+def ideas_table() -> str:
+    fusion, degrees = stored_ideas()
+
+    def accuracy(mean: float, sd: float) -> str:
+        return METRICS["accuracy"].with_spread(mean, sd)
+
+    header = ["Dataset", "Accuracy", "Fusion off", "Changed", "Degree weights off", "Changed"]
+    header += ["Mean coefficient", "Shuffled", "Correlation with length"]
+    rows = [
+        [str(name), accuracy(a.score, a.score_sd)]
+        + [accuracy(a.score_off, a.score_off_sd), f"{a.changed:.1%}"]
+        + [accuracy(b.score_off, b.score_off_sd), f"{b.changed:.1%}"]
+        + [f"{value:.2f}" for value in (a.coefficient, a.shuffled, a.length_correlation)]
+        for (name, a), (_, b) in zip(fusion.iterrows(), degrees.iterrows())
+    ]
+    return markdown_table([header, *rows])
+
+
 def readings_table(results: Results) -> str:
     rows = [
         [variant.name, *(over(findings.reading(results, key, b)) for b in ("mdw-gcn", "gin"))]
@@ -279,6 +304,7 @@ def report(results: Results, stored: bool = True) -> str:
         f"### {number}. {claim.text}": evidence_table(own, suite)
         for number, (claim, own, suite) in enumerate(judge(results), 1)
     }
+    switched = f"{' '.join(reasons())}\n\n{ABOUT_IDEAS}\n\n{ideas_table()}"
     sections = {
         "# Results: does the paper hold?": f"**{first}** {' '.join(more)}\n\n{opening}",
         "## MDW-GCN against GIN": f"{group_table(results)}\nEach dataset with its own 95% "
@@ -286,6 +312,7 @@ def report(results: Results, stored: bool = True) -> str:
         "## MDW-GCN against GCN": f"{ABOUT_NORMALISATION}\n\n{normalisation_table(results)}",
         "## The claims": f"{ABOUT_CLAIMS}\n\n{claims_table(results)}",
         "## Does each idea help?": f"{ABOUT_ABLATION}\n\n{ablation_table(results)}",
+        **({"## What the ideas do in a trained model": switched} if stored else {}),
         "## Does our reading matter?": f"{ABOUT_READINGS}\n\n{readings_table(results)}",
         "## When does each idea help?": ABOUT_CAUSES,
         **{f"### {knob.title}": cause_table(results, key) for key, knob in KNOBS.items()},
@@ -301,6 +328,7 @@ def report(results: Results, stored: bool = True) -> str:
         **evidence,
         "## How this page is made": f"{provenance(results)}\n\n```text\n"
         "mdw paper --out data/reference        # trains what that folder lacks, so it resumes\n"
+        "python -m benchmarks.ideas > ideas.csv && mv ideas.csv data/ideas.csv\n"
         f"mdw paper --stored > docs/results.md\n```\n\n{PTC_HELP}",
     }
     return "\n".join(f"{title}\n\n{body}".rstrip() + "\n" for title, body in sections.items())

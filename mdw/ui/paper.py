@@ -12,6 +12,7 @@ from mdw.paper import experiments, findings
 from mdw.paper.agreement import side_by_side
 from mdw.paper.causes import CAUSES, KNOBS, cause_dataset
 from mdw.paper.claims import Judgement, judge
+from mdw.paper.ideas import reasons
 from mdw.paper.results import Results
 from mdw.reports import paper as report
 from mdw.reports.tables import markdown_table
@@ -39,6 +40,7 @@ def answer(results: Results) -> None:
             chart(forest(main), "paper-forest", FOREST)
         else:
             markdown_with_tables(report.gap_table(results))
+    st.markdown(f"**Inside the trained models.** {' '.join(reasons())}")
     markdown_with_tables(report.group_table(results))
 
 
@@ -61,6 +63,13 @@ def ablation(results: Results) -> None:
         if (found := findings.effect(results, variant)) and found.shown:
             with column:
                 chart(forest(found), f"forest-{variant}", FOREST)
+
+
+def inside(results: Results) -> None:
+    first, second = reasons()
+    st.markdown(f"**{first}**\n\n{second}")
+    markdown_with_tables(report.ideas_table())
+    st.caption(report.ABOUT_IDEAS)
 
 
 def readings(results: Results) -> None:

@@ -12,6 +12,8 @@ from mdw.paper import experiments, findings
 from mdw.paper.agreement import agreement
 from mdw.paper.causes import CAUSES, cause_dataset
 from mdw.paper.claims import judge
+from mdw.paper.experiments import SUITE
+from mdw.paper.ideas import stored_ideas
 from mdw.paper.results import FACTS, SCORE_COLUMNS, Results, stored
 from mdw.reports.paper import report
 from tests.support import ROOT, missing
@@ -215,3 +217,11 @@ def test_the_papers_ptc_is_read_from_the_gin_text_format(real_data):
     data = mdw.load_dataset(real_data / "gin-text" / "PTC.txt")
     sizes = len(data), data.node_count, len(data.edges), len(data.node_types)
     assert sizes == (344, 8792, 8931, 19)
+
+
+def test_the_ideas_were_switched_off_in_models_like_the_stored_ones():
+    fusion, degrees = stored_ideas()
+    scores = stored().scores.query("variant == 'mdw-gcn' and seed == 0").groupby("dataset").score
+    assert list(fusion.index) == list(degrees.index) == list(SUITE)
+    # Another processor rounds differently, which moves a fold by a few graphs.
+    assert (fusion.score - scores.mean()[fusion.index]).abs().max() < 0.03

@@ -8,7 +8,7 @@ from tests.ui.reading import words
 SECTIONS = ["answer", "claims", "ablation", "readings", "causes", "depth", "accuracy", "datasets"]
 
 
-@pytest.mark.parametrize("section", [*SECTIONS, "rerun"])
+@pytest.mark.parametrize("section", [*SECTIONS, "inside", "rerun"])
 def test_the_paper_page_marks_its_results_as_stored(show, section):
     app = show("paper", section=section)
     assert "Stored results" in words(app)

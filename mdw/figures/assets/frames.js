@@ -69,6 +69,7 @@ function createPlayer(box, onFrame, milliseconds = 700) {
     show(labels, index) {
       Object.assign(slider, { max: labels.length - 1, value: index, ariaValueText: labels[index] });
       button.disabled = slider.disabled = labels.length < 2;
+      button.hidden = slider.hidden = !labels[index]; // a single pass has no epochs
       label.textContent = labels[index];
     },
   };

@@ -79,7 +79,8 @@ function largeDrawing(inspector, run, height) {
   const { drawing, glow } = inspector.whole;
   const { node: focus, steps } = inspector.focus;
   const stage = inspector.stageIn(run);
-  const reach = Math.min(stage, run.depth);
+  const glows = run.stages[stage] !== "Importance"; // whose reds a glow would blur
+  const reach = glows ? Math.min(stage, run.depth) : 0;
   const { scale, values } = inspector.shown(run, stage);
   const attention = inspector.frameOf(run).attention?.[stage - 1];
   const nodes = paintedNodes(drawing.nodes, scale, values).map((node) => {
@@ -98,7 +99,7 @@ function largeDrawing(inspector, run, height) {
     return { ...lit, strands: null, width: 0.5 + 16 * paid, title };
   });
   const dead = inspector.frameOf(run).dead[stage - 1] && "Dead layer: nearly all its units are zero at every node";
-  const notes = [dead, focus !== null && "Glow: receptive field", attention && `Width: attention of head ${run.heads[stage - 1]}`];
+  const notes = [dead, focus !== null && glows && "Glow: receptive field", attention && `Width: attention of head ${run.heads[stage - 1]}`];
   const title = `${run.stages[stage]}: ${scale.legend.title}`;
   const legend = { ...drawing.legend, ...scale.legend, title, note: notes.filter(Boolean).join(". ") };
   return { ...drawing, nodes, edges, legend, height };

@@ -78,7 +78,7 @@ def explaining(scene: Scene) -> bool:
     """Is a part open beside which the drawing shows importance?"""
     tab, part = view.get("tab"), view.get("part")
     learned = tab == "model" and part not in ("mistakes", "dataset", "fusion")
-    return (tab == "why" and part != "what-if") or (learned and scene.task == "graph")
+    return tab == "why" or (learned and scene.task == "graph")
 
 
 def stage_key(scene: Scene) -> str:

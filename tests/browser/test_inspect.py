@@ -71,12 +71,12 @@ def test_layers_epochs_edits_mistakes_and_the_saved_file(tab, browser, train, mu
     tab.press("Undo")
     wait_until(lambda: tab.drawing().evaluate("el => el.view.edges.length") == 19)
 
-    tab.open_tab("Weights")
-    tab.click_point("matrix", 1, 5)
-    wait_until(lambda: tab.query.get("unit") == "inner-5")
-    tab.sees("Each fold learns its own units")
-
-    page.get_by_test_id("stPopoverButton").filter(has_text="×").first.click()
+    tab.open_tab("The whole model")
+    tab.press("Pick nodes")
+    tab.click_node(14, which=-1)
+    tab.sees("Like node 14 of graph 0")
+    page.keyboard.press("Escape")
+    tab.press("188 graphs")
     page.get_by_test_id("stPopoverBody").get_by_text(NAME[:20]).nth(1).click()
     wait_until(lambda: tab.query.get("graph", "0") != "0" and "node" in tab.query)
     page.keyboard.press("Escape")

@@ -43,7 +43,7 @@ def test_from_a_table_of_numbers_to_a_downloaded_prediction(tab, tmp_path):
     tab.press("Predict")
     tab.sees("for score")
     wait_until(lambda: len(tab.nodes()) == 5)
-    assert "Contribution" in tab.nodes()[4]["title"]
+    assert "Importance" in tab.nodes()[4]["title"]
     page.get_by_role("textbox", name="SMILES").fill("CCO ethanol")  # and Predict is not pressed
     assert pd.read_csv(tab.download("Download the table")).name.tolist() == ["ethanol"]
     run = mdw.load_run(tab.query["run"])

@@ -36,6 +36,7 @@ def test_the_saved_page_has_every_layer_and_epoch(cli, train, mutag, tmp_path):
     assert [g["title"] for g in graphs] == [f"Graph {g}: {name}" for g in (7, 2)]
     frames = graphs[0]["whole"]["runs"][0]["frames"]
     assert [frame["epoch"] for frame in frames] == [0, 1, 2, 3, None]
+    importance = mdw.inspect_graph(run, 7).importance @ [-1, 1]
     for frame in frames:
         seen = fold_network(run, fold_of(run, 7)[0], frame["epoch"]).trace(mutag.graph(7))
         lead = seen.contributions[..., 1] - seen.contributions[..., 0]
@@ -43,7 +44,7 @@ def test_the_saved_page_has_every_layer_and_epoch(cli, train, mutag, tmp_path):
         np.testing.assert_allclose(layers["fusion"][1:], seen.fusion, rtol=1e-4)
         np.testing.assert_allclose(layers["state"][1:], np.linalg.norm(seen.states, axis=2), 1e-4)
         np.testing.assert_allclose(layers["contribution"], lead, rtol=1e-4)
-        np.testing.assert_allclose(frame["readout"], lead.sum(axis=0), rtol=1e-4)
+        np.testing.assert_allclose(frame["readout"], importance, rtol=1e-4)
         shares = [bar["share"] for bar in frame["bars"]]
         np.testing.assert_allclose(shares, seen.probabilities, atol=1e-4)
     assert "0 to 187" in cli("inspect", run.id, "--html", "b.html", "--graph", 188, fails=True)
@@ -77,8 +78,8 @@ def test_a_notebook_gets_the_drawing_and_a_paper_its_figures(train, task):
     drawn = data_in(unescape(mdw.inspect_graph(run, 0)._repr_html_()))
     assert len(drawn["graphs"][0]["whole"]["drawing"]["nodes"]) == data.sizes[0]
     figures = {name: (plot, height) for name, plot, height in inside_figures(highlights_of(run))}
-    motifs = ["motifs-layer-1", "motifs-layer-2"] if task == "graph" else []
-    assert list(figures) == ["drawing", "fusion", "degree-weights", *motifs]
+    learned = ["substructures"] if task == "graph" else []
+    assert list(figures) == ["drawing", "fusion", "degree-weights", *learned]
     for figure in figures.values():
         assert b"MDW-GCN" in printed.render(*figure)["svg"]
     figures["fusion"][0](axes := Figure().subplots())
@@ -98,7 +99,7 @@ def test_dollar_signs_in_names_are_printed_as_they_are(train, hubs):
         figures = {
             key: file for key, file in exported(compare_runs([run])).items() if key.endswith(".svg")
         }
-        assert len(figures) == 5  # the scores, the drawing, the two ideas and the motifs
+        assert len(figures) == 5  # the scores, the drawing, the two ideas and the substructures
         for key, file in figures.items():
             assert name.encode() in file, key
 

@@ -1,14 +1,18 @@
-"""What a model learned is found by grouping its nodes by their neighbourhoods."""
+"""What a model learned is found by grouping its nodes' importance by their neighbourhoods."""
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
+from networkx.algorithms.isomorphism import GraphMatcher
+from scipy import stats
 
 import mdw
 from mdw.datasets.assembly import assemble
-from mdw.inspection.motifs import decisive_motifs, switching_on, unit_values
-from mdw.inspection.results import example
-from mdw.store.models import fold_network
+from mdw.inspection import substructures
+from mdw.inspection.patterns import example, matches, picked_pattern, searchable
+from mdw.inspection.substructures import leading_substructures, margin_of, survey_of
+from mdw.store.models import fold_model
 
 
 @pytest.fixture(scope="module")
@@ -31,47 +35,87 @@ def planted():
 
 
 @pytest.mark.parametrize("model", ["mdw-gcn", "gin"])
-def test_the_planted_motif_is_found_first(train, planted, model):
-    run = train(planted, model=model, layers=1, epochs=25)
-    contrast = run.target.towards()
-    first = decisive_motifs(run, 1, contrast).high[0]
-    graph, centre = example(planted, first, 1, fold_network(run, 0).encoding)
-    assert contrast.high == "with"
-    assert (graph.shown_types()[centre], sorted(graph.shown_types())) == ("N", list("CNOO"))
-    assert sorted(first.places[:, 0]) == list(range(1, 180, 2))
-    assert first.agreeing == first.folds == 3
-    one_by_one = [mdw.inspect_graph(run, g).contributions[1, v] for g, v in first.places]
-    assert first.mean == pytest.approx(np.mean(one_by_one, axis=0) @ [-1, 1], rel=1e-3)
+def test_the_planted_group_comes_first_and_only_once(train, planted, model):
+    table = mdw.inspect_model(train(planted, model=model, layers=1, epochs=25)).substructures()
+    first = table.iloc[0]
+    assert (first["name"], first.towards) == ("N with C and 2 × O", "with")
+    assert sorted(first.found_in) == list(range(1, 180, 2))
+    assert 0 < first.low < first.effect < first.high
+    assert table.name.str.contains("2 × O").sum() == 1
 
 
-def test_a_motifs_places_are_those_with_one_wl_hash(train, mutag):
+def test_a_held_out_graphs_importance_adds_up_to_its_own_folds_output(train, hubs):
+    run = train(hubs, model="counts")
+    survey = survey_of(run)
+    sums = np.add.reduceat(survey.values, hubs.node_starts[:-1])
+    for fold in range(3):
+        test = run.split(fold).test
+        rest = fold_model(run, fold).outputs(hubs)[test] - sums[test]  # the baseline: a lone node
+        assert np.ptp(rest, axis=0).max() < 1e-5
+
+
+def test_a_smarts_is_measured_in_the_graphs_that_have_it(cli, train, mutag):
     run = train(mutag)
-    found, hashes = decisive_motifs(run, 2, run.target.towards()), {}
-    for index in range(len(mutag)):
-        graph = nx.Graph(mutag.graph(index).edges.tolist())
-        padded = (name.ljust(3) for name in mutag.graph(index).shown_types())
-        nx.set_node_attributes(graph, dict(enumerate(padded)), "type")
-        each = nx.weisfeiler_lehman_subgraph_hashes(graph, node_attr="type", iterations=2)
-        hashes |= {(index, node): rounds[-1] for node, rounds in each.items()}
-    assert found.high + found.low
-    for motif in found.high + found.low:
-        places = set(map(tuple, motif.places.tolist()))
-        assert places == {place for place, h in hashes.items() if h == hashes[min(places)]}
+    asked = ["--smarts", "[N+](=O)[O-]", "--smarts", "Cl", "--smarts", "[Au]"]
+    answer = cli("inspect", run.id, "--substructures", *asked, "--json")
+    nitro, chlorine, gold = answer["substructures"]
+    having = [g for g in range(188) if "Cl" in mutag.graph(g).shown_types()]
+    assert (nitro["graphs"], gold["graphs"], gold["effect"]) == (188, 0, None)
+    assert sorted(chlorine["found_in"]) == having
+    values = survey_of(run).towards(run.target.towards())
+    own = pd.Series(values, mutag.graph_of_node)[np.array(mutag.shown_types()) == "Cl"]
+    assert chlorine["effect"] == pytest.approx(own.groupby(level=0).mean().mean())
+    other = mdw.inspect_model(run).substructures("Cl", target=run.target.names[0])
+    assert other.effect[0] == pytest.approx(-chlorine["effect"])
+    assert answer["towards"] in cli("inspect", run.id, "--substructures")
+    assert "can't read" in cli("inspect", run.id, "--substructures", "--smarts", "C(", fails=True)
 
 
-def test_a_unit_is_switched_on_by_what_gives_it_the_largest_state(train, planted):
-    model = fold_network(train(planted, model="gin"), 0)
-    states = model.trace(planted.graph(1)).states[0]
-    unit = int(states.max(axis=0).argmax())
-    found = switching_on(model, planted, 1, unit, inner=False).high
-    for motif in found:  # in GIN, nodes of one colour have one state
-        graph, node = motif.places[-1]
-        state = model.trace(planted.graph(graph)).states[0, node, unit]
-        assert motif.mean == pytest.approx(state, rel=1e-4)
-    assert len(found) > 1
-    assert found[0].mean >= found[1].mean
+def test_what_has_no_molecules_or_no_graphs_says_so(cli, train, hubs):
+    assert "for molecules" in cli("inspect", train(hubs).id, "--smarts", "C", fails=True)
+    network = train(mdw.load_dataset("karate"), task="node", folds=1)
+    assert "one network" in cli("inspect", network.id, "--substructures", fails=True)
 
-    inner = np.stack([unit_values(model, planted, np.array([1]), 1, u, True) for u in range(32)])
-    part = model.network.layers[0]
-    rest = part.norm2(part.linear2(part.linear2.weight.new_tensor(inner.T))).relu()
-    np.testing.assert_allclose(rest, states, atol=1e-4)
+
+def test_the_survey_is_kept_and_made_anew_if_it_is_broken(train, hubs):
+    run, told = train(hubs), []
+    first = leading_substructures(survey_of(run), run.target.towards()).table()
+    substructures.stored_survey.cache_clear()
+    survey_of(run, lambda *counts: told.append(counts))
+    assert not told
+    substructures.stored_survey.cache_clear()
+    (run.folder / substructures.KEPT).write_bytes(b"cut off")
+    again = survey_of(run, lambda *counts: told.append(counts))
+    assert [total for _, total in told] == [200] * 3
+    assert leading_substructures(again, run.target.towards()).table().equals(first)
+    assert run.status == "done"
+
+
+def test_the_interval_is_students_over_folds_of_one_size():
+    effects = np.random.default_rng(0).normal(size=(5, 8))
+    interval = stats.ttest_1samp(effects.mean(axis=1), 0).confidence_interval()
+    margin = margin_of(effects.ravel(), np.arange(5).repeat(8))
+    assert margin == pytest.approx((interval.high - interval.low) / 2)
+
+
+@pytest.mark.parametrize("molecular", [True, False])
+def test_picked_nodes_are_found_where_networkx_finds_them(mutag, molecular):
+    data = mutag if molecular else mutag.with_names(node_types={})
+
+    def as_networkx(graph):
+        made = nx.Graph((a, b, {"k": k}) for (a, b), k in zip(graph.edges, graph.edge_labels))
+        nx.set_node_attributes(made, dict(enumerate(graph.shown_types())), "type")
+        return made
+
+    nodes = [12, 13, 14, 15]
+    pattern, part = picked_pattern(data.graph(0), nodes), as_networkx(data.graph(0)).subgraph(nodes)
+    for graph in map(data.graph, range(0, 188, 9)):
+        found = GraphMatcher(as_networkx(graph), part, dict.__eq__, dict.__eq__)
+        expected = {tuple(sorted(match)) for match in found.subgraph_monomorphisms_iter()}
+        assert set(matches(searchable(graph), pattern)) == expected
+
+
+def test_a_drawing_closes_the_ring_that_its_nodes_lie_in():
+    table = pd.DataFrame({"smiles": ["Nc1ccc(CC)cc1", "C"], "label": [0, 1]})
+    drawn, core = example(mdw.load_dataset(table, target="label").graph(0), np.array([0, 1]))
+    assert (drawn.node_count, len(drawn.edges), core) == (7, 7, [0, 1])

@@ -12,6 +12,7 @@ from mdw.config.settings import make_settings
 from mdw.inspection.ideas import switched_off
 from mdw.inspection.selection import fold_of
 from mdw.store.models import fold_network
+from mdw.tasks.splits import TRAIN
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.support import create_run
 from tests.ui.reading import words
@@ -22,9 +23,9 @@ PARTS = {
     "agreement": ("This graph", ("fold models", "One fold can't show")),
     "degree": ("This graph", "of the sum at node"),
     "node": ("This graph", ("m is the message", "not a weighted sum")),
-    "why": ("Why", "Exact, not an estimate"),
+    "why": ("Why", "All nodes' importance takes that to"),
     "what-if": ("Why", "Only the graph changes"),
-    "learned": ("The whole model", ("of the ringed node", "No neighbourhood of")),
+    "learned": ("The whole model", ("By their nodes' importance", "No neighbourhood is common")),
     "mistakes": ("The whole model", "Held-out"),
     "dataset": ("The whole model", "by PCA"),
     "fusion": ("The whole model", "after shuffling"),
@@ -155,8 +156,33 @@ def test_a_whole_own_model_has_what_can_be_shown_and_says_what_cannot(show, trai
     (tmp_path / "whole.py").write_text(WHOLE)
     name = WHOLE.split("class ")[1].split("(")[0]
     run = train(hubs, folds=1, **with_own_code({"model": f"{tmp_path / 'whole.py'}:{name}"}))
-    app = open_every_tab(show, run, set(PARTS) - {"what-if", "mistakes"}, node=0, edits="drop-1")
+    app = open_every_tab(
+        show, run, set(PARTS) - {"why", "learned", "what-if", "mistakes"}, node=0, edits="drop-1"
+    )
     assert "can't show its layers" in words(app)
+
+
+def test_why_paints_importance_and_keeps_contributions_under_their_own_name(
+    show, train, mutag, on_screen
+):
+    run = train(mutag)
+    seen, app = mdw.inspect_graph(run, 0), show("inspect", run=run.id, tab="why")
+    np.testing.assert_allclose(
+        on_screen["The large drawing"].table.value, seen.importance @ [-1, 1], 1e-4
+    )
+    assert "a molecule of average atoms" in words(app)
+    assert f"training data of {(run.roles[:, 0] == TRAIN).sum()}" in words(app)
+    app.toggle("widget-by-layer").set_value(True).run()
+    assert "the bars add up" in words(app)
+
+
+def test_a_classical_model_has_importance_and_substructures(show, train, mutag):
+    run = train(mutag, model="counts")
+    assert "For a lone atom" in words(show("inspect", run=run.id, tab="why"))
+    app = show("inspect", run=run.id, tab="learned", smarts="Cl", picked="0,14,15")
+    assert "Like nodes 14 and 15 of graph 0" in words(app)
+    for bad, said in [("0,1,16", "joined"), ("0,99", "nodes 0 to 16"), ("999,1", "no graph 999")]:
+        assert said in words(show("inspect", run=run.id, tab="learned", picked=bad))
 
 
 def test_an_own_layer_has_the_whole_inspector(show, train, hubs):

@@ -48,7 +48,7 @@ def importance_bars(found: Importance, contrast: Contrast, graph: Dataset) -> go
     )
     title = f"The {len(nodes)} nodes that matter most" if len(nodes) < len(values) else "All nodes"
     title += ", ± the fold models' SD" if len(found.by_model) > 1 else ""
-    return figure([bars], title, "Node", "Importance", 190, xaxis_type="category", showlegend=False)
+    return figure([bars], title, "Node", "Importance", 180, xaxis_type="category", showlegend=False)
 
 
 def effect_words(row: Substructure, contrast: Contrast) -> str:

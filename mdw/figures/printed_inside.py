@@ -45,9 +45,8 @@ def inside_figures(found: Highlights) -> Iterator[tuple[str, Plot, float]]:
             (f"{row.name}: {found_words(row, learned.contrast)}", substructure_drawing(row))
             for row in learned.rows[:PRINTED_ROWS]
         ]
-        title = (
-            f"Substructures by importance{of_target(timeline.selection, 'to')}, with 95% intervals"
-        )
+        title = f"{timeline.run.settings.spec.label} on {timeline.run.record.dataset}: importance"
+        title += f"{of_target(timeline.selection, 'to')} of substructures, with 95% intervals"
         yield "substructures", *drawings_in_rows(title, drawings)
 
 

@@ -13,7 +13,6 @@ from scipy.sparse import csgraph, csr_array
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.masked import masked
 from mdw.engines.fitted import Ensemble, FittedModel
-from mdw.engines.inspection import Inspection
 from mdw.errors import MDWError
 from mdw.inspection.results import Importance
 from mdw.inspection.shapley import Design, design, in_turn
@@ -58,8 +57,7 @@ def importance(
     """
     members = model.members if isinstance(model, Ensemble) else [model]
     average = graph if average is None else average
-    seen = members[0].trace(graph)
-    cuts = cuts or ways_to_be_absent(seen, average)
+    cuts = cuts or ways_to_be_absent(members[0], graph, average)
     part, nodes, steps = graph, np.arange(graph.node_count), None
     if graph.is_network:
         assert node is not None, "in a network, each node has outputs of its own"
@@ -88,7 +86,7 @@ def importance(
     by_model[:, nodes] = each
     baseline, outputs = np.mean(ends, axis=0)
     grouped = count < np.count_nonzero(players != STAYS)
-    words = baseline_words(graph, cuts, layers=seen is not None)
+    words = baseline_words(graph, cuts)
     return Importance(by_model, baseline, outputs, words, count if grouped else 0)
 
 
@@ -101,7 +99,7 @@ def quick_importance(
     """
     random, found = np.random.default_rng(seed), []
     turns = {graph: random.permutation(own.max() + 1)[None] for graph, own in players.items()}
-    for cut in ways_to_be_absent(model.trace(data.graph(min(players))), data):
+    for cut in ways_to_be_absent(model, data.graph(min(players)), data):
         games = [
             Game(graph, players[graph], in_turn(own if cut else own.max() - own))
             for graph, own in turns.items()
@@ -112,19 +110,21 @@ def quick_importance(
     return np.mean(found, axis=0)
 
 
-def ways_to_be_absent(seen: Inspection | None, data: Dataset) -> tuple[bool, ...]:
-    """Whether each way cuts. Only a neural network can take mean features, if nodes have any."""
-    if seen is None and data.is_network:
+def ways_to_be_absent(model: FittedModel, graph: Dataset, average: Dataset) -> tuple[bool, ...]:
+    """Whether each way cuts. Mean features need a neural network that reads nodes' own features."""
+    if (seen := model.trace(graph)) is None and graph.is_network:
         raise MDWError("This model is tied to its whole network, so no node can be left out.")
-    featureless = data.usual_features in ("degree", "identity")
-    return (True,) if seen is None or featureless else (True, False)
+    if seen is None or average.usual_features in ("degree", "identity"):
+        return (True,)
+    nobody = masked(graph, np.zeros(1, int), np.zeros(graph.node_count, bool), False, average)
+    return (True,) if np.allclose(model.outputs(nobody), seen.outputs) else (True, False)
 
 
-def baseline_words(graph: Dataset, cuts: Sequence[bool], layers: bool) -> str:
+def baseline_words(graph: Dataset, cuts: Sequence[bool]) -> str:
     whole, part = ("molecule", "atom") if graph.is_molecular else ("graph", "node")
     if not all(cuts):
         return f"a {'network' if graph.is_network else whole} of average {part}s"
-    return f"a lone {part}" if layers or not graph.smiles else "no atoms"
+    return f"a lone {part}"
 
 
 def play(

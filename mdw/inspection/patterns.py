@@ -150,7 +150,8 @@ class Described(NamedTuple):
             for tally in (Counter(shell.values()) for shell in shells if shell)
         ]
         said = node_words(centre - first) + (" with " + ", then ".join(lists) if lists else "")
-        said += f", in a ring of {min(rings - {0})}" if rings - {0} else ""
+        if rings := rings - {0}:
+            said += f", in a ring of {min(rings)}" if data.is_molecular else ", with triangles"
         return said[0].upper() + said[1:]
 
 
@@ -185,6 +186,8 @@ def read_smarts(data: Dataset, smarts: str) -> Chem.Mol:
         pattern = Chem.MolFromSmarts(smarts.strip()) if readable else None
     if pattern is None or not pattern.GetNumAtoms():
         raise MDWError(f"RDKit can't read “{smarts[:60]}” as one SMARTS pattern.")
+    if len(Chem.GetMolFrags(pattern)) > 1:  # whose parts would be tried in every combination
+        raise MDWError(f"“{smarts[:60]}” has several parts. Ask about each on its own.")
     return pattern
 
 

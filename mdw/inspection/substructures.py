@@ -1,5 +1,6 @@
 """What a model has learned: the substructures whose nodes have the most importance."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -31,6 +32,7 @@ MOST_WORK = 20_000_000  # nodes and edges that pass through a model, for each wa
 MOST_PLAYERS = 40  # in one graph
 MOST_SHARED = 0.5  # of a row's occurrences may hold a decisive node of the rows above it
 KEPT = "importance-1.safetensors"  # in the run's folder. The number is the method's version
+SURVEYING = threading.Lock()  # so that a class that opens the table together makes it once
 
 Progress = Callable[[int, int], None]  # the graphs that are done, and all
 
@@ -58,9 +60,12 @@ def survey_of(run: Run, progress: Progress | None = None) -> Survey:
     stamp = run.summary.stamp
     with suppress(*BROKEN):
         return stored_survey(run, stamp)
-    arrays = surveyed(run, progress) | {"stamp": np.frombuffer(stamp.encode(), np.uint8)}
-    with suppress(OSError):  # the folder may be read-only
-        write_whole(run.folder / KEPT, safetensors.numpy.save(arrays), durable=False)
+    with SURVEYING:
+        with suppress(*BROKEN):  # somebody else may have made it meanwhile
+            return stored_survey(run, stamp)
+        arrays = surveyed(run, progress) | {"stamp": np.frombuffer(stamp.encode(), np.uint8)}
+        with suppress(OSError):  # the folder may be read-only
+            write_whole(run.folder / KEPT, safetensors.numpy.save(arrays), durable=False)
     return as_survey(run, arrays)
 
 

@@ -105,7 +105,7 @@ def check_saved(browser, path, run, graph):
     page.goto(path.as_uri())
     size = run.dataset.sizes[graph]
     page.wait_for_function(f"document.querySelector('.mdw-graph').view?.nodes.length === {size}")
-    expect(stage(page, "Read-out")).to_have_attribute("aria-pressed", "true")
+    expect(stage(page, "Importance")).to_have_attribute("aria-pressed", "true")
     expect(stage(page, "State")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".moment")).to_have_text("Untrained")
     stage(page, "Fusion").click()

@@ -144,6 +144,11 @@ def test_it_adds_up_to_the_folds_mean_output_for_every_model(cli, train, fluorid
         assert fluorides.graph(1).shown_types()[np.argmax(seen["importance"], axis=0)[1]] == "F"
 
 
+def test_a_model_that_reads_no_features_has_its_nodes_cut_out(train, mutag):
+    seen = mdw.inspect_graph(train(mutag, features="degree"), 0)
+    assert seen.explanation.baseline_words == "a lone atom"
+
+
 def test_a_removed_node_has_no_importance(train, mutag):
     seen = mdw.inspect_graph(train(mutag), 0, edits=["drop-5"])
     assert np.flatnonzero(np.isnan(seen.importance[:, 0])).tolist() == [5]

@@ -21,7 +21,7 @@ from mdw.ui.components.widgets import plain
 from mdw.ui.inspect.substructures import substructures
 from mdw.words import in_a_row
 
-NAMED = 3  # nodes in the sentence
+NAMED = 5  # nodes in the sentence
 METHOD = (
     "A node's importance is its Shapley value: what it adds to the output, on average, when the "
     "nodes arrive in a random order. It shows what the models rely on, not a cause."
@@ -55,7 +55,10 @@ def why(scene: Scene) -> None:
         st.info("Click a node to see why it gets its prediction.")
         return
     with st.container(gap="xxsmall"):
-        if scene.depth and view.toggle("Contributions by layer", "by-layer", help=BY_LAYER):
+        above = st.container(gap="xxsmall")
+        layers = scene.depth and view.toggle("Contributions by layer", "by-layer", help=BY_LAYER)
+    with above:
+        if layers:
             return by_layer(scene)
         try:
             by_node(scene, scene.at(None).importance)
@@ -77,7 +80,7 @@ def deciding(scene: Scene, values: np.ndarray, contrast: Contrast) -> str:
     if not (strongest := values[np.abs(values).argmax()]):
         return "No node moves this prediction."
     order = np.argsort(-values / strongest, kind="stable")[:NAMED]
-    nodes = [node for node in order if values[node] / strongest >= 1 / 3]
+    nodes = [node for node in order if values[node] / strongest >= 1 / 2]
     labels = node_labels(scene.graph)
     names = [f"node {label}" if label.isdecimal() else label for label in np.take(labels, nodes)]
     said = in_a_row(names)
@@ -92,7 +95,9 @@ def trained_on(scene: Scene) -> str:
     (kind, item), run = scene.item, scene.run
     assert run
     count = int((run.roles[list(run.finished()), item] == TRAIN).sum())
-    return f" This {kind} was in the training data of {count}." if count else ""
+    if len(run.finished()) == 1:
+        return f" This {kind} was in the training data." if count else ""
+    return f" This {kind} was in the training data of {count} of them." if count else ""
 
 
 def by_layer(scene: Scene) -> None:

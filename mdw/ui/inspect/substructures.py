@@ -137,7 +137,7 @@ def node_picker(scene: Scene) -> list[int]:
             drawing = scene_drawing(scene, paint, marked=False)
             for node in (node for node in drawing.network.nodes if node["id"] in own):
                 node |= {"borderWidth": 6, "color": node["color"] | {"border": HIGHLIGHT}}
-            show_graph(drawing, "pick", 260, toggle)
+            show_graph(drawing, "pick", 205, toggle)
     if picked[1:]:
         st.button("Clear", type="tertiary", on_click=lambda: view.put(picked=None))
     return picked if picked[1:] else []
@@ -147,7 +147,7 @@ def table(scene: Scene, found: Substructures) -> None:
     if not found.rows:
         st.info(f"No neighbourhood is common in these {found.searched:,} held-out graphs.")
         return
-    with st.container(height=255, border=False, gap=None):
+    with st.container(height=240, border=False, gap=None):
         for i, row in enumerate(found.rows):
             with st.container(
                 horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False

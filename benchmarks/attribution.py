@@ -1,6 +1,6 @@
 """Does importance find the atoms of a rule that makes the label? As Sanchez-Lengeling et al. 2020.
 
-    python benchmarks/attribution.py [SETS] [--explainer N] [--choose N] [--workers N]
+    python benchmarks/attribution.py [SETS] [--explainer N] [--choose N] [--only METHOD]
 
 The sets are attribution/*.csv in MDW_TEST_DATA. Runs are kept in MDW_HOME, and trained only once.
 """
@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,17 +20,20 @@ import torch
 from common import header, machine, row
 from rdkit import Chem
 from scipy.stats import rankdata
+from torch import Tensor
 from torch_geometric.explain import Explainer, GNNExplainer
 
 import mdw
 from mdw.datasets.dataset import Dataset
 from mdw.engines.fitted import Ensemble
+from mdw.engines.inspection import Inspection
 from mdw.engines.pytorch.batches import whole_graph
 from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.inspection.importance import importance
 from mdw.prediction.alignment import aligned
 from mdw.prediction.new_graphs import read_new
 from mdw.prediction.predictor import predictor_of
+from mdw.store.models import fold_network
 from mdw.store.run import Run
 
 RULES = {
@@ -38,8 +42,6 @@ RULES = {
     "logic8": ["[R0;D2,D1][R0;D2][R0;D2,D1]", "[CX3]=O"],
 }
 POSITIVE = np.array([-1, 1])  # the second class's lead
-# GNNExplainer's node mask, whether edges are masked too, its rate, and the models that it averages.
-EXPLAINER = {"mask": "object", "edges": True, "rate": 0.01, "models": 3}
 Method = Callable[[Dataset], np.ndarray]
 
 
@@ -61,15 +63,24 @@ def best_auc(values: np.ndarray, valid: np.ndarray) -> float:
     return max((valid @ rankdata(values) - true * (true + 1) / 2) / (true * (len(values) - true)))
 
 
-def gnn_explainer(run: Run, mask: str, edges: bool, rate: float, models: int) -> Method:
-    """It explains the positive class, with the bond types and on the scale of real logits."""
+def networks(run: Run) -> list[FittedNetwork]:
+    return [fold_network(run, fold) for fold in run.finished()]
+
+
+def gnn_explainer(
+    run: Run, mask: str = "object", edges: bool = True, rate: float = 0.1, models: int = 3
+) -> Method:
+    """It explains the positive class, with the bond types and on the scale of real logits.
+
+    The masks and the rate are the best that --choose found. It is averaged over some fold models.
+    """
 
     class Logits(torch.nn.Module):
         def __init__(self, fitted: FittedNetwork) -> None:
             super().__init__()
             self.network, self.gain = fitted.network, fitted.encoding.scaling.gain
 
-        def forward(self, x, edge_index, edge_type):
+        def forward(self, x: Tensor, edge_index: Tensor, edge_type: Tensor) -> Tensor:
             return self.gain * self.network.trace(x, edge_index, edge_type=edge_type).logits
 
     def explain(fitted: FittedNetwork, graph: Dataset) -> np.ndarray:
@@ -85,8 +96,13 @@ def gnn_explainer(run: Run, mask: str, edges: bool, rate: float, models: int) ->
         )
         return (found.node_mask * (batch.x if mask == "attributes" else 1)).sum(dim=1).numpy()
 
-    members = predictor_of(run).members[:models]
+    members = networks(run)[:models]
     return lambda graph: np.mean([explain(fitted, graph) for fitted in members], axis=0)
+
+
+def contributions(run: Run) -> Method:
+    models = networks(run)
+    return lambda graph: sum(m.trace(graph).contributions.sum(axis=0) for m in models) @ POSITIVE
 
 
 def shapley(run: Run, cuts: tuple[bool, ...] = (), model: Ensemble | None = None) -> Method:
@@ -100,15 +116,18 @@ class Unfaded:
 
     model: FittedNetwork
 
-    def outputs(self, copies):
-        return self.model.outputs(replace(copies, unknown=0 * copies.unknown))
+    def outputs(self, graphs: Any) -> np.ndarray:
+        return self.model.outputs(replace(graphs, unknown=0 * graphs.unknown))
 
-    def trace(self, graph):
+    def predict(self, graphs: Dataset) -> np.ndarray:
+        return self.model.predict(graphs)
+
+    def trace(self, graph: Dataset) -> Inspection:
         return self.model.trace(graph)
 
 
 def rivals_for_choice(run: Run) -> dict[str, Method]:
-    members = predictor_of(run).members
+    members = networks(run)
     return {
         "Importance": shapley(run),
         "Absent atoms are only cut out": shapley(run, (True,)),
@@ -149,11 +168,10 @@ def trials(run: Run, table: pd.DataFrame, options: argparse.Namespace) -> dict[s
     if options.choose:
         methods = {name: (method, smiles) for name, method in rivals_for_choice(run).items()}
         return methods | {name: (each, few) for name, each in explainers_for_choice(run).items()}
-    model = predictor_of(run)
     return {
         "Importance": (shapley(run), smiles),
-        "Contributions": (lambda g: model.trace(g).contributions.sum(axis=0) @ POSITIVE, smiles),
-        "GNNExplainer": (gnn_explainer(run, **EXPLAINER), few),
+        "Contributions": (contributions(run), smiles),
+        "GNNExplainer": (gnn_explainer(run), few),
     }
 
 
@@ -162,6 +180,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=list(RULES))
     parser.add_argument("--explainer", type=int, help="run GNNExplainer on only N molecules a set")
     parser.add_argument("--choose", type=int, help="compare variants on N training molecules a set")
+    parser.add_argument("--only", default="", help="the start of a method's name")
     parser.add_argument("--workers", type=int, default=1)
     options = parser.parse_args()
     print(machine())
@@ -172,7 +191,7 @@ def main() -> None:
         data = mdw.load_dataset(table[table.split == "train"][["smiles", "label"]], target="label")
         run = mdw.train(data, workers=options.workers)
         for label, (method, smiles) in trials(run, table, options).items():
-            if smiles:
+            if smiles and label.startswith(options.only):
                 scores, seconds = scored(run, name, smiles, method)
                 error = scores.std(ddof=1) / np.sqrt(len(scores))
                 row(

@@ -1,6 +1,6 @@
 """Does the table find Mutagenicity's known toxicophores, and what do importance and it cost?
 
-    python benchmarks/substructures.py [--workers N]
+    python benchmarks/substructures.py [SEEDS] [--workers N]
 
 Runs are kept in MDW_HOME, and trained only once. Times are CPU seconds, with torch loaded.
 """
@@ -61,11 +61,12 @@ def large_graph(like: Dataset, nodes: int) -> Dataset:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seeds", nargs="*", type=int, default=[0, 1])
     parser.add_argument("--workers", type=int, default=1)
-    workers, data = parser.parse_args().workers, dataset("Mutagenicity")
+    options, data = parser.parse_args(), dataset("Mutagenicity")
     print(machine())
-    for seed in (0, 1):
-        run = mdw.train(data, seed=seed, workers=workers)
+    for seed in options.seeds:
+        run = mdw.train(data, seed=seed, workers=options.workers)
         model, contrast = all_fold_models(run), run.target.towards()
         (run.folder / KEPT).unlink(missing_ok=True)
         stored_survey.cache_clear()

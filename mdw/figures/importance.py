@@ -33,10 +33,10 @@ def adding_up(found: Importance, contrast: Contrast) -> str:
 
 
 def importance_bars(found: Importance, contrast: Contrast, graph: Dataset) -> go.Figure:
-    """The nodes that matter most, from the most positive on. A click gives the node."""
+    """The nodes that matter most, from the most positive on."""
     values, sd = found.towards(contrast)
-    nodes = np.argsort(-np.abs(np.nan_to_num(values)), kind="stable")[:MOST_BARS]
-    nodes = sorted(nodes[np.isfinite(values[nodes])].tolist(), key=lambda node: -values[node])
+    top = np.argsort(-np.abs(np.nan_to_num(values)), kind="stable")[:MOST_BARS]
+    nodes = sorted(top[np.isfinite(values[top])].tolist(), key=lambda node: -values[node])
     labels = node_labels(graph)
     bars = go.Bar(
         x=[literal(labels[node]) for node in nodes],

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from rdkit import Chem, rdBase
@@ -233,6 +233,6 @@ def picked_pattern(graph: Dataset, nodes: Sequence[int]) -> Chem.Mol:
 
 def matches(graph: Chem.Mol, pattern: Chem.Mol) -> list[tuple[int, ...]]:
     """The sets of nodes that match. RDKit's own weeding of repeats would try them all."""
-    options = Chem.SubstructMatchParameters()
+    options: Any = Chem.SubstructMatchParameters()
     options.uniquify, options.maxMatches, options.bondProperties = False, MOST_MATCHES, ["kind"]
     return sorted({tuple(sorted(match)) for match in graph.GetSubstructMatches(pattern, options)})

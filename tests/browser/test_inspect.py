@@ -18,6 +18,11 @@ def stage(page, name):
     return page.get_by_role("button", name=name, exact=True).first
 
 
+def show_part(tab, name):
+    tab.page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True).click()
+    tab.settle()
+
+
 def shows(page, name, value):
     """The number beside a stage's name."""
     wait_until(
@@ -62,7 +67,14 @@ def test_layers_epochs_edits_mistakes_and_the_saved_file(tab, browser, train, mu
     wait_until(lambda: "epoch" not in tab.query)
     shows(page, "Layer 2", fusion[1, 3])
 
-    tab.open_tab("What if")
+    show_part(tab, "Layers")
+    page.get_by_test_id("stCheckbox").get_by_text("Fusion").click()
+    shows(page, "Layer 2", 1)
+    page.get_by_test_id("stCheckbox").get_by_text("Fusion").click()
+    shows(page, "Layer 2", fusion[1, 3])
+
+    tab.open_tab("Why")
+    show_part(tab, "What if")
     tab.press("Remove edge")
     page.get_by_test_id("stPopoverBody").get_by_text("C9").click()
     edited = look_at_edited(fold_network(run, fold), apply_edits(mutag.graph(0), ["cut-3-9"]))
@@ -81,7 +93,7 @@ def test_layers_epochs_edits_mistakes_and_the_saved_file(tab, browser, train, mu
     wait_until(lambda: tab.query.get("graph", "0") != "0" and "node" in tab.query)
     page.keyboard.press("Escape")
 
-    tab.open_tab("Mistakes")
+    show_part(tab, "Mistakes")
     wrong = predictions(run).query("truth != predicted").sort_values("item").iloc[0]
     tab.click_point("confusion", wrong.predicted, wrong.truth)
     wait_until(lambda: tab.query.get("graph", "0") == str(int(wrong["item"])))
@@ -93,6 +105,8 @@ def test_layers_epochs_edits_mistakes_and_the_saved_file(tab, browser, train, mu
         stage(page, name).click()
     wait_until(lambda: tab.query.get("paint") == "state")
     tab.press("Save")
+    assert tab.download("PDF").read_bytes().startswith(b"%PDF")
+    assert "Untrained" in tab.download("CSV").read_text("utf-8")
     path = shutil.copy(tab.download("Download HTML"), tmp_path / "saved.html")
     check_saved(browser, path, run, int(wrong["item"]))
 

@@ -27,12 +27,12 @@ def as_data(graph: Any) -> Data:
         return from_networkx(graph)
     if not isinstance(graph, Data) or graph.edge_index is None:
         raise MDWError(
-            "A module has no dataset to count in. Give it a PyG Data with an edge_index, a "
-            "networkx graph or a SMILES."
+            "A module has no dataset, so give it a graph: a homogeneous PyG Data with an "
+            "edge_index, a networkx graph or a SMILES."
         )
     if graph.batch is not None and graph.batch.any():
         raise MDWError("Give one graph, not a batch of them.")
-    return copy(graph).detach().cpu()  # Data.cpu works in place
+    return copy(graph).apply(lambda tensor: tensor.detach().cpu().to_dense())  # on a copy
 
 
 def drawable(data: Data) -> Dataset:

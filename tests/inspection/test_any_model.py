@@ -196,3 +196,17 @@ def test_a_run_and_its_file_inspect_a_new_molecule(cli, train, tmp_path, model):
     assert "Predicted" in cli("inspect", file, "--smiles", smiles)
     assert "C1(" in cli("inspect", run.id, "--smiles", "C1(", fails=True)
     assert "holds no graphs" in cli("inspect", file, fails=True)
+
+
+def test_a_module_that_is_tied_to_its_nodes_has_layers_but_no_importance(club):
+    class Embedded(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.table, self.conv = nn.Parameter(torch.randn(34, 4)), GCNConv(4, 2)
+
+        def forward(self, x, adjacency):
+            return self.conv(self.table, adjacency)
+
+    seen = mdw.inspect_graph(Embedded(), Data(club.x.to_sparse(), club.edge_index), node=3)
+    assert seen.states.shape == (1, 34, 2)
+    assert "there is no importance" in seen.page()

@@ -57,9 +57,14 @@ class UserModule:
 
     def outputs(self, graphs: Dataset) -> np.ndarray:
         copy = copy_of_node(graphs)
-        if not copy.any() or self.takes_batches:
-            return self.call(self.copies(graphs, copy)).reshape(-1, self.width)
-        return self.one_by_one(graphs)
+        try:
+            if not copy.any() or self.takes_batches:
+                return self.call(self.copies(graphs, copy)).reshape(-1, self.width)
+            return self.one_by_one(graphs)
+        except MDWError as error:  # it has run on the whole graph, so it is tied to that
+            raise MDWError(
+                f"{self.name} can't be run with nodes left out, so there is no importance."
+            ) from error
 
     def predict(self, graphs: Dataset) -> np.ndarray:
         return target_of(self.graph).decode(self.outputs(graphs))
@@ -145,14 +150,15 @@ class UserModule:
         else:
             given = [data[first] if is_field else data.x]
             more = {p.name: data[p.name] for p in named[1:] if p.name in data}
-            given += [] if "edge_index" in more else [data.edge_index]
+            if len(named) < 2 or named[1].name not in data:  # the edges under another name
+                given.append(data.edge_index)
         try:
             with evaluating(self.module):
                 outputs = self.module(*given, **more)
         except (RuntimeError, TypeError, ValueError, IndexError, AttributeError) as error:
             raise MDWError(
-                f"{self.name} can't be run on this graph: {error} Give the graph as a Data with "
-                "the fields that it was trained on, named as its forward names them."
+                f"{self.name} can't be run on this graph: {str(error).rstrip('.')}. Give it as "
+                "a Data with the fields that it was trained on, named as its forward names them."
             ) from error
         if not isinstance(outputs, Tensor):
             raise MDWError(f"{self.name} must return one tensor, not a {type(outputs).__name__}.")

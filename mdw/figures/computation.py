@@ -96,7 +96,7 @@ def through_run(timeline: Timeline, drawing: Drawing, paints: Paints) -> dict[st
     stages = ["Input", *(f"Layer {k + 1}" for k in range(depth))]
     stages += ["Importance" if timeline.importance else "Read-out"] if "readout" in scales else []
     heads = [min(scene.head + 1, chosen.heads_in(k + 1)) for k in range(depth)]
-    about = {"depth": depth, "stages": stages, "heads": heads, "epoch": scene.epoch}
+    about = {"depth": depth, "stages": stages, "heads": heads}
     return about | {"scales": scales, "still": still, "frames": frames}
 
 

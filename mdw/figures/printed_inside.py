@@ -30,14 +30,14 @@ SMALLEST_TEXT = 3.5  # points
 
 def inside_figures(found: Highlights) -> Iterator[tuple[str, Plot, float]]:
     """Each figure's name, plot and height, for `printed.render`."""
-    timeline = found.timeline
+    timeline, run = found.timeline, found.run
     yield "drawing", partial(drawing, timeline=timeline), 2.8
     if timeline.seen[None].fusion is not None:
         yield "fusion", partial(fusion_map, timeline=timeline), 1.2 + 0.17 * min(timeline.depth, 20)
     if (weights := timeline.seen[None].degree_weights) is not None:
         scene = timeline.selection
         node = most_uneven(scene.graph, drawn_nodes(scene)) if scene.node is None else scene.node
-        shares = sum_shares(scene.graph, node, weights, timeline.run.settings)
+        shares = sum_shares(scene.graph, node, weights, run.settings)
         title = f"{subject(timeline)}: each neighbour's share of the sum at node {node}"
         yield "degree-weights", *drawings_in_rows(title, share_drawings(scene.graph, shares))
     if (learned := found.substructures) and learned.rows:
@@ -45,13 +45,14 @@ def inside_figures(found: Highlights) -> Iterator[tuple[str, Plot, float]]:
             (f"{row.name}: {found_words(row, learned.contrast)}", substructure_drawing(row))
             for row in learned.rows[:PRINTED_ROWS]
         ]
-        title = f"{timeline.run.settings.spec.label} on {timeline.run.record.dataset}: importance"
+        title = f"{run.settings.spec.label} on {run.record.dataset}: importance"
         title += f"{of_target(timeline.selection, 'to')} of substructures, with 95% intervals"
         yield "substructures", *drawings_in_rows(title, drawings)
 
 
 def subject(timeline: Timeline) -> str:
     (kind, item), run = timeline.selection.item, timeline.run
+    assert run
     return f"{run.settings.spec.label} on {run.record.dataset}, {kind} {item}"
 
 
@@ -83,7 +84,8 @@ def sketch(axes: Axes, drawn: Drawing, inches: tuple[float, float]) -> None:
             axes.plot(*(np.array([a, b]) + offset * across).T, ":" if dashed else "-", **style)
         if edge.get("label"):
             plate = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
-            axes.text(*(a + b) / 2, edge["label"], size=6, ha="center", va="center", bbox=plate)
+            x, y = (a + b) / 2
+            axes.text(x, y, edge["label"], size=6, ha="center", va="center", bbox=plate)
     for node in (node for node in drawn.network.nodes if not node["hidden"]):
         x, y, colours, font = node["x"], node["y"], node["color"], node["font"]
         ring = {

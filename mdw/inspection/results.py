@@ -90,6 +90,11 @@ class Highlights(NamedTuple):
     timeline: Timeline
     substructures: Substructures | None
 
+    @property
+    def run(self) -> Run:
+        assert self.timeline.run
+        return self.timeline.run
+
 
 def shared(each: list[Ranges]) -> list[Ranges]:
     """Runs side by side get one scale for their coefficients. Their states differ too widely."""

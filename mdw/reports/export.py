@@ -112,7 +112,7 @@ def plots(comparison: Comparison, insides: Sequence[Highlights]) -> Iterator[Pri
         elif not headlines:
             yield from pair_plots(comparison, on, stem)
         for inside in insides:
-            if benchmark_id(inside.timeline.run) == on:
+            if benchmark_id(inside.run) == on:
                 for name, plot, height in inside_figures(inside):
                     yield f"{stem}-{name}", plot, height
 

@@ -99,7 +99,7 @@ function largeDrawing(inspector, run, height) {
     return { ...lit, strands: null, width: 0.5 + 16 * paid, title };
   });
   const dead = inspector.frameOf(run).dead[stage - 1] && "Dead layer: nearly all its units are zero at every node";
-  const stale = !glows && inspector.frameOf(run).epoch !== run.epoch && `As at ${run.frames.find(({ epoch }) => epoch === run.epoch).label}`;
+  const stale = !glows && inspector.frameOf(run).epoch !== null && "Importance is that of the chosen epochs";
   const notes = [dead, stale, focus !== null && glows && "Glow: receptive field", attention && `Width: attention of head ${run.heads[stage - 1]}`];
   const title = `${run.stages[stage]}: ${scale.legend.title}`;
   const legend = { ...drawing.legend, ...scale.legend, title, note: notes.filter(Boolean).join(". ") };

@@ -11,7 +11,7 @@ from mdw.figures.drawing import OPTIONS, Drawing, Marks, node_labels, node_style
 from mdw.figures.paint import by_type
 from mdw.figures.style import GREY
 
-MAX_NEIGHBOURS = 6  # with more, the shares can't be read
+MAX_NEIGHBOURS = 4  # with more, the shares can't be read
 RADIUS = 98
 
 
@@ -27,6 +27,7 @@ def share_drawing(graph: Dataset, shares: pd.DataFrame, model: str) -> Drawing:
     centre, senders = int(shares.index[0]), shown_senders(shares)
     paint, labels = by_type(graph), node_labels(graph)
     angles = np.linspace(0, 2 * np.pi, len(senders), endpoint=False)
+    angles += np.pi / 4 * (len(senders) % 2 == 0)  # the diagonals of a square have the most room
     places = [(0, 0), *zip(RADIUS * np.sin(angles), -RADIUS * np.cos(angles))]
     paint = paint._replace(sizes=np.full(graph.node_count, 19))
     network = Network()
@@ -35,7 +36,7 @@ def share_drawing(graph: Dataset, shares: pd.DataFrame, model: str) -> Drawing:
         tip = f"node {node}\ndegree {graph.degrees[node]}\nshare {shares[model][node]:.1%}"
         network.add_node(node, label=labels[node], title=tip, x=float(x), y=float(y))
         network.nodes[-1] |= node_style(paint, node, False, 17, Marks())
-    label = {"size": 19, "color": "#111111", "background": "#ffffff", "align": "horizontal"}
+    label = {"size": 20, "color": "#111111", "background": "#ffffff", "align": "horizontal"}
     network.edges += [
         {"id": f"{sender}-{centre}", "from": sender, "to": centre, "color": GREY, "font": label}
         | {"width": 1 + 36 * float(shares[model][sender]), "label": f"{shares[model][sender]:.0%}"}

@@ -122,7 +122,7 @@ def claims_sentence(results: Results) -> str:
     claims, own, suite = zip(*judge(results))
     return (
         f"Of the paper's {len(claims)} claims, on its own datasets, {outcomes(own)}. "
-        f"SavedRequest of the whole suite, {outcomes(suite)}."
+        f"Asked of the whole suite, {outcomes(suite)}."
     )
 
 

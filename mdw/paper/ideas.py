@@ -25,7 +25,7 @@ def reasons() -> list[str]:
         return f"{changed}, and its accuracy by {points:+z.1f} points"
 
     return [
-        f"On the median of {len(fusion)} datasets, switching fusion off in a trained MDW-GCN "
+        f"As a median over {len(fusion)} datasets, switching fusion off in a trained MDW-GCN "
         f"changes {effect(fusion)}. Switching degree weights off changes {effect(degrees)}.",
         f"The mean fusion coefficient is {fusion.coefficient.median():.2f}, and "
         f"{fusion.shuffled.median():.2f} after shuffling each layer's channels, which leaves only "

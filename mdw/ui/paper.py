@@ -40,7 +40,7 @@ def answer(results: Results) -> None:
             chart(forest(main), "paper-forest", FOREST)
         else:
             markdown_with_tables(report.gap_table(results))
-    st.markdown(f"**Inside the trained models.** {' '.join(reasons())}")
+        st.markdown(f"**Inside the trained models.** {reasons()[0]}")
     markdown_with_tables(report.group_table(results))
 
 

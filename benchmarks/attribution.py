@@ -42,6 +42,12 @@ RULES = {
     "logic8": ["[R0;D2,D1][R0;D2][R0;D2,D1]", "[CX3]=O"],
 }
 POSITIVE = np.array([-1, 1])  # the second class's lead
+# GNNExplainer gets each set's best of --choose: its node mask, whether edges are masked, its rate.
+EXPLAINERS = {
+    "benzene": ("object", False, 0.01),
+    "logic7": ("object", True, 0.1),
+    "logic8": ("object", True, 0.01),
+}
 Method = Callable[[Dataset], np.ndarray]
 
 
@@ -67,13 +73,8 @@ def networks(run: Run) -> list[FittedNetwork]:
     return [fold_network(run, fold) for fold in run.finished()]
 
 
-def gnn_explainer(
-    run: Run, mask: str = "object", edges: bool = True, rate: float = 0.1, models: int = 3
-) -> Method:
-    """It explains the positive class, with the bond types and on the scale of real logits.
-
-    The masks and the rate are the best that --choose found. It is averaged over some fold models.
-    """
+def gnn_explainer(run: Run, mask: str, edges: bool, rate: float, models: int) -> Method:
+    """It explains the positive class, with the bond types and on the scale of real logits."""
 
     class Logits(torch.nn.Module):
         def __init__(self, fitted: FittedNetwork) -> None:
@@ -159,19 +160,21 @@ def scored(run: Run, name: str, smiles: list[str], method: Method) -> tuple[np.n
     return np.array(scores), float(np.median(seconds))
 
 
-def trials(run: Run, table: pd.DataFrame, options: argparse.Namespace) -> dict[str, tuple]:
+def trials(
+    run: Run, name: str, table: pd.DataFrame, options: argparse.Namespace
+) -> dict[str, tuple]:
     """Each method, and the molecules that it is scored on, in a fixed random order."""
     part = "train" if options.choose else "test"
     positive = table[(table.split == part) & (table.label == 1)]
     smiles = positive.smiles.sample(frac=1, random_state=0).tolist()[: options.choose]
     few = smiles[: options.explainer]
     if options.choose:
-        methods = {name: (method, smiles) for name, method in rivals_for_choice(run).items()}
-        return methods | {name: (each, few) for name, each in explainers_for_choice(run).items()}
+        methods = {label: (each, smiles) for label, each in rivals_for_choice(run).items()}
+        return methods | {label: (each, few) for label, each in explainers_for_choice(run).items()}
     return {
         "Importance": (shapley(run), smiles),
         "Contributions": (contributions(run), smiles),
-        "GNNExplainer": (gnn_explainer(run), few),
+        "GNNExplainer": (gnn_explainer(run, *EXPLAINERS[name], models=3), few),
     }
 
 
@@ -190,7 +193,7 @@ def main() -> None:
         table = pd.read_csv(Path(os.environ["MDW_TEST_DATA"], "attribution", f"{name}.csv"))
         data = mdw.load_dataset(table[table.split == "train"][["smiles", "label"]], target="label")
         run = mdw.train(data, workers=options.workers)
-        for label, (method, smiles) in trials(run, table, options).items():
+        for label, (method, smiles) in trials(run, name, table, options).items():
             if smiles and label.startswith(options.only):
                 scores, seconds = scored(run, name, smiles, method)
                 error = scores.std(ddof=1) / np.sqrt(len(scores))

@@ -36,7 +36,7 @@ def importance_bars(found: Importance, contrast: Contrast, graph: Dataset) -> go
     """The nodes that matter most, from the most positive on."""
     values, sd = found.towards(contrast)
     top = np.argsort(-np.abs(np.nan_to_num(values)), kind="stable")[:MOST_BARS]
-    nodes = sorted(top[np.isfinite(values[top])].tolist(), key=lambda node: -values[node])
+    nodes = sorted(top[np.abs(values[top]) > 0].tolist(), key=lambda node: -values[node])
     labels = node_labels(graph)
     bars = go.Bar(
         x=[literal(labels[node]) for node in nodes],

@@ -69,7 +69,8 @@ def why(scene: Scene) -> None:
 def by_node(scene: Scene, found: Importance) -> None:
     contrast = scene.contrast
     st.markdown(deciding(scene, found.towards(contrast)[0], contrast))
-    chart(importance_bars(found, contrast, scene.graph), "importance")
+    if np.nan_to_num(found.towards(contrast)[0]).any():
+        chart(importance_bars(found, contrast, scene.graph), "importance")
     as_trained = " These are the models as trained." if scene.off or scene.epoch is not None else ""
     st.caption(plain(f"{adding_up(found, contrast)}{trained_on(scene)}{as_trained}"), help=METHOD)
 

@@ -1,23 +1,28 @@
-"""Figures for print of what happens inside a model: a drawing, the fusion heat map, the motifs."""
+"""Figures for print of what happens inside a model: drawings, and the fusion heat map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from textwrap import fill, shorten
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
-from matplotlib.patches import Circle
+from matplotlib.patches import Circle, Patch
 
 from mdw.figures.computation import drawn_nodes, scene_drawing
 from mdw.figures.drawing import Drawing, node_labels
-from mdw.figures.motifs import motif_drawing
+from mdw.figures.importance import found_words, substructure_drawing
 from mdw.figures.paint import DIVERGING, SEQUENTIAL, by_value
 from mdw.figures.printed import COLUMN_INCHES, Plot
-from mdw.inspection.results import SHOWN, Highlights, Timeline
+from mdw.figures.shares import share_drawings
+from mdw.inspection.results import Highlights, Timeline, around_zero
 from mdw.inspection.selection import Selection
+from mdw.inspection.shares import most_uneven, sum_shares
+from mdw.tasks.metrics import plain_number
 
+PRINTED_ROWS = 8  # of substructures
 MARGIN = 36
 TITLE_LETTERS = 46  # in a line
 SMALLEST_TEXT = 3.5  # points
@@ -25,17 +30,29 @@ SMALLEST_TEXT = 3.5  # points
 
 def inside_figures(found: Highlights) -> Iterator[tuple[str, Plot, float]]:
     """Each figure's name, plot and height, for `printed.render`."""
-    timeline = found.timeline
+    timeline, run = found.timeline, found.run
     yield "drawing", partial(drawing, timeline=timeline), 2.8
     if timeline.seen[None].fusion is not None:
         yield "fusion", partial(fusion_map, timeline=timeline), 1.2 + 0.17 * min(timeline.depth, 20)
-    for layer, each in found.motifs.items():
-        if each.high + each.low:
-            yield f"motifs-layer-{layer}", partial(motifs, highlights=found, layer=layer), 3.1
+    if (weights := timeline.seen[None].degree_weights) is not None:
+        scene = timeline.selection
+        node = most_uneven(scene.graph, drawn_nodes(scene)) if scene.node is None else scene.node
+        shares = sum_shares(scene.graph, node, weights, run.settings)
+        title = f"{subject(timeline)}: each neighbour's share of the sum at node {node}"
+        yield "degree-weights", *drawings_in_rows(title, share_drawings(scene.graph, shares))
+    if (learned := found.substructures) and learned.rows:
+        drawings = [
+            (f"{row.name}: {found_words(row, learned.contrast)}", substructure_drawing(row))
+            for row in learned.rows[:PRINTED_ROWS]
+        ]
+        title = f"{run.settings.spec.label} on {run.record.dataset}: importance"
+        title += f"{of_target(timeline.selection, 'to')} of substructures, with 95% intervals"
+        yield "substructures", *drawings_in_rows(title, drawings)
 
 
 def subject(timeline: Timeline) -> str:
     (kind, item), run = timeline.selection.item, timeline.run
+    assert run
     return f"{run.settings.spec.label} on {run.record.dataset}, {kind} {item}"
 
 
@@ -65,7 +82,11 @@ def sketch(axes: Axes, drawn: Drawing, inches: tuple[float, float]) -> None:
         }
         for offset, dashed in edge.get("strands") or [(0, False)]:
             axes.plot(*(np.array([a, b]) + offset * across).T, ":" if dashed else "-", **style)
-    for node in drawn.network.nodes:
+        if edge.get("label"):
+            plate = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+            x, y = (a + b) / 2
+            axes.text(x, y, edge["label"], size=6, ha="center", va="center", bbox=plate)
+    for node in (node for node in drawn.network.nodes if not node["hidden"]):
         x, y, colours, font = node["x"], node["y"], node["color"], node["font"]
         ring = {
             "edgecolor": colours["border"],
@@ -83,13 +104,51 @@ def colours(scale: tuple[str, ...]) -> LinearSegmentedColormap:
     return LinearSegmentedColormap.from_list("scale", scale)
 
 
+def show_legend(axes: Axes, legend: dict[str, Any], room: float) -> None:
+    """Under a drawing. `room` is its width as a share of the column."""
+    words = fill(legend["title"], round(64 * room))
+    if "scale" in legend:
+        ramp = axes.inset_axes((0.2, -0.06, 0.6, 0.04))
+        bar = axes.figure.colorbar(
+            ScalarMappable(cmap=colours(legend["scale"])), ramp, orientation="horizontal"
+        )
+        ends = [fill(legend[end], round(26 * room)) for end in ("low", "high")]
+        bar.set_ticks([0, 1], labels=ends, size=6)
+        bar.set_label(words, size=6.5, labelpad=1)
+        return
+    swatches = [Patch(color=ink, label=name) for name, ink in legend.get("swatches", ())]
+    place: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": round(5 * room)}
+    axes.legend(handles=swatches, title=words, fontsize=6, title_fontsize=6.5, **place)
+
+
+def drawings_in_rows(title: str, drawings: Sequence[tuple[str, Drawing]]) -> tuple[Plot, float]:
+    """Drawings under their headings, and the height that they need."""
+    columns = len(drawings) if len(drawings) <= 3 else 2
+    rows, width = -(-len(drawings) // columns), COLUMN_INCHES / columns
+    height = 1.9 if columns == 1 else 1.0
+
+    def plot(axes: Axes) -> None:
+        figure = axes.figure
+        axes.remove()
+        figure.suptitle(fill(title, TITLE_LETTERS), size=8.5)
+        for i, (heading, drawn) in enumerate(drawings, 1):
+            axes = figure.add_subplot(rows, columns, i)
+            sketch(axes, drawn, (width - 0.15, height))
+            axes.set_title(fill(heading, TITLE_LETTERS // columns), size=7.5)
+            show_legend(axes, drawn.legend, 1 / columns)
+
+    return plot, 0.35 + rows * (height + 0.65)
+
+
 def drawing(axes: Axes, timeline: Timeline) -> None:
-    """A graph by its nodes' contributions; a network by the lengths of its last states."""
+    """By the nodes' importance or, where there is none, by the lengths of their last states."""
     scene, seen = timeline.selection, timeline.seen[None]
-    if contrast := timeline.contrast:
-        scale, span = DIVERGING, timeline.ranges["readout"]
-        values = seen.contributions.sum(axis=0) @ contrast.weights
-        label = f"Contribution{of_target(scene, 'to')}:\n{contrast.low} (−) or {contrast.high} (+)"
+    if (found := timeline.importance) and (contrast := timeline.contrast):
+        values, _ = found.towards(contrast)
+        scale, span = DIVERGING, around_zero(values)
+        baseline = plain_number(found.baseline @ contrast.weights, True)
+        label = f"Importance{of_target(scene, 'to')}:\n{contrast.low} (−) or {contrast.high} (+)"
+        label += f"\nBaseline, {found.baseline_words}: {baseline}"
     else:
         scale, span = SEQUENTIAL, timeline.ranges["state"]
         values, label = np.linalg.norm(seen.states[-1], axis=1), "Length of the last state"
@@ -112,22 +171,3 @@ def fusion_map(axes: Axes, timeline: Timeline) -> None:
     axes.set(xlabel="Node", ylabel="Layer", ylim=(timeline.depth + 0.5, 0.5))
     set_title(axes, subject(timeline))
     axes.figure.colorbar(cells, ax=axes, label="Fusion coefficient", extend="both")
-
-
-def motifs(axes: Axes, highlights: Highlights, layer: int) -> None:
-    timeline, found = highlights.timeline, highlights.motifs[layer]
-    scene, contrast = timeline.selection, timeline.run.target.towards()
-    axes.set_axis_off()
-    set_title(
-        axes,
-        f"Layer {layer} of {timeline.run.settings.spec.label}: the ringed node's mean contribution"
-        f"{of_target(scene, 'to')}, in {found.searched:,} held-out graphs",
-    )
-    for top, name, row in ((1.0, contrast.high, found.high), (0.5, contrast.low, found.low)):
-        axes.text(0, top - 0.01, f"Towards {shorten(name, 55)}{'' if row else ': none'}", va="top")
-        for i, motif in enumerate(row):
-            drawn = motif_drawing(scene.dataset, motif, layer, highlights.encoding)
-            sketch(axes.inset_axes((i / SHOWN, top - 0.39, 1 / SHOWN, 0.32)), drawn, (1.05, 0.75))
-            agreed = f"\n{motif.agreeing} of {motif.folds} folds agree" if motif.folds > 1 else ""
-            words = f"{motif.mean:+.2g}, {len(motif.places):,} times{agreed}"
-            axes.text((i + 0.5) / SHOWN, top - 0.39, words, size=6, ha="center", va="top")

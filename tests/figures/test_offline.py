@@ -1,6 +1,7 @@
 """The saved page and the print figures hold the forward pass's own numbers."""
 
 import json
+from copy import deepcopy
 from dataclasses import replace
 from html import unescape
 
@@ -35,6 +36,7 @@ def test_the_saved_page_has_every_layer_and_epoch(cli, train, mutag, tmp_path):
     assert [g["title"] for g in graphs] == [f"Graph {g}: {name}" for g in (7, 2)]
     frames = graphs[0]["whole"]["runs"][0]["frames"]
     assert [frame["epoch"] for frame in frames] == [0, 1, 2, 3, None]
+    importance = mdw.inspect_graph(run, 7).importance @ [-1, 1]
     for frame in frames:
         seen = fold_network(run, fold_of(run, 7)[0], frame["epoch"]).trace(mutag.graph(7))
         lead = seen.contributions[..., 1] - seen.contributions[..., 0]
@@ -42,7 +44,7 @@ def test_the_saved_page_has_every_layer_and_epoch(cli, train, mutag, tmp_path):
         np.testing.assert_allclose(layers["fusion"][1:], seen.fusion, rtol=1e-4)
         np.testing.assert_allclose(layers["state"][1:], np.linalg.norm(seen.states, axis=2), 1e-4)
         np.testing.assert_allclose(layers["contribution"], lead, rtol=1e-4)
-        np.testing.assert_allclose(frame["readout"], lead.sum(axis=0), rtol=1e-4)
+        np.testing.assert_allclose(frame["readout"], importance, rtol=1e-4)
         shares = [bar["share"] for bar in frame["bars"]]
         np.testing.assert_allclose(shares, seen.probabilities, atol=1e-4)
     assert "0 to 187" in cli("inspect", run.id, "--html", "b.html", "--graph", 188, fails=True)
@@ -74,10 +76,10 @@ def test_a_notebook_gets_the_drawing_and_a_paper_its_figures(train, task):
     data = mdw.load_dataset("generated-hubs" if task == "graph" else "karate")
     run = train(with_edges(with_numbers(data)), task=task, folds=1)
     drawn = data_in(unescape(mdw.inspect_graph(run, 0)._repr_html_()))
-    assert len(drawn["nodes"]) == data.sizes[0]
+    assert len(drawn["graphs"][0]["whole"]["drawing"]["nodes"]) == data.sizes[0]
     figures = {name: (plot, height) for name, plot, height in inside_figures(highlights_of(run))}
-    motifs = ["motifs-layer-1", "motifs-layer-2"] if task == "graph" else []
-    assert list(figures) == ["drawing", "fusion", *motifs]
+    learned = ["substructures"] if task == "graph" else []
+    assert list(figures) == ["drawing", "fusion", "degree-weights", *learned]
     for figure in figures.values():
         assert b"MDW-GCN" in printed.render(*figure)["svg"]
     figures["fusion"][0](axes := Figure().subplots())
@@ -97,6 +99,23 @@ def test_dollar_signs_in_names_are_printed_as_they_are(train, hubs):
         figures = {
             key: file for key, file in exported(compare_runs([run])).items() if key.endswith(".svg")
         }
-        assert len(figures) == 4  # the scores, the drawing, fusion and the motifs
+        assert len(figures) == 5  # the scores, the drawing, the two ideas and the substructures
         for key, file in figures.items():
             assert name.encode() in file, key
+
+
+def test_an_export_draws_the_chosen_graph(cli, train, hubs, tmp_path):
+    run = train(hubs, folds=1, layers=1)
+    cli("export", run.id, "--out", tmp_path / "a", "--graph", 17)
+    assert "graph 17" in next(tmp_path.glob("a/figures/*degree-weights.svg")).read_text()
+    assert "0 to 199" in cli("export", run.id, "--out", tmp_path / "b", "--graph", 200, fails=True)
+
+
+def test_a_dead_layer_is_marked_but_a_narrow_one_is_not(train, hubs):
+    [scene] = scenes_of(train(hubs), [0])
+    timeline, model = scene.timeline(), scene.model._replace(network=deepcopy(scene.model.network))
+    model.network.layers[1].norm2.bias -= 1e6
+    timeline.seen[None] = model.trace(scene.graph)
+    assert computation([timeline])["runs"][0]["frames"][-1]["dead"] == [False, True]
+    narrow = train(mdw.load_dataset("karate"), model="gcn", task="node", folds=1, hidden=64)
+    assert mdw.inspect_graph(narrow).dead == [False, False]

@@ -1,25 +1,35 @@
+import io
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import mdw
 from mdw import load_dataset
+from mdw.api.exporting import figure_file
 from mdw.config.settings import make_settings
+from mdw.inspection.ideas import switched_off
 from mdw.inspection.selection import fold_of
 from mdw.store.models import fold_network
+from mdw.tasks.splits import TRAIN
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.support import create_run
 from tests.ui.reading import words
 
-# Each tab's id, its title, and words that only it shows.
-TABS = {
-    "layers": ("Layers", "Click a cell to select it"),
-    "node": ("Node", ("m is the message", "not a weighted sum")),
-    "why": ("Why", "Exact, not an estimate"),
-    "learned": ("What it learned", ("of the ringed node", "No neighbourhood of")),
-    "what-if": ("What if", "Only the graph changes"),
-    "mistakes": ("Mistakes", "Held-out"),
+# Each part's id, its tab, and words that only it shows.
+PARTS = {
+    "layers": ("This graph", "Click a cell to select it"),
+    "agreement": ("This graph", ("fold models", "One fold can't show")),
+    "degree": ("This graph", "of the sum at node"),
+    "node": ("This graph", ("m is the message", "not a weighted sum")),
+    "why": ("Why", "All nodes' importance takes that to"),
+    "what-if": ("Why", "Only the graph changes"),
+    "learned": ("The whole model", ("By their nodes' importance", "No neighbourhood is common")),
+    "mistakes": ("The whole model", "Held-out"),
+    "dataset": ("The whole model", "by PCA"),
+    "fusion": ("The whole model", "after shuffling"),
     "weights": ("Weights", "on one scale for all layers"),
-    "dataset": ("Dataset", "by PCA"),
 }
 LACKING = {
     "graph": (),
@@ -29,13 +39,60 @@ LACKING = {
 
 
 def open_every_tab(show, run, lacking=(), **query):
-    tabs = {key: tab for key, tab in TABS.items() if key not in lacking}
-    for key, (_, marks) in tabs.items():
+    """Each link names a part as its tab, as older links do."""
+    if run.settings.model != "mdw-gcn":
+        lacking = (*lacking, "agreement", "degree", "fusion")
+    parts = {key: part for key, part in PARTS.items() if key not in lacking}
+    for key, (_, marks) in parts.items():
         app = show("inspect", run=run.id, tab=key, **query)
-        assert [tab.label for tab in app.tabs] == [title for title, _ in tabs.values()]
+        assert [tab.label for tab in app.tabs] == list(dict(parts.values()))
         assert not app.error, words(app)
         assert any(mark in words(app) for mark in np.atleast_1d(marks)), (key, words(app))
     return app
+
+
+@pytest.fixture
+def on_screen(monkeypatch):
+    """All that the Save menu has been offered."""
+    found = {}
+    monkeypatch.setattr(
+        "mdw.ui.inspect.saving.save_menu",
+        lambda scene, listed: found.update({name: make() for name, make in listed.items()}),
+    )
+    return found
+
+
+def test_whatever_is_on_the_screen_saves_with_its_numbers(show, train, mutag, on_screen):
+    run = train(mutag)
+    open_every_tab(show, run, node=14, layer=1, paint="state", epoch=0)
+    show("inspect", run=run.id, tab="dataset", overview="groups", layer=1, paint="state", epoch=0)
+    assert len(on_screen) >= 11
+    for name, shown in on_screen.items():
+        assert len(pd.read_csv(io.BytesIO(figure_file(shown, "csv")))), name
+        if shown.chart or shown.drawings:
+            assert shown.title.split()[0].encode() in figure_file(shown, "svg"), name
+    lengths = np.linalg.norm(mdw.inspect_graph(run, 0, epoch=0).states, axis=2)
+    np.testing.assert_allclose(on_screen["The large drawing"].table.value, lengths[0], 1e-4)
+    np.testing.assert_allclose(on_screen["The heat map"].table.value, lengths.ravel(), 1e-4)
+    assert on_screen["Confusion matrix: MDW-GCN"].table.value.sum() == len(mutag)
+
+
+def test_older_links_to_a_colouring_or_a_chart_land_on_it(show, train, hubs):
+    run = train(hubs)
+    assert "of the sum at node" in words(show("inspect", run=run.id, paint="degree"))
+    assert "Boxes hold" in words(show("inspect", run=run.id, tab="dataset", overview="groups"))
+
+
+@pytest.mark.parametrize(("part", "idea"), [("layers", "fusion"), ("degree", "degree weights")])
+def test_a_switch_changes_the_prediction_beside_it_and_nowhere_else(show, train, hubs, part, idea):
+    run = train(hubs)
+    app = show("inspect", run=run.id, part=part, node=0)
+    assert f"Without {idea}, " in words(app)
+    app.toggle(f"widget-{idea}").set_value(False).run()
+    made = switched_off(run, fold_of(run, 0)[0], (idea,)).predict(hubs.graph(0))[0]
+    assert f"Without {idea}: **{run.target.say(made)}**" in words(app)
+    assert re.search(r"(fusion coefficient|degree weight) \*\*1(.000)?\*\*", words(app))
+    assert "Predicted **" in words(show("inspect", run=run.id, tab="weights", off=idea))
 
 
 def test_degree_weights_show_before_any_run(show, hubs):
@@ -99,8 +156,33 @@ def test_a_whole_own_model_has_what_can_be_shown_and_says_what_cannot(show, trai
     (tmp_path / "whole.py").write_text(WHOLE)
     name = WHOLE.split("class ")[1].split("(")[0]
     run = train(hubs, folds=1, **with_own_code({"model": f"{tmp_path / 'whole.py'}:{name}"}))
-    app = open_every_tab(show, run, set(TABS) - {"what-if", "mistakes"}, node=0, edits="drop-1")
+    app = open_every_tab(
+        show, run, set(PARTS) - {"why", "learned", "what-if", "mistakes"}, node=0, edits="drop-1"
+    )
     assert "can't show its layers" in words(app)
+
+
+def test_why_paints_importance_and_keeps_contributions_under_their_own_name(
+    show, train, mutag, on_screen
+):
+    run = train(mutag)
+    seen, app = mdw.inspect_graph(run, 0), show("inspect", run=run.id, tab="why")
+    np.testing.assert_allclose(
+        on_screen["The large drawing"].table.value, seen.importance @ [-1, 1], 1e-4
+    )
+    assert "a molecule of average atoms" in words(app)
+    assert f"training data of {(run.roles[:, 0] == TRAIN).sum()}" in words(app)
+    app.toggle("widget-by-layer").set_value(True).run()
+    assert "the bars add up" in words(app)
+
+
+def test_a_classical_model_has_importance_and_substructures(show, train, mutag):
+    run = train(mutag, model="counts")
+    assert "For a lone atom" in words(show("inspect", run=run.id, tab="why"))
+    app = show("inspect", run=run.id, tab="learned", smarts="Cl", picked="0,14,15")
+    assert "Like nodes 14 and 15 of graph 0" in words(app)
+    for bad, said in [("0,1,16", "joined"), ("0,99", "nodes 0 to 16"), ("999,1", "no graph 999")]:
+        assert said in words(show("inspect", run=run.id, tab="learned", picked=bad))
 
 
 def test_an_own_layer_has_the_whole_inspector(show, train, hubs):
@@ -132,7 +214,8 @@ def test_only_the_heads_that_a_layer_has_are_offered(show, train):
 def test_what_if_shows_the_logit_and_offers_only_real_changes(show, train, mutag):
     run = train(mutag, edge_types=True, folds=1)
     app = show("inspect", run=run.id, tab="what-if", node=14, edits="drop-0")
-    offered = {group.key.split("-")[2]: group.options for group in app.get("button_group")}
+    menus = [group for group in app.get("button_group") if group.key.startswith("edit")]
+    offered = {group.key.split("-")[2]: group.options for group in menus}
     assert "C" in offered["Change type"]
     assert "N" not in offered["Change type"]
     assert r"O15\: single" in offered["Change bond"]

@@ -69,7 +69,7 @@ class Inspector {
   shown(run, stage) {
     const [frame, paint] = [this.frameOf(run), this.paintOf(run)];
     if (stage > run.depth) return { scale: run.scales.readout, values: frame.readout };
-    const values = frame.layers[paint]?.[stage] ?? (stage ? run.still[paint] : null);
+    const values = frame.layers[paint]?.[stage];
     return values ? { scale: run.scales[paint], values } : { scale: run.scales.input, values: run.still.input };
   }
 }
@@ -79,7 +79,8 @@ function largeDrawing(inspector, run, height) {
   const { drawing, glow } = inspector.whole;
   const { node: focus, steps } = inspector.focus;
   const stage = inspector.stageIn(run);
-  const reach = Math.min(stage, run.depth);
+  const glows = run.stages[stage] !== "Importance"; // whose reds a glow would blur
+  const reach = glows ? Math.min(stage, run.depth) : 0;
   const { scale, values } = inspector.shown(run, stage);
   const attention = inspector.frameOf(run).attention?.[stage - 1];
   const nodes = paintedNodes(drawing.nodes, scale, values).map((node) => {
@@ -97,7 +98,9 @@ function largeDrawing(inspector, run, height) {
     const title = `${edge.from} attends to ${edge.to}: ${there}\n${edge.to} attends to ${edge.from}: ${back}`;
     return { ...lit, strands: null, width: 0.5 + 16 * paid, title };
   });
-  const notes = [focus !== null && "Glow: receptive field", attention && `Width: attention of head ${run.heads[stage - 1]}`];
+  const dead = inspector.frameOf(run).dead[stage - 1] && "Dead layer: nearly all its units are zero at every node";
+  const stale = !glows && inspector.frameOf(run).epoch !== null && "Importance is that of the chosen epochs";
+  const notes = [dead, stale, focus !== null && glows && "Glow: receptive field", attention && `Width: attention of head ${run.heads[stage - 1]}`];
   const title = `${run.stages[stage]}: ${scale.legend.title}`;
   const legend = { ...drawing.legend, ...scale.legend, title, note: notes.filter(Boolean).join(". ") };
   return { ...drawing, nodes, edges, legend, height };

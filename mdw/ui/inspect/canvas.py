@@ -3,21 +3,25 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from mdw.datasets.graph_data import is_code
 from mdw.figures.computation import computation, drawn_nodes, scene_drawing
-from mdw.figures.paint import by_class, by_type, by_value
+from mdw.figures.paint import by_class, by_importance, by_type, by_value
+from mdw.figures.screen import Shown, shown_heat, shown_stages
 from mdw.figures.scripts import INSPECTOR, script, styles
 from mdw.inspection.scene import Scene
-from mdw.inspection.traces import degree_weights, weighted_degrees
+from mdw.inspection.shares import weighted_degrees
+from mdw.inspection.traces import degree_weights
 from mdw.ui import view
 from mdw.ui.components.graph import HTML, show_graph
+from mdw.ui.components.on_screen import offer
 from mdw.ui.components.widgets import plain
-from mdw.ui.inspect.controls import shown_choice
+from mdw.ui.inspect.controls import explaining, shown_choice, stage_key
 
 HEIGHT = 290
-URL_KEYS = {"stage": "layer", "epoch": "epoch", "node": "node", "paint": "paint"}
+URL_KEYS = {"epoch": "epoch", "node": "node", "paint": "paint"}
 
 
 def part(name: str, on_choice: Any = None, **data: Any) -> None:
@@ -28,8 +32,8 @@ def part(name: str, on_choice: Any = None, **data: Any) -> None:
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
-def computed(_scenes: list[Scene], key: tuple[Any, ...]) -> dict[str, Any]:
-    return computation([scene.timeline() for scene in _scenes])
+def computed(_scenes: list[Scene], explained: bool, key: tuple[Any, ...]) -> dict[str, Any]:
+    return computation([scene.timeline(explained) for scene in _scenes])
 
 
 def whole_of(scene: Scene, pinned: Scene | None) -> dict[str, Any]:
@@ -37,23 +41,45 @@ def whole_of(scene: Scene, pinned: Scene | None) -> dict[str, Any]:
     scenes = [scene, pinned] if pinned and pinned.depth else [scene]
     runs = [(each.run.id, each.run.summary.stamp) for each in scenes if each.run]
     drawn = drawn_nodes(scene).tobytes()
-    return computed(scenes, (runs, scene.item, drawn, scene.edits, scene.head, scene.column))
+    changes = scene.edits, scene.off
+    return computed(
+        scenes, explaining(scene), (runs, scene.item, drawn, changes, scene.head, scene.column)
+    )
+
+
+def subject(scene: Scene) -> str:
+    """The title of a saved figure."""
+    (kind, item), run = scene.item, scene.run
+    words = [f"{run.settings.spec.label} on " if run else "", scene.dataset.name]
+    words += [f", {kind} {item}"] * (item is not None) + [", edited"] * bool(scene.edits)
+    words += [f", epoch {scene.epoch}"] * (scene.epoch is not None)
+    return "".join(words + [f", without {idea}" for idea in scene.off])
 
 
 def stages(scene: Scene, pinned: Scene | None) -> None:
-    part("stages", whole=whole_of(scene, pinned))
+    whole, choice = whole_of(scene, pinned), shown_choice(scene)
+    part("stages", whole=whole)
+    offer("The large drawing", lambda: shown_stages(whole, choice, subject(scene), every=False))
+    offer("All stages", lambda: shown_stages(whole, choice, subject(scene), every=True))
+
+
+def heat(scene: Scene, pinned: Scene | None) -> None:
+    whole, choice = whole_of(scene, pinned), shown_choice(scene)
+    part("heat")
+    offer("The heat map", lambda: shown_heat(whole, choice, subject(scene)))
 
 
 def drawings(scene: Scene, pinned: Scene | None) -> np.ndarray:
     """The graph, once for each run. Gives the nodes that are shown."""
     layout = whole_of(scene, pinned)["drawing"]["id"]
+    keys = URL_KEYS | {"stage": stage_key(scene)}
 
     def chosen() -> None:
         choice = st.session_state["drawings"].get("choice") or {}
         st.session_state["inspector-turn"] = choice.get("turn")
         late = {"node"} if choice.get("id") != layout else set()  # a click on another graph
         view.put(
-            **{key: choice[name] for name, key in URL_KEYS.items() if name in choice.keys() - late}
+            **{key: choice[name] for name, key in keys.items() if name in choice.keys() - late}
         )
 
     choice = shown_choice(scene) | {"node": scene.node}
@@ -65,7 +91,10 @@ def drawings(scene: Scene, pinned: Scene | None) -> np.ndarray:
 def plain_drawing(scene: Scene) -> np.ndarray:
     """Where there are no layers to show: the degree weights if there are any, else the types."""
     paint = by_class(scene.graph) if scene.dataset.is_network else by_type(scene.graph)
-    if (weights := scene.weights) is not None:
+    weights = scene.weights
+    if scene.run and explaining(scene) and (found := scene.explanation):
+        paint = by_importance(found.values, scene.contrast)
+    elif weights is not None:
         settings = scene.run.settings if scene.run else None
         # Over the whole dataset, so that a colour means the same in every graph.
         span = degree_weights(np.unique(weighted_degrees(scene.dataset, settings)), settings)
@@ -76,7 +105,11 @@ def plain_drawing(scene: Scene) -> np.ndarray:
         )
         if way == "degree":
             paint = by_value("Degree weight", weights, float(span.min()), float(span.max()))
-    show_graph(scene_drawing(scene, paint), "drawing", 390, lambda node: view.put(node=node))
+    drawing = scene_drawing(scene, paint)
+    show_graph(drawing, "drawing", 390, lambda node: view.put(node=node))
+    columns = {"type": scene.graph.shown_types(), "degree": scene.graph.degrees, "weight": weights}
+    table = pd.DataFrame(columns).dropna(axis=1, how="all").reset_index(names="node")
+    offer("The large drawing", lambda: Shown(subject(scene), table, None, (("", drawing),)))
     return described(scene)
 
 

@@ -102,3 +102,11 @@ def test_the_reported_files_end(cli, real_data, engine):
     assert 0 < hub["score"] <= 1
     outlier = folder / "outlier.csv", "--nodes", folder / "outlier-nodes.csv"
     assert "f of node 0 of graph 0 (g0) is 1e+30" in cli("train", *outlier, *flags, fails=True)
+
+
+@ENGINES
+@pytest.mark.parametrize(("name", "flags"), [("constant", []), ("offset", ["--keep", "f"])])
+def test_a_constant_or_offset_attribute_spoils_no_easy_task(cli, real_data, engine, name, flags):
+    folder = real_data.parent / "inputs" / "training"
+    files = folder / f"{name}.csv", "--nodes", folder / f"{name}-nodes.csv", *flags
+    assert cli("train", *files, "--folds", 3, "--engine", engine, "--json")["score"] == 1

@@ -27,13 +27,14 @@ class Selection:
     epoch: int | None = None  # None is the epoch that validation chose, and 0 the start
     column: int = 0  # among several targets
     edits: list[str] = field(default_factory=list)
+    off: tuple[str, ...] = ()  # the ideas that are switched off in the trained model
 
     @property
     def item(self) -> tuple[str, int | None]:
         """What gets a prediction, and which one is selected."""
         return ("node", self.node) if self.dataset.is_network else ("graph", self.index)
 
-    @property
+    @cached_property
     def task(self) -> str:
         return self.run.settings.task if self.run else self.dataset.usual_task
 

@@ -6,15 +6,17 @@ the target's units; `decode` turns them into *predictions*, which are probabilit
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 from pydantic import BaseModel
 
 from mdw.datasets.dataset import Dataset
 from mdw.tasks.metrics import CLASS_METRICS, NUMBER_METRICS, Metric, plain_number
 from mdw.words import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Loss = Literal["cross_entropy", "squared_error", "binary_cross_entropy"]
 
@@ -47,6 +49,12 @@ class Contrast(NamedTuple):
     high: str
 
 
+def judged(*columns: np.ndarray) -> "pd.DataFrame":
+    import pandas as pd  # which a worker need not load
+
+    return pd.DataFrame(dict(zip(["item", "truth", "predicted", "error"], columns)))
+
+
 class Target(ABC):
     """What is written here holds for columns that each answer a question of their own.
 
@@ -62,6 +70,7 @@ class Target(ABC):
     loss_metric = "log_loss"  # the metric that is nearest to the loss
     prediction_key, prediction_symbol = "probabilities", "p"  # in JSON, and in a table's header
     adding_up = "the bars add up to the logit"  # of a chart of contributions
+    differ_words = "change"  # what `differ` counts
     exclusive = False  # whether exactly one of the outputs is right, as with classes
     numeric = False  # whether predictions are quantities, not probabilities
 
@@ -137,6 +146,10 @@ class Target(ABC):
         """How far each contribution [..., width] moves the answer, whichever way."""
         return np.abs(parts[..., column])
 
+    def differ(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """For each answer in two sets of predictions, whether it is another one."""
+        return (before > 0.5) != (after > 0.5)
+
     @property
     def answer_names(self) -> list[str]:
         """What the whole numbers that `judge` and `groups` give stand for."""
@@ -146,11 +159,10 @@ class Target(ABC):
         """Each item's group, or -1 if it has no value, and the groups' names."""
         return np.nan_to_num(self.values[:, column], nan=-1).astype(int), self.answer_names
 
-    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
+    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> "pd.DataFrame":
         """Truth beside prediction for the items that have a value, and how far apart they are."""
         truth, predicted = self.truth(items)[:, column], made[:, column]
-        table = {"item": items, "truth": truth, "predicted": predicted}
-        return pd.DataFrame(table | {"error": np.abs(predicted - truth)})[~np.isnan(truth)]
+        return judged(items, truth, predicted, np.abs(predicted - truth))[~np.isnan(truth)]
 
     def towards(self, column: int = 0) -> Contrast:
         return Contrast(np.eye(1, self.width, column)[0], "no", f"yes: {self.names[column]}")
@@ -264,13 +276,15 @@ class Classes(Target):
     def influence(self, parts: np.ndarray, column: int = 0) -> np.ndarray:
         return np.ptp(parts, axis=-1)  # only a difference of rival logits means anything
 
+    def differ(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        return before.argmax(axis=1) != after.argmax(axis=1)
+
     def groups(self, column: int = 0) -> tuple[np.ndarray, list[str]]:
         return self.values, self.names
 
-    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
+    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> "pd.DataFrame":
         truth = self.truth(items)
-        table = {"item": items, "truth": truth, "predicted": made.argmax(axis=1)}
-        return pd.DataFrame(table | {"error": 1 - made[np.arange(len(items)), truth]})
+        return judged(items, truth, made.argmax(axis=1), 1 - made[np.arange(len(items)), truth])
 
     def towards(self, column: int = 0) -> Contrast:
         """A class against the mean of the others. Of two classes, the second is always high."""
@@ -299,6 +313,7 @@ class Numbers(Target):
     output_name = prediction_key = prediction_symbol = "value"
     loss_metric = "rmse"
     adding_up = "the bars add up to the value, in the target's units"
+    differ_words = "move by over a tenth of the target's SD"
     numeric = True
 
     @property
@@ -334,6 +349,9 @@ class Numbers(Target):
 
     def span(self, column: int = 0) -> tuple[float, float]:
         return float(np.nanmin(self.values[:, column])), float(np.nanmax(self.values[:, column]))
+
+    def differ(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        return np.abs(after - before) > np.nanstd(self.values, axis=0) / 10
 
     def groups(self, column: int = 0) -> tuple[np.ndarray, list[str]]:
         values = self.values[:, column]
@@ -380,7 +398,7 @@ class YesNo(Target):
     def say_truth(self, item: int, column: int = 0) -> str | None:
         return {0: "no", 1: "yes"}.get(self.values[item, column])
 
-    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> pd.DataFrame:
+    def judge(self, items: np.ndarray, made: np.ndarray, column: int = 0) -> "pd.DataFrame":
         table = super().judge(items, made, column)
         said_yes = (table.predicted > 0.5).astype(int)
         return table.assign(truth=table.truth.astype(int), predicted=said_yes)

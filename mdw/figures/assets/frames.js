@@ -2,6 +2,7 @@
 
 // [fill, ink, size, ring] for a value.
 function lookOf(scale, value) {
+  if (value === null) return ["#d5d7db", "#111111", 18, null];
   const share = Math.min(1, Math.max(0, (value - scale.low) / (scale.high - scale.low || 1)));
   return scale.looks[Math.round(share * (scale.looks.length - 1))];
 }
@@ -68,6 +69,7 @@ function createPlayer(box, onFrame, milliseconds = 700) {
     show(labels, index) {
       Object.assign(slider, { max: labels.length - 1, value: index, ariaValueText: labels[index] });
       button.disabled = slider.disabled = labels.length < 2;
+      button.hidden = slider.hidden = !labels[index]; // a single pass has no epochs
       label.textContent = labels[index];
     },
   };

@@ -1,17 +1,14 @@
-"""The controls that choose a scene, and the one that saves it."""
+"""The controls that choose a scene."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from mdw.api.inspecting import offline_page
 from mdw.api.runs import Run, item_names
-from mdw.config.limits import MAX_SAVED_GRAPHS
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.search import find_graphs, find_nodes
-from mdw.inspection.scene import Scene, scenes_of
-from mdw.inspection.selection import usual_items
+from mdw.inspection.ideas import ideas_of
+from mdw.inspection.scene import Scene
 from mdw.ui import view
 from mdw.ui.components.run_picker import NO_RUN, on_offer, run_label
 from mdw.ui.components.target_picker import target_picker
@@ -77,10 +74,23 @@ def finder(dataset: Dataset) -> None:
             st.caption(f"The first {MAX_FOUND}." if found else f"No {kind} has this {label}.")
 
 
+def explaining(scene: Scene) -> bool:
+    """Is a part open beside which the drawing shows importance?"""
+    tab, part = view.get("tab"), view.get("part")
+    learned = tab == "model" and part not in ("mistakes", "dataset", "fusion")
+    return tab == "why" or (learned and scene.task == "graph")
+
+
+def stage_key(scene: Scene) -> str:
+    """Those parts have a stage of their own, so that they open on the importance."""
+    return "stage" if explaining(scene) else "layer"
+
+
 def chosen_stage(scene: Scene) -> int:
-    """0 is the input, and one past the last layer is the read-out."""
+    """0 is the input, and one past the last layer is the read-out or the importance."""
     last = scene.depth + (scene.task != "link")
-    return view.get_number("layer", 0, last, min(FIRST_SHOWN, scene.depth))
+    usual = last if explaining(scene) else min(FIRST_SHOWN, scene.depth)
+    return view.get_number(stage_key(scene), 0, last, usual)
 
 
 def shown_choice(scene: Scene) -> dict[str, Any]:
@@ -104,14 +114,22 @@ def choose_scene(dataset: Dataset, run: Run | None) -> Scene:
     if scene.depth:
         scene.layer = min(max(chosen_stage(scene), 1), scene.depth)
         scene.epoch = {str(epoch): epoch for epoch in scene.epochs}.get(view.get("epoch"))
+        scene.off = ideas_off(scene)
         scene.head = head_picker(scene)
     return scene
+
+
+def ideas_off(scene: Scene) -> tuple[str, ...]:
+    """Only beside the switches: the other tabs are about the model as it was trained."""
+    if not scene.run or view.get("tab", "graph") != "graph":
+        return ()
+    return tuple(idea for idea in ideas_of(scene.run) if idea in view.get_list("off"))
 
 
 def head_picker(scene: Scene) -> int:
     if not scene.seen or (heads := scene.seen.heads_in(scene.layer)) < 2:
         return 0
-    about = "The attention head whose weights the edges and the Node tab show."
+    about = "The attention head whose weights the edges and One node show."
     return view.choose("Head", "head", range(1, heads + 1), width=75, help=about) - 1
 
 
@@ -140,42 +158,3 @@ def pinned_scene(scene: Scene, runs: list[Run]) -> Scene | None:
     if pinned and not pinned.ready:
         st.caption(plain(pinned.obstacle or "The pinned run hasn't trained this fold yet."))
     return pinned if pinned and pinned.ready else None
-
-
-def save_menu(scene: Scene) -> None:
-    if not (run := scene.run) or not scene.depth:
-        return
-    kind, current = scene.item
-    menu = st.popover("Save", icon=":material/download:", key="save", on_change="rerun")
-    if not menu.open:
-        return
-    with menu:
-        st.caption(
-            "One HTML file with this run's layers, epochs and node values. It works offline."
-        )
-        others = []
-        if kind == "graph":
-            tested = (int(g) for fold in run.finished() for g in run.split(fold).test)
-            items = sorted(set(tested) - {current})
-            names = dict(zip(items, item_names(run.dataset, items)))
-            others = st.multiselect(
-                f"Graph {current}, and these held-out graphs",
-                items,
-                [item for item in usual_items(run) if item != current],
-                format_func=lambda g: (
-                    f"{g}: {names[g][:30]}" if run.dataset.names.graphs else str(g)
-                ),
-                max_selections=MAX_SAVED_GRAPHS - 1,
-                select_all=False,
-                width=340,
-            )
-        saved = [scene, *scenes_of(run, others, scene.column)]
-        saved, choice = [replace(each, head=scene.head) for each in saved], shown_choice(scene)
-        st.download_button(
-            "Download HTML",
-            lambda: offline_page(saved, choice),
-            f"inspect-{run.id}.html",
-            "text/html",
-            type="primary",
-            on_click="ignore",
-        )

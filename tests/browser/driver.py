@@ -194,7 +194,11 @@ class Tab:
             [x, y],
         )
         self.page.mouse.move(*at, steps=3)
-        self.page.wait_for_timeout(150)  # plotly clicks what it last saw hovered
+        # plotly clicks what it last saw hovered
+        wait_until(
+            lambda: self.page.mouse.move(*at) or plot.evaluate("el => el._hoverdata?.length")
+        )
+        self.page.wait_for_timeout(150)
         self.page.mouse.click(*at)
         self.settle()
 

@@ -102,7 +102,7 @@ def test_a_crash_in_own_code_fails_that_run_alone(
 
 
 def test_the_command_says_why_it_waits_for_the_compiler(cli, hubs, monkeypatch, capsys):
-    monkeypatch.setattr("mdw.experiments.estimates.is_compiled", lambda: False)
+    monkeypatch.setattr("mdw.experiments.scheduler.is_compiled", lambda: False)
     for model, told in (("gin", True), ("majority", False)):
         mdw.train(hubs, model, epochs=200, folds=2, progress=True)
         assert ("Compiling the engine" in capsys.readouterr().err) == told

@@ -100,7 +100,7 @@ def test_a_students_press_queues_no_baselines_until_they_ask(show, room, hubs):
 @pytest.mark.parametrize(
     ("page", "button", "query", "result"),
     [
-        ("depth", "Run the sweep", {"depths": 1}, "Over-fitting"),
+        ("depth", "Run the sweep", {"depths": 1}, "Click a point"),
         ("compare", "Compare", {}, "Seconds a fold"),
         ("nodes", "Train", {"node-epochs": 2, "node-folds": 2}, "By the model of fold"),
     ],

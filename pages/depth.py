@@ -10,7 +10,8 @@ from mdw.ui.components.unfinished import offer_unfinished
 from mdw.ui.depth import planned, sweep_controls, sweep_results, why_toggle
 from mdw.ui.models import models_on_offer
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+top = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+with top:
     st.title("Depth", width="content")
     source = dataset_picker()
     models = model_picker([m for m in models_on_offer() if model_named(m).layer or m == "wl"])
@@ -18,8 +19,9 @@ dataset = open_graphs(source)
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     over, points = sweep_controls("graph")
+    values = settings_row([] if over == "epochs" else ["epochs"], [dataset], models, without=[over])
+with top:
     why = why_toggle(over, points)
-    values = settings_row([], [dataset], models, without=[over])
 
 plan = planned(dataset, models, over, points, why, **values)
 start_button(controls, "Run the sweep", plan)

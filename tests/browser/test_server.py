@@ -46,9 +46,10 @@ def test_a_restart_loses_no_sweep_no_click_and_no_change(browser, home):
         tab.button("Cancel").click()
         tab.sees("Training was cancelled")
     with restarted(tab):
-        tab.page.get_by_text("Why", exact=True).click()
-        wait_until(lambda: tab.query.get("why") != "False")
-        expect(tab.page.get_by_role("switch", name="Why")).to_be_checked()
+        tab.type("Epochs", 7)
+        tab.page.keyboard.press("Enter")
+        wait_until(lambda: tab.query["epochs"] == "7")
+        expect(tab.page.get_by_label("Epochs", exact=True)).to_have_value("7")
         tab.context.close()
 
         other = Tab(browser, tab.server)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, FiniteFloat
 from scipy.optimize import minimize
 from scipy.special import chdtri, log_softmax, softmax
 
-from mdw.prediction.held_out import HeldOut
+from mdw.prediction.held_out import HeldOutItems
 from mdw.tasks.targets import Target
 
 LEAST = 1e-4  # a smaller probability counts as this, since a forest can give 0
@@ -46,7 +46,7 @@ def answers_to(target: Target, question: int, outputs: np.ndarray) -> np.ndarray
     return np.stack([1 - outputs[..., question], outputs[..., question]], axis=-1)
 
 
-def answered(target: Target, question: int, held: HeldOut) -> tuple[np.ndarray, np.ndarray]:
+def answered(target: Target, question: int, held: HeldOutItems) -> tuple[np.ndarray, np.ndarray]:
     """The truth and the probabilities of the items that have a value: both [items, answers]."""
     truth, said = (answers_to(target, question, part) for part in (held.truth, held.predictions))
     known = np.isfinite(truth[:, 0])
@@ -76,7 +76,7 @@ def fit_platt(truth: np.ndarray, probabilities: np.ndarray, networks: bool = Fal
     return Platt(slope=slope, shifts=shifts, halfway=networks and slope < 1)
 
 
-def fit_calibration(target: Target, held: HeldOut, networks: bool) -> list[Platt | None]:
+def fit_calibration(target: Target, held: HeldOutItems, networks: bool) -> list[Platt | None]:
     """One for each question that is answered with probabilities."""
     questions = 0 if target.numeric else len(target.questions) or 1
     return [fit_platt(*answered(target, each, held), networks) for each in range(questions)]

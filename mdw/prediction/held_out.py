@@ -7,7 +7,7 @@ import numpy as np
 from mdw.store.run import Run
 
 
-class HeldOut(NamedTuple):
+class HeldOutItems(NamedTuple):
     """A row for each test item of each fold."""
 
     items: np.ndarray
@@ -19,15 +19,15 @@ class HeldOut(NamedTuple):
     def errors(self) -> np.ndarray:
         return np.abs(self.predictions - self.truth)
 
-    def at(self, rows: np.ndarray) -> "HeldOut":
-        return HeldOut(*(part[rows] for part in self))
+    def at(self, rows: np.ndarray) -> "HeldOutItems":
+        return HeldOutItems(*(part[rows] for part in self))
 
 
-def held_out_of(run: Run) -> HeldOut:
+def held_out_of(run: Run) -> HeldOutItems:
     folds = list(run.whole_summary().scores)
     tests = [run.split(fold).test for fold in folds]
     items = np.concatenate(tests)
-    return HeldOut(
+    return HeldOutItems(
         items,
         np.repeat(folds, list(map(len, tests))),
         run.target.as_columns(items),

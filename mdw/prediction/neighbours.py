@@ -11,7 +11,7 @@ from scipy import sparse
 
 from mdw.datasets.assembly import joined
 from mdw.datasets.dataset import Dataset
-from mdw.prediction.held_out import HeldOut, held_out_of
+from mdw.prediction.held_out import HeldOutItems, held_out_of
 from mdw.prediction.intervals import widened
 from mdw.prediction.similarity import morgan_bits, most_similar, wl_bits
 from mdw.store.mistakes import item_names
@@ -33,7 +33,7 @@ class Neighbours:
     run: Run
     nearest: np.ndarray  # [new graphs, up to SHOWN] their numbers in the run's dataset
     similarity: np.ndarray  # the same shape
-    held_out: HeldOut
+    held_out: HeldOutItems
     held_out_similarity: np.ndarray  # each row's, to the nearest that its fold was trained on
     limit: float  # a graph whose nearest is less similar is unfamiliar
 
@@ -92,7 +92,7 @@ def training_bits(run: Run, molecules: bool, stamp: str) -> sparse.csr_array:
 
 
 @lru_cache(maxsize=8)
-def measured_held_out(run: Run, molecules: bool, stamp: str) -> tuple[HeldOut, np.ndarray]:
+def measured_held_out(run: Run, molecules: bool, stamp: str) -> tuple[HeldOutItems, np.ndarray]:
     """A random sample, and each one's similarity to the nearest that its fold was trained on."""
     held, bits = held_out_of(run), training_bits(run, molecules, stamp)
     held = held.at(np.random.RandomState(0).permutation(len(held.items)))

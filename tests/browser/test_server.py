@@ -26,7 +26,7 @@ def restarted(tab):
         expect(tab.page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-connection-state", "CONNECTED"
         )
-        yield  # at once: the page is enabled long before the server has drawn it again
+        yield  # at once, before the server has drawn the page again
 
 
 def test_a_restart_loses_no_sweep_no_click_and_no_change(browser, home):
@@ -46,6 +46,7 @@ def test_a_restart_loses_no_sweep_no_click_and_no_change(browser, home):
         tab.button("Cancel").click()
         tab.sees("Training was cancelled")
     with restarted(tab):
+        tab.page.get_by_label("Epochs", exact=True).click()
         tab.type("Epochs", 7)
         tab.page.keyboard.press("Enter")
         wait_until(lambda: tab.query["epochs"] == "7")

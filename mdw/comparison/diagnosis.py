@@ -119,7 +119,7 @@ def explain(
 
     falls = f"{name} loses {unit.format(fall.loss)} {span}"
     remedies = {words: spec.run for words, spec in remedies_for(fall.deep, device).items()}
-    if not all(run.folder.exists() and run.summary.done for run in remedies.values()):
+    if not all(run.summary.done for run in remedies.values()):
         return "cannot tell", f"{falls}. The controls that would say why are not trained yet.", ()
     words = {run: words for words, run in remedies.items()}
     remedy = best_on_validation(list(words)) if words else None

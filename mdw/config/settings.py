@@ -257,6 +257,11 @@ class Settings(BaseModel):
     def attention_dropout(self) -> float:
         return self.dropout if self.task == "node" else 0.0
 
+    @property
+    def slower_rate(self) -> float:
+        """A tenth of the learning rate, as far as its bounds allow."""
+        return max(self.learning_rate / 10, bounds("learning_rate")[0])
+
     def uses(self, name: str) -> bool:
         """Can this setting affect the result?"""
         spec, about = self.spec, ABOUT[name]
@@ -280,8 +285,8 @@ class Settings(BaseModel):
         axes: dict[str, list[float]] = {}
         if self.tune:
             wider = min(2 * self.hidden, bounds("hidden")[1])
-            slower = max(self.learning_rate / 10, bounds("learning_rate")[0])
-            axes = {"hidden": [self.hidden, wider], "learning_rate": [self.learning_rate, slower]}
+            rates = [self.learning_rate, self.slower_rate]
+            axes = {"hidden": [self.hidden, wider], "learning_rate": rates}
         axes |= grid_axes(self.grid)
         values = [dict.fromkeys(each) for each in axes.values()]
         return [dict(zip(axes, chosen)) for chosen in product(*values)]

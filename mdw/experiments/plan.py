@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mdw.config.limits import MAX_REPEATS
 from mdw.config.models import SMOOTHING
-from mdw.config.settings import ABOUT, SWEEPABLE, TITLES, bounds, grid_axes
+from mdw.config.settings import ABOUT, SWEEPABLE, TITLES, grid_axes
 from mdw.datasets.dataset import Dataset
 from mdw.errors import MDWError
 from mdw.experiments.spec import RunSpec, resolve
@@ -142,10 +142,9 @@ def control_points(specs: Sequence[RunSpec]) -> list[RunSpec]:
 def remedies_for(run: Run, device: str = "auto") -> dict[str, RunSpec]:
     """Easier training that leaves the averaging as it is, by the words for it."""
     settings = run.settings
-    slower = max(settings.learning_rate / 10, bounds("learning_rate")[0])
     both = "without dropout" if settings.normalised else "with normalisation and no dropout"
     remedies: dict[str, dict[str, Any]] = {
-        "with a tenth of the rate": {"learning_rate": slower},
+        "with a tenth of the rate": {"learning_rate": settings.slower_rate},
         "with normalisation": {"norm": "batch"},
         both: {"norm": "batch", "dropout": 0.0},
     }

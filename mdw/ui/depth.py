@@ -85,9 +85,10 @@ def sentences(runs: list[Run]) -> None:
     remedies = plan_remedies(runs, device := chosen_device())
     found = sorted(diagnose(runs, device), key=lambda each: each.cause == "no fall")
     st.markdown("  \n".join(sentence_of(each) for each in found))
-    if any(run.active for run in own_runs(remedies.runs)):
-        watch(own_runs(remedies.runs), lambda: None)
-    elif not all(run.folder.exists() and run.summary.done for run in remedies.runs):
+    started = own_runs(controls := remedies.runs)
+    if any(run.active for run in started):
+        watch(started, lambda: None)
+    elif not all(run.summary.done for run in controls):
         row = st.container(horizontal=True, vertical_alignment="center")
         if start_button(row, "Find the cause", remedies):
             st.rerun()

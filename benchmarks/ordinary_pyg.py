@@ -22,10 +22,15 @@ from mdw.tasks.features import encode, encode_edges
 from mdw.tasks.splits import Split
 
 
+WIDE = 1000
+
+
 def as_graphs(dataset: Dataset, settings: Settings) -> list[Data]:
     """With the inputs that MDW uses at these settings. Making them is never timed."""
     encoding = fit_encoding(dataset, settings, np.arange(len(dataset)))
-    x, types = encode(dataset, encoding).toarray(), encode_edges(dataset, encoding).types
+    rows, types = encode(dataset, encoding), encode_edges(dataset, encoding).types
+    # Nobody writes out a one-hot of 40,000 columns: they look its position up in an Embedding.
+    x = rows.indices.astype(np.int64) if encoding.width > WIDE else rows.toarray()
     graphs = []
     for g, target in enumerate(dataset.targets):
         nodes, edges = (
@@ -78,16 +83,23 @@ class Network(nn.Module):
             else GINConv(mlp(width, settings.hidden))
             for width in widths
         )
+        self.embedding = nn.Embedding(features, settings.hidden) if features > WIDE else None
+        if self.embedding:  # it stands for the first Linear
+            self.convs[0] = GINConv(mlp(settings.hidden, settings.hidden)[1:])
         self.dropout = nn.Dropout(settings.dropout)
         self.heads = nn.Linear(settings.layers * settings.hidden, classes)
-        self.input_head = nn.Linear(features, classes, bias=False)
+        self.input_head: nn.Module = (
+            nn.Embedding(features, classes)
+            if self.embedding
+            else nn.Linear(features, classes, False)
+        )
 
     def forward(self, data: Data) -> Tensor:
         x, edge_index, batch, graphs = data.x, data.edge_index, data.batch, data.num_graphs
         bonds = () if data.edge_attr is None else (data.edge_attr,)
         if self.spec.degree_weights:
             weights = 1 + degree(edge_index[1], len(x)).unsqueeze(1)
-        h, states = x, []
+        h, states = self.embedding(x) if self.embedding else x, []
         for conv in self.convs:
             h = conv(weights * h if self.spec.degree_weights else h, edge_index, *bonds)
             states.append(h)
@@ -95,7 +107,7 @@ class Network(nn.Module):
             total = sum(states[1:], states[0])
             states = [cosine_similarity(h, total).unsqueeze(1) * h for h in states]
         pooled = torch.cat([global_add_pool(h, batch, graphs) for h in states], dim=1)
-        return self.heads(self.dropout(pooled)) + self.input_head(global_add_pool(x, batch, graphs))
+        return self.heads(self.dropout(pooled)) + global_add_pool(self.input_head(x), batch, graphs)
 
 
 class Trainer:
@@ -109,7 +121,10 @@ class Trainer:
         types = 0
         if graphs[0].edge_attr is not None:
             types = int(torch.cat([graph.edge_attr for graph in graphs]).max()) + 1
-        self.network = Network(settings, graphs[0].num_features, classes, types).to(device)
+        features = graphs[0].num_features
+        if graphs[0].x.dim() == 1:
+            features = int(torch.cat([graph.x for graph in graphs]).max()) + 1
+        self.network = Network(settings, features, classes, types).to(device)
         self.adam = torch.optim.Adam(self.network.parameters(), lr=settings.learning_rate)
         self.schedule = torch.optim.lr_scheduler.CosineAnnealingLR(self.adam, settings.epochs)
 

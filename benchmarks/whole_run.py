@@ -1,7 +1,7 @@
 """Wall time, peak memory and accuracy of a default ten-fold run: MDW beside ordinary PyG.
 
 Each measurement is a new process, and the two sides take turns. Both are warm when the clock
-starts. PyG uses the number of threads at which a few epochs were quickest. If its ten folds would
+starts. PyG uses one thread or all, whichever made a few epochs quicker. If its ten folds would
 pass the budget it trains fewer, and its time is scaled up to ten; the table says how many.
 """
 
@@ -61,7 +61,7 @@ def run_pyg(data: Dataset, settings: Settings, device: str, budget: float) -> di
         return min(Trainer(graphs, settings.but(epochs=3), splits[0], 0, device).epoch_seconds())
 
     ready = time.time()
-    times = {threads: epoch_time(threads) for threads in range(1, default_workers() + 1)}
+    times = {threads: epoch_time(threads) for threads in {1, default_workers()}}
     torch.set_num_threads(threads := min(times, key=times.__getitem__))
     if budget:
         splits = splits[: max(2, int(budget / (times[threads] * settings.epochs)))]

@@ -173,7 +173,8 @@ def test_the_pretend_card_notices_a_tensor_left_behind():
 
 @pytest.mark.parametrize("task", ["graph", "node", "link"])
 @pytest.mark.parametrize("model", ["mdw-gcn", "gcn", "sage", "sage-pool", "sage-lstm", "gat"])
-def test_all_of_a_fold_happens_on_the_card_and_the_data_stays_there(hubs, task, model):
+def test_all_of_a_fold_happens_on_the_card_and_the_data_stays_there(hubs, task, model, monkeypatch):
+    monkeypatch.setattr("mdw.engines.pytorch.learners.can_replay", lambda problem: False)
     plain = hubs if task == "graph" else mdw.load_dataset("karate")
     for dataset in (with_yes_no(plain), with_edges(with_wide_labels(with_numbers(plain)))):
         problem = problem_of(dataset, task=task, model=model, epochs=1)

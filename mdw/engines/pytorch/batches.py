@@ -38,20 +38,35 @@ class GraphBatch(NamedTuple):
         return network.trace(*self)
 
 
+class Room(NamedTuple):
+    """The lengths of a batch's tensors. The host knows them, so it never waits for the device."""
+
+    nodes: int
+    edges: int
+    entries: int  # of sparse features
+
+
 class Spans:
     """Where each graph's rows lie in a flat tensor of nodes, edges or non-zero features."""
 
     def __init__(self, starts: np.ndarray, device: str) -> None:
-        self.sizes = np.diff(starts)  # on the host, so that cutting never waits for the device
+        self.host_sizes, self.last = np.diff(starts), int(starts[-1]) - 1
         self.starts = torch.tensor(starts, dtype=torch.long, device=device)
+        self.sizes = self.starts.diff()
 
-    def cut(self, ids: Tensor, host_ids: np.ndarray) -> tuple[Tensor, Tensor, Tensor]:
-        """These graphs' rows; which of the graphs each is in; and how far each graph has moved."""
-        first = self.starts[ids]
-        sizes = self.starts[ids + 1] - first
-        owner = torch.repeat_interleave(sizes, output_size=int(self.sizes[host_ids].sum()))
-        moved = sizes.cumsum(0) - sizes - first
-        return torch.arange(len(owner), device=ids.device) - moved[owner], owner, moved
+    def total(self, ids: Tensor) -> Tensor:
+        return self.sizes[ids].sum()
+
+    def cut(self, ids: Tensor, length: int) -> tuple[Tensor, Tensor, Tensor]:
+        """These graphs' rows; which of the graphs each is in; and how far each graph has moved.
+
+        If they have fewer rows than `length`, the rest are arbitrary.
+        """
+        sizes, places = self.sizes[ids], torch.arange(length, device=ids.device)
+        ends = sizes.cumsum(0)
+        owner = torch.searchsorted(ends[:-1], places, right=True)
+        moved = ends - sizes - self.starts[ids]
+        return (places - moved[owner]).clamp(max=self.last), owner, moved
 
 
 class DeviceGraphs:
@@ -70,27 +85,34 @@ class DeviceGraphs:
 
         x = encode(dataset, encoding)
         self.sparse = self.width > WIDE and x.nnz < (1 - EMPTY) * dataset.node_count * self.width
+        self.entries = Spans(x.indptr[dataset.node_starts], device)
         if self.sparse:
             entries = x.sorted_indices().tocoo()
-            self.entries = Spans(x.indptr[dataset.node_starts], device)
             self.places = put(np.stack(entries.coords), torch.long)
             self.x = put(entries.data, torch.float)
         else:
             self.x = put(x.toarray(), torch.float)
 
     def batches(self, graphs: np.ndarray, size: int) -> Iterator[GraphBatch]:
-        """The graphs in order, in nearly equal batches: a tiny last one would upset BatchNorm."""
-        count = -(-len(graphs) // size)
-        on_device = torch.tensor(graphs, dtype=torch.long, device=self.device).tensor_split(count)
-        return map(self.cut, on_device, np.array_split(graphs, count))
+        return (self.cut(ids, self.room_for(part)) for ids, part in self.parts(graphs, size))
 
-    def cut(self, ids: Tensor, host_ids: np.ndarray) -> GraphBatch:
-        nodes, batch, moved = self.nodes.cut(ids, host_ids)
-        edges, owner, _ = self.edges.cut(ids, host_ids)
+    def parts(self, numbers: np.ndarray, size: int) -> Iterator[tuple[Tensor, np.ndarray]]:
+        """Nearly equal ones, on the device and on the host. A tiny batch would upset BatchNorm."""
+        count = -(-len(numbers) // size)
+        on_device = torch.tensor(numbers, dtype=torch.long, device=self.device).tensor_split(count)
+        return zip(on_device, np.array_split(numbers, count))
+
+    def room_for(self, graphs: np.ndarray) -> Room:
+        spans = self.nodes, self.edges, self.entries
+        return Room(*(int(each.host_sizes[graphs].sum()) for each in spans))
+
+    def cut(self, ids: Tensor, room: Room) -> GraphBatch:
+        nodes, batch, moved = self.nodes.cut(ids, room.nodes)
+        edges, owner, _ = self.edges.cut(ids, room.edges)
         edge_index = self.edge_index.index_select(1, edges) + moved[owner]
         weight, kind = (a if a is None else a[edges] for a in (self.edge_weight, self.edge_type))
         if self.sparse:
-            entries, owner, _ = self.entries.cut(ids, host_ids)
+            entries, owner, _ = self.entries.cut(ids, room.entries)
             rows, columns = self.places.index_select(1, entries)
             places, shape = torch.stack([rows + moved[owner], columns]), (len(nodes), self.width)
             x = torch.sparse_coo_tensor(

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 
 import torch
+import torch.utils.deterministic
 
 from mdw.errors import MDWError
 
@@ -62,6 +63,7 @@ def repeatable(device: str) -> Iterator[None]:
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # read at the first product
     # Own code may use an operation that has no fixed order. That gives a warning, not an error.
     torch.use_deterministic_algorithms(True, warn_only=True)
+    torch.utils.deterministic.fill_uninitialized_memory = False  # an operation for every tensor
     try:
         yield
     finally:

@@ -1,6 +1,6 @@
-"""The graph, node and link tasks on torch. Each is a Learner."""
+"""The node and link tasks on torch, and which Learner takes a problem."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,69 +8,15 @@ import torch
 from torch import Tensor
 
 from mdw.engines.learner import HeldOut, Learner, Problem
-from mdw.engines.pytorch.batches import DeviceGraphs, GraphBatch, whole_graph
+from mdw.engines.pytorch.batches import whole_graph
 from mdw.engines.pytorch.builder import load_weights
-from mdw.engines.pytorch.trainer import Trainer
-from mdw.engines.pytorch.trial import try_out
+from mdw.engines.pytorch.graph_learner import GraphLearner
+from mdw.engines.pytorch.replay import ReplayLearner, can_replay
+from mdw.engines.pytorch.trainer import Trainer, on_host
 from mdw.engines.results import Weights
 from mdw.models.network import Trace
 from mdw.models.node_network import link_logits
 from mdw.tasks.links import held_out_pairs, visible
-
-
-def on_host(tensor: Tensor) -> np.ndarray:
-    return tensor.detach().cpu().numpy()
-
-
-class GraphLearner(Trainer):
-    def __init__(self, problem: Problem, device: str) -> None:
-        self.graphs = DeviceGraphs(problem.dataset, problem.encoding, device)
-        try_out(problem, self.graphs)
-        super().__init__(problem, device)
-        self.random = np.random.RandomState(problem.seed)
-        # Cut once, and together: in evaluation a graph's batch mates don't affect it.
-        _, validation, test = problem.split
-        self.held = list(self.batches(np.concatenate([validation, test])))
-        self.validation_nodes = int(problem.dataset.sizes[validation].sum())
-
-    def batches(self, graphs: np.ndarray) -> Iterable[GraphBatch]:
-        return self.graphs.batches(graphs, self.problem.settings.batch_size)
-
-    def train_epoch(self, rate: float, between_steps: Callable[[], None]) -> np.ndarray:
-        self.network.train()
-        order = self.random.permutation(len(self.train_y))
-        y = self.train_y[torch.tensor(order, device=self.device)]
-        outputs: list[Tensor] = []
-        done = 0
-        for batch in self.batches(self.problem.split.train[order]):
-            between_steps()
-            logits = batch.through(self.network).logits
-            self.step(logits, y[done : done + batch.graphs], rate)
-            outputs.append(logits.detach())
-            done += batch.graphs
-        return on_host(torch.cat(outputs))[order.argsort()]
-
-    @torch.no_grad()
-    def look(self, batch: GraphBatch) -> Trace:
-        return batch.through(self.network.eval())
-
-    def held_out(self) -> HeldOut:
-        outputs, fusion = [], []
-        for trace in map(self.look, self.held):
-            outputs.append(trace.logits)
-            if trace.stack.fusion is not None:
-                fusion.append(trace.stack.fusion)
-        validation, test = np.split(
-            on_host(torch.cat(outputs)), [len(self.problem.split.validation)]
-        )
-        if not fusion:
-            return HeldOut(validation, test, None)
-        coefficients = torch.cat(fusion, dim=1)[:, : self.validation_nodes]
-        return HeldOut(validation, test, on_host(coefficients.mean(dim=1)))
-
-    def on_training_part(self) -> np.ndarray:
-        traces = map(self.look, self.batches(self.problem.split.train))
-        return on_host(torch.cat([trace.logits for trace in traces]))
 
 
 class NodeLearner(Trainer):
@@ -94,7 +40,8 @@ class NodeLearner(Trainer):
         between_steps()
         per_node = self.graph.through(self.network.train()).logits
         outputs = self.outputs(per_node, self.training_items())
-        self.step(outputs, self.train_y, rate)
+        self.set_rate(rate)
+        self.step(outputs, self.train_y)
         return on_host(outputs)
 
     @torch.no_grad()
@@ -136,6 +83,8 @@ class LinkLearner(NodeLearner):
 
 
 def learner_for(problem: Problem, device: str = "cpu") -> Learner:
+    if device.startswith("cuda") and can_replay(problem):
+        return ReplayLearner(problem, device)
     learners: dict[str, Callable[[Problem, str], Learner]]
     learners = {"graph": GraphLearner, "node": NodeLearner, "link": LinkLearner}
     return learners[problem.settings.task](problem, device)

@@ -1,5 +1,6 @@
 """A module and its optimiser: what the three tasks have in common on torch."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -8,6 +9,10 @@ from mdw.engines.pytorch.builder import network_for, weights_of
 from mdw.engines.pytorch.losses import loss_of
 from mdw.engines.results import Weights
 from mdw.models.norm import NodeNorm
+
+
+def on_host(tensor: Tensor) -> np.ndarray:
+    return tensor.detach().cpu().numpy()
 
 
 class Trainer:
@@ -30,7 +35,10 @@ class Trainer:
     def skipped_steps(self) -> int:
         return int(self.skipped)
 
-    def step(self, outputs: Tensor, y: Tensor, rate: float) -> None:
+    def set_rate(self, rate: float) -> None:
+        self.adam.param_groups[0]["lr"] = rate
+
+    def step(self, outputs: Tensor, y: Tensor) -> None:
         loss = loss_of(self.problem.loss, self.problem.encoding.scaling.gain * outputs, y)
         gradients = torch.autograd.grad(loss, self.learned, materialize_grads=True)
         gradient = torch.cat([each.reshape(-1) for each in gradients])
@@ -39,7 +47,6 @@ class Trainer:
         finite = gradient.square().sum().isfinite()
         self.skipped += ~finite
         self.flat.grad = gradient.where(finite, 0)
-        self.adam.param_groups[0]["lr"] = rate
         self.adam.step()
 
     def keep(self) -> None:

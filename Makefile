@@ -33,9 +33,9 @@ keywords: .venv/installed
 # On a machine with a CUDA card: the tests that are skipped elsewhere, then tables for the docs.
 gpu-check: .venv/installed
 	$(BIN)/python -c "import sys, torch; sys.exit(0 if torch.cuda.is_available() else 'torch finds no CUDA card.')"
-	$(BIN)/python -m pytest tests/engines/test_devices.py
-	$(BIN)/python -m benchmarks.epoch --device cuda
-	$(BIN)/python -m benchmarks.whole_run --device cuda
+	$(BIN)/python -m pytest tests/engines/test_devices.py tests/engines/test_replay.py
+	$(BIN)/python -m benchmarks.gpu
+	$(BIN)/python -m benchmarks.whole_run --device cuda --sets NCI1 --budget 10
 
 .venv/compiled: .venv/installed $(wildcard mdw/engines/compiled/kernels/*.py)
 	@echo "Compiling the engine. That happens once, and can take half a minute."

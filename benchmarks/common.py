@@ -31,7 +31,7 @@ def dataset(name: str) -> Dataset:
     folder = Path(os.environ.get("MDW_TEST_DATA", ""))
     if name == "BBBP" and (table := folder / "molecules" / "BBBP.csv").exists():
         return load_dataset(table, target="p_np")
-    path = folder / "tu" / f"{name}.zip"
+    path = folder / "planetoid" / name if name == "Cora" else folder / "tu" / f"{name}.zip"
     return load_dataset(path if path.exists() else name)
 
 
@@ -51,13 +51,16 @@ def epoch_seconds(
     dataset: Dataset, settings: Settings, split: Split, device: str = "cpu"
 ) -> list[float]:
     """Train a fold only to time its epochs."""
+    from mdw.engines.pytorch.devices import repeatable  # not all benchmarks need torch
+
     began: dict[int, float] = {}
 
     def note(history: History) -> None:
         began.setdefault(len(history.train_loss), time.perf_counter())
 
     # The start of one more epoch marks the end of the last.
-    train_fold(dataset, settings.but(epochs=settings.epochs + 1), split, 0, device, note)
+    with repeatable(device):  # as a worker trains
+        train_fold(dataset, settings.but(epochs=settings.epochs + 1), split, 0, device, note)
     return np.diff(list(began.values())).tolist()
 
 

@@ -50,13 +50,37 @@ def dense(x: Tensor, entries: Tensor) -> Tensor:
     return x.values().new_zeros(x.shape).index_put_(places, x.values() * real)
 
 
+class NormOfReal(torch.autograd.Function):
+    """BatchNorm over the real nodes. Autograd's backward pass would launch more operations."""
+
+    @staticmethod
+    def forward(
+        saved: Any, h: Tensor, gamma: Tensor, beta: Tensor, real: Tensor, shares: Tensor, eps: float
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        mean = shares @ h
+        gap = h - mean
+        variance = shares @ (gap * gap)
+        inverse = (variance + eps).rsqrt()
+        saved.found = gap * inverse, gamma * inverse, real, shares
+        saved.mark_non_differentiable(mean, variance)
+        saved.set_materialize_grads(False)
+        return beta.addcmul(saved.found[0], gamma), mean, variance
+
+    @staticmethod
+    def backward(saved: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        (standard, scale, real, shares), d = saved.found, gradients[0]
+        d_beta, d_gamma = real @ d, real @ (d * standard)
+        d_h = d.addcmul(shares.unsqueeze(1), d_beta.addcmul(standard, d_gamma), value=-1)
+        return scale * d_h, d_gamma, d_beta, None, None, None
+
+
 class OverRealNodes(TorchFunctionMode):
     """Within this, BatchNorm in training takes its statistics from the real nodes alone."""
 
     def __init__(self, real: Tensor) -> None:
         super().__init__()
         count = real.sum()
-        self.shares, self.unbiased = real / count, count / (count - 1)
+        self.real, self.shares, self.unbiased = real.float(), real / count, count / (count - 1)
 
     def __torch_function__(
         self, function: Callable, types: Any, args: Any = (), kwargs: Any = None
@@ -66,9 +90,8 @@ class OverRealNodes(TorchFunctionMode):
     def normalise(
         self, h: Tensor, running_mean: Tensor, running_var: Tensor, **given: Any
     ) -> Tensor:
-        mean = self.shares @ h
-        gap = h - mean
-        variance = self.shares @ (gap * gap)
-        running_mean.lerp_(mean.detach(), given["momentum"])
-        running_var.lerp_(variance.detach() * self.unbiased, given["momentum"])
-        return given["bias"].addcmul(gap, given["weight"] * (variance + given["eps"]).rsqrt())
+        affine = given["weight"], given["bias"]
+        out, mean, variance = NormOfReal.apply(h, *affine, self.real, self.shares, given["eps"])
+        running_mean.lerp_(mean, given["momentum"])
+        running_var.lerp_(variance * self.unbiased, given["momentum"])
+        return out

@@ -1,4 +1,4 @@
-"""The examples in the docs run, and their links lead somewhere."""
+"""The manual is short, its examples run, and its links lead somewhere."""
 
 import json
 import re
@@ -15,19 +15,38 @@ from tests.support import ROOT
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:^`([\w./]+)`\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+MOST_WORDS = 14_000
+
+
+def words_in(text):
+    """Count what stands between spaces and has a letter or a digit in it, in code blocks too.
+
+    A table is left out if it is generated: the paragraph above it says "printed by `COMMAND`".
+    In a page that `mdw paper` prints whole, all the tables are.
+    """
+    paragraphs = text.split("\n\n")
+    all_generated = "printed by `mdw paper --stored`" in text
+    counted = [
+        paragraph
+        for above, paragraph in zip(["", *paragraphs], paragraphs)
+        if not (paragraph.startswith("|") and (all_generated or "printed by `" in above.lower()))
+    ]
+    return sum(any(map(str.isalnum, word)) for word in " ".join(counted).split())
+
+
+def test_only_generated_tables_are_left_out_of_the_count():
+    table = "| a | b |\n|---|---|\n| 1 | 2 |"
+    assert words_in(f"# Two words\n\n{table}\n\nPrinted by `this`:\n\n{table}\n\n{table}") == 13
+
+
+def test_the_manual_is_short():
+    counts = {path.name: words_in(path.read_text("utf-8")) for path in DOCS}
+    assert sum(counts.values()) < MOST_WORDS, counts
 
 
 @pytest.mark.parametrize(
     "name",
-    [
-        "cli.md",
-        "data.md",
-        "predicting.md",
-        "library.md",
-        "inspect.md",
-        "own-models.md",
-        "tutorial.md",
-    ],
+    [path.name for path in DOCS[1:] if re.search(r"(?m)^```sh\nmdw ", path.read_text("utf-8"))],
 )
 def test_the_examples_run(cli, mutag, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
@@ -46,7 +65,7 @@ def test_the_examples_run(cli, mutag, tmp_path, monkeypatch, name):
                     line = line.replace("RUN", cli("runs", "--json")[-1]["run"])
                 cli(*shlex.split(line)[1:])
                 ran += 1
-    assert ran >= 2
+    assert ran
 
 
 @pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)

@@ -57,8 +57,10 @@ def load_dataset(source: Any, **how: Any) -> Dataset:
         source: A name, a path, a DataFrame, networkx graphs, or PyG Data objects or a PyG dataset.
             A TU name that is not at hand is downloaded, unless `download=False`.
         how: The flags for reading, such as `target="p_np"`, `nodes="nodes.csv"` or `splits`.
+            `mdw train --help` explains them. `nodes` and `graphs` may be DataFrames.
 
-    Returns: The dataset.
+    Returns: The dataset, with `len()`, `node_count`, `edges`, `targets`, `classes`, `notes`,
+        `rejected`, `graph(i)`, `to_pyg()` and `table()`.
 
     >>> len(mdw.load_dataset("generated-hubs"))
     200

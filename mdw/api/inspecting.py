@@ -134,7 +134,30 @@ def inspect_graph(
         edits: Changes to make first to a run's graph, such as "cut-3-4", "join-3-4" or "drop-3".
         same_codes: As for `predict`.
 
-    Returns: The importance, states, coefficients and contributions, as arrays and as frames.
+    Returns: These fields, for K layers, N nodes, the width H and C outputs. In a network, outputs
+        and predictions have a row for each node. `save(path)` writes them as an offline page.
+
+        - `outputs`, `logits` [C]: logits, or numbers in the target's units.
+        - `predictions` [C]: probabilities or numbers. `probabilities` is None for numbers, and
+          for links, whose outputs are the nodes' embeddings.
+        - `importance`, `importance_sd` [N, C]: the Shapley values' mean and SD over the folds.
+        - `baseline`, `mean_outputs` [C]: the folds' mean outputs with no node, and with all.
+        - `contributions` [1 + K, N, C], `bias` [C]: the outputs' terms, the input's first.
+        - `states` [K, N, H], `degree_weights` [N], `fusion` [K, N]: the last two may be None.
+        - `attention`, K of [entries, heads], and each entry's receiver and sender in `entries`.
+        - `weights`: the learned parameters by name.
+        - `nodes`, `parts`: frames of the nodes, and of the contributions.
+
+    A new graph is read as `predict` reads it. Its outputs are the folds' mean, and its layers are
+    those of fold 0. A model file or a module has no dataset, so an absent node takes this graph's
+    mean features, and importance differs from the run's. If a module's `x` holds whole numbers,
+    which have no mean, the node is only cut out.
+
+    A module runs in evaluation mode, and is left as it was. It gets the fields of the Data that
+    its `forward` names, or the whole Data if it takes only one, and must return one tensor. A
+    SMILES or a networkx graph goes through PyG's converters. Its states are what each
+    MessagePassing layer returns, its `fusion` has the cosines whether or not it uses them, and it
+    has no contributions.
 
     >>> mdw.inspect_graph(run, 0).fusion.shape == (2, run.dataset.sizes[0])
     True
@@ -217,6 +240,8 @@ def save_inspection(
     run: Run | str, path: str | Path, graphs: Sequence[int] = (), target: str | None = None
 ) -> list[int]:
     """Write all layers, epochs and node values of some graphs as one page that works offline.
+
+    It holds up to 50 graphs with their names, and its values have five digits.
 
     Parameters:
         run: A finished run or its id.

@@ -45,8 +45,14 @@ def train(dataset: Any, model: Model = "mdw-gcn", **keywords: Unpack[KeywordsWit
         dataset: Anything that `load_dataset` takes.
         model: A name, "pyg:Layer", "FILE.py:Class", or the class itself.
         keywords: The settings, how to read the data, `device`, `workers`, `scheduler`, `progress`.
+            `mdw train --help` explains them. A terminal or a notebook shows a progress bar, unless
+            `progress=False`.
 
-    Returns: The finished run.
+    Returns: The finished run. It has `id`, `settings`, `metric`, `score`, `score_sd`, the folds'
+        `scores`, and `metrics` with the mean in each metric that applies. `accuracy` and
+        `accuracy_sd` are None for numbers and links. `table()` has a row for each fold, and
+        `predictions()` for each held-out item. `model(fold)` is a copy of a fold's torch module,
+        which reads the run's own encoding of the nodes and gives numbers standardised.
 
     >>> len(mdw.train("generated-hubs", "gin", layers=2, epochs=3, folds=3).scores)
     3
@@ -74,7 +80,8 @@ def compare(
         margin: A gap too small to matter, in points or in the score's own units.
         out: A new or empty folder to export to as well.
 
-    Returns: The comparison.
+    Returns: The comparison, with `verdict(a, b)` and `runs`. Its frames are `table()`, `folds`,
+        `differences()`, `overall()` and `ranks()`.
 
     >>> mdw.compare("generated-sums", ["gin", "gcn"], epochs=20).verdict("gin", "gcn").verdict
     'better'
@@ -111,7 +118,8 @@ def depth(
         vary: The setting to sweep in place of depth, as in {"degree_power": [0, 1]} or "dropout".
         why: Also train the controls that tell why a model falls, and give `diagnoses`.
 
-    Returns: The sweep.
+    Returns: The sweep, with `runs`, `table()` and a plotly `figure()`. Each of its `diagnoses` has
+        a `cause` and a `sentence`.
 
     >>> mdw.depth("generated-hubs", "gin", [1, 2], epochs=3, folds=3).table().layers.tolist()
     [1, 2]

@@ -15,7 +15,7 @@ from mdw.cli.options import pool_flags
 @click.option("--browser/--no-browser", default=True, help="Open the dashboard in a browser.")
 @click.option("--classroom", is_flag=True, help="Serve the local network, behind two codes.")
 @click.option("--address", help="With --classroom: listen on this address only.")
-@click.option("--new-codes", is_flag=True, help="With --classroom: make the old links useless.")
+@click.option("--new-codes", is_flag=True, help="With --classroom: start a new class.")
 @click.option(
     "--base-path",
     default="",

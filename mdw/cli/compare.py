@@ -19,8 +19,19 @@ from mdw.cli.output import print_json, print_notes
 from mdw.config.limits import MAX_REPEATS
 from mdw.config.models import MAIN_MODELS
 
+JSON_HELP = """With --json, metric is null if the datasets differ in it, and comparisons is the
+number of pairs that the intervals are corrected for. Each of results has the keys that
+mdw train --help lists, pooled over the repeats in runs. It also has best, for the best mean, and
+worse, if it is shown to be worse than that.
 
-@click.command()
+differences has each pair on each dataset: a, b, mean, low, high, the verdict on a against b,
+direction, margin, largest_gain, largest_loss, detectable (the gap that would be found four times in
+five), comparisons, reason and advice. On five datasets or more, overall has the same with datasets,
+unit, wins, losses, ties and wilcoxon, and ranks has each model's mean rank.
+"""
+
+
+@click.command(epilog=JSON_HELP)
 @click.argument("datasets", metavar="DATASET...", nargs=-1, required=True)
 @models_flag(MAIN_MODELS)
 @click.option(
@@ -42,7 +53,10 @@ from mdw.config.models import MAIN_MODELS
 def compare(
     datasets: tuple[str, ...], models: str, optimistic: bool, as_json: bool, **flags: Any
 ) -> None:
-    """Compare models on the same folds, beside the baselines, with a verdict for each pair."""
+    """Compare models on the same folds, beside the baselines, with a verdict for each pair.
+
+    A baseline that you name in --models counts as one of the chosen models.
+    """
     from mdw.api.datasets import read, take_reading
     from mdw.cli.verdicts import comparison_json, print_overall, print_scores, print_verdicts
     from mdw.comparison.comparison import comparison_notes

@@ -16,6 +16,21 @@ KINDS: dict[str, dict[str, Any]] = {  # of the flags that don't take one column
     **{name: {"metavar": "COLUMN[,COLUMN…]"} for name in SEVERAL},
     **{name: {"default": None} for name in SWITCHES},
 }
+GUESSES = {  # what a flag stands for when it is left out
+    "target": "the column named like class, label or activity, or the only candidate",
+    "smiles_column": "the column that holds SMILES",
+    "edge_from": "the column named like from, or the first of two without a header",
+    "edge_to": "the column named like to, or the second of two without a header",
+    "edge_weight": "weight, a network's value, or the third column of a bare edge list",
+    "edge_type": "type, relation, interaction or bond",
+    "graph_id": "graph or file",
+    "node_id": "id or the first column, if it names the edges' ends",
+    "node_type": "type",
+    "group": "group",
+    "split_column": "a column named like split, set, fold or train_mask, unless --group is given",
+    "bipartite": "yes after KONECT's % bip; asked for ends named like user and item",
+    **dict.fromkeys(("header", "separator", "decimal"), "found from the text, or asked"),
+}
 
 
 def column_flags(*without: str) -> Decorator:
@@ -24,7 +39,9 @@ def column_flags(*without: str) -> Decorator:
         *(
             click.option(
                 f"--{name}/--no-{name}" if name in SWITCHES else flag(name),
-                help=field.description,
+                help=f"{field.description}  [default: {GUESSES[name]}]"
+                if name in GUESSES
+                else field.description,
                 **KINDS.get(name, {"metavar": "COLUMN"}),
             )
             for name, field in fields.items()
@@ -44,6 +61,7 @@ data_flags = together(
     click.option(
         "--splits",
         type=FILE,
-        help="A JSON file of folds to use.",
+        help='A JSON file of folds: a list of {"train": […], "validation": […], "test": […]}, of '
+        "which only test is required, or the format of Errica et al. 2020.",
     ),
 )

@@ -13,6 +13,13 @@ from mdw.words import counted
 if TYPE_CHECKING:
     from mdw.datasets.dataset import Dataset
 
+FACTS_HELP = """A column that no flag names is guessed, and - says that there is none.
+
+With --json, the keys are graphs, nodes, edges, features, classes, targets, edge_types, metric,
+trivial_score, notes and rejected; columns, each with file, column and role; and folds, with the
+sizes [train, validation, test] of the data's own. info adds audit.
+"""
+
 
 def print_recipe(dataset: "Dataset") -> None:
     from mdw.datasets.display import folds_sentence
@@ -25,7 +32,7 @@ def print_recipe(dataset: "Dataset") -> None:
         click.echo(folds + "\n")
 
 
-@click.command()
+@click.command(epilog=FACTS_HELP)
 @click.argument("dataset")
 @column_flags()
 @table_flags
@@ -59,7 +66,7 @@ def info(dataset: str, as_json: bool, **flags: Any) -> None:
         click.echo(f"--json lists all {len(data.rejected)}.")
 
 
-@click.command("import")
+@click.command("import", epilog=FACTS_HELP)
 @click.argument("file")
 @click.option("--name", help="What to call it.  [default: the file's name]")
 @column_flags()
@@ -80,12 +87,15 @@ def import_(file: str, name: str | None, as_json: bool, **flags: Any) -> None:
     print_notes(saved.notes)
 
 
-@click.command()
+@click.command(epilog="With --json, each dataset has name, path and bytes.")
 @click.option("--delete", metavar="NAME", help="Delete a dataset's file or folder. Its runs stay.")
 @click.option("--rename", nargs=2, metavar="OLD NEW", help="Give a dataset another name.")
 @json_flag
 def datasets(delete: str | None, rename: tuple[str, str] | None, as_json: bool) -> None:
-    """List, rename or delete the datasets on this machine."""
+    """List, rename or delete the datasets on this machine.
+
+    Only the datasets folder in MDW_HOME is changed. Of a symbolic link, only the link is deleted.
+    """
     if delete is not None and rename:
         raise click.UsageError("Give --delete or --rename, not both.")
     done = ""

@@ -18,9 +18,20 @@ JSON_FIELDS = (
     *("logits", "probabilities", "predictions", "degree_weights", "fusion", "attention"),
     *("entries", "contributions", "bias"),
 )
+JSON_HELP = """With --json, a graph has logits, predictions and the names of the outputs;
+importance and importance_sd [node][output], with baseline and mean_outputs [output], all null where
+there is no importance; degree_weights [node]; fusion [layer][node]; and contributions [layer, input
+first][node][output], which add up to the logits with the bias.
+
+Each of ideas has idea, changed (the share of held-out predictions), score and score_off. Fusion
+also has the mean coefficient, the shuffled one and length_correlation.
+
+Each of substructures has name, graphs, effect, low, high and found_in. A positive effect is towards
+the class or target in towards.
+"""
 
 
-@click.command()
+@click.command(epilog=JSON_HELP)
 @click.argument("run_id", metavar="RUN")
 @click.option(
     "--graph",
@@ -32,14 +43,15 @@ JSON_FIELDS = (
 @click.option(
     "--html",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write all layers, epochs and node values of some graphs as one file that works offline.",
+    help="Write all layers, epochs and node values of some graphs as one file that works offline. "
+    "Without --graph, it takes six held-out graphs.",
 )
 @click.option("--target", help="With --html or --substructures: which target or class to show.")
 @click.option("--smiles", help="A molecule that need not be in the dataset, through all folds.")
 @click.option("--ideas", is_flag=True, help="Switch fusion and degree weights off, one at a time.")
 @click.option("--node", type=int, help="In a network: the node whose outputs importance explains.")
 @click.option("--substructures", is_flag=True, help="List the substructures that matter most.")
-@click.option("--smarts", multiple=True, help="With --substructures: ask about this pattern.")
+@click.option("--smarts", multiple=True, help="Ask about this connected pattern. May be repeated.")
 @json_flag
 def inspect(
     run_id: str,

@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from mdw.config.limits import MAX_CANDIDATES
 from mdw.config.models import MODELS
-from mdw.config.settings import DEVICES, Settings, choices, kind_of
+from mdw.config.settings import ABOUT, DEVICES, Settings, bounds, choices, kind_of
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -37,6 +38,19 @@ def together(*decorators: Decorator) -> Decorator:
     return apply
 
 
+def range_and_defaults(name: str) -> str:
+    """Such as "1 to 64; default: 5; node task: 2"."""
+    default = None if name == "task" else Settings.model_fields[name].default  # the data decides
+    shown = {None: "left to the data and model", "": "none"}.get(default, default)
+    parts = [f"default: {shown}"]
+    for case, value in ABOUT[name].usual.items():
+        task, _, model = case.partition(" ")
+        parts.append(f"{task} task{model and f' with {model}'}: {value}")
+    if kind_of(name) in (int, float):
+        parts.insert(0, "{:,} to {:,}".format(*bounds(name)))
+    return "; ".join(parts)
+
+
 def setting_flag(name: str) -> Decorator:
     """Left out, the flag gives None, and the setting keeps its default."""
     field = Settings.model_fields[name]
@@ -44,9 +58,10 @@ def setting_flag(name: str) -> Decorator:
     if name == "model":
         return click.option(flag, help=f"{MODEL_NAMES}.  [default: {field.default}]")
     if name == "grid":
-        return click.option(flag, multiple=True, metavar="NAME=A,B", help=field.description)
-    default = {None: "left to the data and model", "": "none"}.get(field.default, field.default)
-    help_text = f"{field.description}  [default: {default}]"
+        more = f"Repeat the flag for several settings, up to {MAX_CANDIDATES} combinations."
+        help_text = f"{field.description} {more}"
+        return click.option(flag, multiple=True, metavar="NAME=A,B", help=help_text)
+    help_text = f"{field.description}  [{range_and_defaults(name)}]"
     if kind_of(name) is bool:
         return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=help_text)
     kind = click.Choice(choices(name), case_sensitive=False) if choices(name) else kind_of(name)
@@ -73,7 +88,12 @@ def models_flag(default: tuple[str, ...]) -> Decorator:
     )
 
 
-json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+json_flag = click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help="Print one JSON value, in which shares are fractions and what doesn't apply is null.",
+)
 pool_flags = together(
     click.option("--scheduler", metavar="ADDRESS", help="Send folds to this Dask scheduler."),
     click.option("--workers", type=int, help="Worker processes.  [default: one a core, up to 10]"),
@@ -84,7 +104,7 @@ machine_flags = together(
         type=click.Choice(DEVICES),
         default="auto",
         show_default=True,
-        help="Where to train; auto follows a fixed rule, not a stopwatch.",
+        help="Where to train. auto takes a GPU only for large steps on the torch engine.",
     ),
     pool_flags,
 )

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 SHOWN_BESIDE_FILE = 20  # rows
+JSON_HELP = """With --json, each of predictions has line, name, label, probabilities (by label),
+value, low, high, spread, nearest, similarity, unfamiliar, note, and input with the input's columns.
+With several targets, probabilities, value, low, high and spread are keyed by the target's name.
+"""
 
 
 def narrowed(answers: "Answers") -> "pd.DataFrame":
@@ -33,7 +37,7 @@ def narrowed(answers: "Answers") -> "pd.DataFrame":
     return table.rename(columns={"value": predicted_column(answers.target)})
 
 
-@click.command()
+@click.command(epilog=JSON_HELP)
 @click.argument("run_id", metavar="RUN")
 @click.argument("file", required=False)
 @click.option("--smiles", multiple=True, help="A molecule to predict, in place of FILE.")
@@ -45,7 +49,8 @@ def narrowed(answers: "Answers") -> "pd.DataFrame":
     "--coverage",
     default=0.9,
     show_default=True,
-    help="For a numeric target: the share of true values that low to high should hold.",
+    help="For a numeric target: the share of true values that low to high should hold, up to "
+    "0.999.",
 )
 @click.option("--top", default=1000, show_default=True, help="For a link run: how many links.")
 @click.option(

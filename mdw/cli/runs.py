@@ -8,14 +8,22 @@ from mdw.cli.options import json_flag
 from mdw.cli.output import print_json, print_notes, print_table
 
 LONG = 200  # rows; fitting more to the screen takes seconds
+JSON_HELP = """With --json, each run has run, status, problem, dataset, model, metric, score,
+score_sd and accuracy, among other keys.
+"""
 
 
-@click.command()
+@click.command(epilog=JSON_HELP)
 @click.option("--delete", metavar="RUN", multiple=True, help="Delete this run first.")
 @click.option("--last", metavar="N", type=click.IntRange(1), help="List only the N newest runs.")
 @json_flag
 def runs(delete: tuple[str, ...], last: int | None, as_json: bool) -> None:
-    """List the stored runs, newest first."""
+    """List the stored runs, newest first.
+
+    A run is done, queued or training. It is cancelled, interrupted or failed if folds are missing
+    and nobody trains them, and damaged if a file is missing or altered. Asking for it again
+    trains or repairs what it lacks.
+    """
     from mdw.api.runs import Listed, Run, delete_run, list_runs, load_run, run_table
     from mdw.cli.results import listed_json
     from mdw.home import runs_folder

@@ -8,11 +8,32 @@ import mdw
 from mdw.cli.data_options import data_flags
 from mdw.cli.options import Commas, given, json_flag, machine_flags, models_flag, setting_flags
 from mdw.cli.output import print_json, print_notes, print_table
-from mdw.config.models import MAIN_MODELS
+from mdw.config.models import MAIN_MODELS, MODELS
 from mdw.config.settings import DEPTHS, SWEEPABLE, TITLES
 
 if TYPE_CHECKING:
     from mdw.api.runs import Run
+
+MODEL_LIST = "\n".join(f"{name:<19}{model.summary}" for name, model in MODELS.items())
+TRAIN_HELP = f"""A column that no flag names is guessed, and - says that there is none.
+
+\b
+Models:
+{MODEL_LIST}
+
+With --json, a result has the keys run, dataset, model, task, layers, split and metric; score and
+score_sd, over the test folds; metrics, with the mean in each metric that applies; accuracy and
+accuracy_sd; trivial_score; unlearned_folds; and best_epoch_score, which is optimistic.
+
+train adds notes, rejected and folds. A fold has score, accuracy, learned, epoch, chosen (from a
+grid), skipped_steps and its test items. With several targets, each of targets has target, score,
+score_sd and trivial_score.
+"""
+DEPTH_HELP = """With --json, vary is the setting's name, and each of results has its value under
+that name, beside the keys that mdw train --help lists. --why adds the controls to results, and
+gives diagnoses, each with model, name, cause, sentence and the ids of its controls. A cause is no
+fall, failed training, over-smoothing, over-fitting or cannot tell.
+"""
 
 
 def print_run(run: "Run") -> None:
@@ -34,7 +55,7 @@ def print_run(run: "Run") -> None:
     click.echo(all_metrics(run))
 
 
-@click.command()
+@click.command(epilog=TRAIN_HELP)
 @click.argument("dataset")
 @setting_flags()
 @data_flags
@@ -60,7 +81,7 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
     print_notes(notes)
 
 
-@click.command()
+@click.command(epilog=DEPTH_HELP)
 @click.argument("dataset")
 @models_flag(MAIN_MODELS)
 @click.option(
@@ -72,7 +93,8 @@ def train(dataset: str, as_json: bool, **flags: Any) -> None:
 @click.option(
     "--vary",
     metavar="NAME[=A,B,…]",
-    help=f"Sweep this in place of depth: {', '.join(n.replace('_', '-') for n in SWEEPABLE[1:])}.",
+    help=f"Sweep this in place of depth: {', '.join(n.replace('_', '-') for n in SWEEPABLE[1:])}. "
+    "Without values, it takes a usual range. A model that it can't affect is trained once.",
 )
 @click.option("--why", is_flag=True, help="Train the controls that tell why a model falls.")
 @setting_flags("model", "layers")

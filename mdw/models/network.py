@@ -121,7 +121,8 @@ class GraphNetwork(nn.Module):
 class MDWGCN(GraphNetwork):
     """MDW-GCN (Yang et al.): GIN with degree-weighted sums and cosine-weighted layer fusion.
 
-    Call it as `model(x, edge_index, batch)`. With both switches off it is GIN.
+    Call it as `model(x, edge_index, batch)`. With both switches off it is GIN. With
+    `edge_types=T` it also takes `edge_type` after `edge_weight`, which follows `batch`.
     """
 
     def __init__(

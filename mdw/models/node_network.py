@@ -15,7 +15,9 @@ class NodeNetwork(nn.Module):
     """Each node's logits, or its embedding z.
 
     With `all_layers`, that is Σ_l Linear^l(c^l_v h^l_v). Otherwise it is the last layer's output,
-    which then has `out_channels` and no activation, as in Kipf & Welling 2017.
+    which then has `out_channels` and no activation, as in Kipf & Welling 2017. That layer has no
+    shortcut, so `residual` acts only from three layers on. Dropout acts on every layer's input, the
+    features included.
     """
 
     def __init__(

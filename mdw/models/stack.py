@@ -47,7 +47,7 @@ def run_layers(
             h, alpha = h
             attention.append(alpha)
         if residual and has_shortcut(layers, len(states)):
-            h = states[-1] + h
+            h = states[-1] + h  # neither dropout nor degree weights act on the shortcut
         states.append(h)
     if not fuse:
         return Stack(states, weights, None, attention, states)

@@ -76,13 +76,19 @@ def depth_scores(results: Results, dataset: str) -> pd.DataFrame:
     return rows.groupby(["line", "layers"], sort=False).score.agg(["mean", "std"]).reset_index()
 
 
-def lead_over_gcn(results: Results) -> str:
-    """How much of MDW-GCN's lead is BatchNorm's, on the sets where all four models have met."""
+def leads_over_gcn(results: Results) -> tuple[Overall, Overall, Overall] | None:
+    """MDW-GCN's over the textbook GCN and over GCN, and GIN's over GCN, where all four have met."""
     shared = tuple(results.comparison(["mdw-gcn", "gin", "gcn", "textbook"]).datasets)
     pairs = ("mdw-gcn", "textbook"), ("mdw-gcn", "gcn"), ("gin", "gcn")
     textbook, fair, of_gin = (overall(results, a, b, shared) for a, b in pairs)
-    if not (textbook and fair and of_gin):
+    return (textbook, fair, of_gin) if textbook and fair and of_gin else None
+
+
+def lead_over_gcn(results: Results) -> str:
+    """How much of MDW-GCN's lead is BatchNorm's."""
+    if not (leads := leads_over_gcn(results)):
         return ""
+    textbook, fair, of_gin = leads
     return (
         f"Over {counted(fair.count, 'dataset')}, MDW-GCN's lead over GCN without normalisation is "
         f"{textbook.interval()} points. Once GCN has BatchNorm too, MDW-GCN "

@@ -7,7 +7,7 @@ import pandas as pd
 from mdw.comparison.verdicts import MIN_DATASETS, Overall, Verdict
 from mdw.paper import findings
 from mdw.paper.causes import GRAPHS, KNOBS, NODES
-from mdw.paper.claims import TALLY, Judgement, judge
+from mdw.paper.claims import CLAIMS, TALLY, Judgement, judge
 from mdw.paper.experiments import (
     ABLATION,
     DEPTH_SETS,
@@ -39,47 +39,48 @@ PUBLISHED = [
     ["WL, Morris et al. 2020 (held-out test)", "", "", "72.6", "72.4", "84.2"],
 ]
 OUR_READING = (
-    "We had only the paper's prose, so the equations are our reading and the settings are ours. "
-    "No number here is the paper's own."
+    "We had only the paper's prose, so the equations are our reading, the settings are ours, and "
+    "no number here is the paper's own."
+)
+ABOUT_GAPS = (
+    "Gaps are in points of accuracy, with a 95% interval in brackets. Two models are "
+    "*equivalent* if that interval lies within ± 2 points. MDW's defaults were chosen on the "
+    "*development* sets, and never on the *confirmation* sets."
 )
 ABOUT_CLAIMS = (
-    "A claim holds if each of its comparisons does, so each has its own 95% interval. One of them "
-    "can refute it, so that takes an interval corrected for all, and so does “at most”. “Level” "
-    "holds within ± 2 points. "
-    "Over the suite, the same pairs of models are compared with each dataset as one observation."
+    "A claim holds only if each of its comparisons does, so each has its own 95% interval. A "
+    "single one can refute it, so refuting and “at most” use intervals corrected for all of them. "
+    "“Level” means within ± 2 points. Over the suite, each dataset is one observation."
 )
 ABOUT_NORMALISATION = (
-    "GIN and MDW-GCN have BatchNorm in every layer, and the textbook GCN has none. Everywhere on "
-    "this page, GCN and GraphSAGE have it unless their name says otherwise. They still read only "
-    "their last layer, by its mean. Gaps are in points of accuracy, each with its own 95% interval."
+    "On this page, GCN and GraphSAGE have BatchNorm, as GIN has, unless their name says otherwise."
 )
 ABOUT_ABLATION = (
-    "Points of accuracy gained on GIN, with 95% intervals corrected for the three effects. MDW's "
-    "defaults were chosen on the development sets, and never on the confirmation sets."
+    "These are the points of accuracy gained on GIN, with 95% intervals corrected for the three "
+    "effects. MDW's defaults were chosen on the development sets alone."
 )
 ABOUT_IDEAS = (
-    "Each idea is switched off in MDW-GCN's trained fold models of seed 0, whose learned weights "
-    "stay. That shows what they lean on, which a model trained without the idea may not need. "
-    "Accuracies are in %, ± the SD between folds."
+    "Each idea is switched off in the trained models of seed 0. That shows what they lean on, "
+    "which a model trained without the idea may not need. Accuracies are in %, ± the SD between "
+    "folds."
 )
 ABOUT_READINGS = (
     "Each row changes one thing in MDW-GCN, with seed 0 alone. Gaps are in points of accuracy, "
     f"with 95% intervals corrected for the {len(READINGS)} readings."
 )
 ABOUT_CAUSES = (
-    f"Generated sets of {GRAPHS:,} trees with {NODES} red or blue nodes, whose class is the colour "
-    "that wins a vote. Either a node's vote grows with its degree, where degree weights should "
-    "help, or only the nodes at one distance from a marked node vote, where fusion should. The "
-    "rules were fixed before any training; the sets' size and the knobs' values were chosen later, "
-    "to get narrow intervals at a bearable cost. Gaps to GIN are in points, with 95% intervals "
-    "corrected for all of a knob's comparisons. With so many graphs GIN learns these rules almost "
-    "perfectly, which leaves little to gain. A cause four hops off is harder, and is left out "
-    "because even this many graphs can't decide it."
+    f"We generated sets of {GRAPHS:,} trees with {NODES} red or blue nodes, whose class is the "
+    "colour that wins a vote. In one kind, hubs have more votes, so degree weights should help. In "
+    "the other, only nodes at one distance from a marked node vote, so fusion should. GIN learns "
+    "both rules almost perfectly, which leaves little to gain. We fixed the rules before any "
+    "training, but chose the size and the settings later. A distance of four is left out, since "
+    "even this many graphs can't decide it. Gaps to GIN are in points, with 95% intervals "
+    "corrected for each table."
 )
-ABOUT_DEPTH = "Test accuracy in %, mean ± SD over the folds of seed 0."
+ABOUT_DEPTH = "These are test accuracies in %, as the mean ± SD over the folds of seed 0."
 ABOUT_RIVALS = (
-    "Here every model is scored on only those seeds that the rivals have too. Fewer seeds are "
-    "noisier, so a small gap can have another sign than in the table above, which the answer uses."
+    "Here every model has only the seeds that the rivals have too. That is noisier, so a small gap "
+    "can have another sign than in the table above."
 )
 
 
@@ -296,10 +297,41 @@ def provenance(results: Results) -> str:
     )
 
 
+def summary(results: Results) -> list[str]:
+    """Five plain sentences, the first of which is the finding. Fewer, if some runs are missing."""
+    claims = findings.outcomes(own for _, own, _ in judge(results))
+    tested = f"Of the paper's {len(CLAIMS)} claims, tested on its own datasets, {claims}."
+    if not (main := findings.headline(results)):
+        return [findings.answer(results)[0], tested, OUR_READING]
+
+    def points(found: Verdict) -> str:
+        return found.unit.number(found.gap, True)
+
+    sentences = [
+        f"Over {counted(main.count, 'dataset')}, MDW-GCN {findings.FINDINGS[main.verdict]} GIN: "
+        f"its accuracy differs by {points(main)} points."
+    ]
+    degrees, fusion = findings.effect(results, "d-gcn"), findings.effect(results, "a-gcn")
+    if degrees and fusion:
+        sentences.append(
+            f"Degree weights alone change GIN's accuracy by {points(degrees)} points, and fusion "
+            f"alone by {points(fusion)}."
+        )
+    if leads := findings.leads_over_gcn(results):
+        textbook, fair, _ = leads
+        sentences.append(
+            f"MDW-GCN's lead over the textbook GCN is {points(textbook)} points, and "
+            f"{points(fair)} once GCN has BatchNorm too."
+        )
+    return [*sentences, tested, OUR_READING]
+
+
 def report(results: Results, stored: bool = True) -> str:
-    first, *more = findings.answer(results)
-    origin = "These are **stored results**, from `data/reference`." if stored else ""
-    opening = " ".join(filter(None, [origin, findings.method_note(results), OUR_READING]))
+    first, *more = summary(results)
+    origin = "These are **stored results**, printed by `mdw paper --stored`." if stored else ""
+    opening = " ".join(filter(None, [origin, findings.method_note(results), ABOUT_GAPS]))
+    against_gin = findings.headline(results) or ""
+    against_gcn = f"{findings.lead_over_gcn(results)} {ABOUT_NORMALISATION}".strip()
     evidence = {
         f"### {number}. {claim.text}": evidence_table(own, suite)
         for number, (claim, own, suite) in enumerate(judge(results), 1)
@@ -307,9 +339,9 @@ def report(results: Results, stored: bool = True) -> str:
     switched = f"{' '.join(reasons())}\n\n{ABOUT_IDEAS}\n\n{ideas_table()}"
     sections = {
         "# Results: does the paper hold?": f"**{first}** {' '.join(more)}\n\n{opening}",
-        "## MDW-GCN against GIN": f"{group_table(results)}\nEach dataset with its own 95% "
-        f"interval. PTC and PTC_MR count once above.\n\n{gap_table(results)}",
-        "## MDW-GCN against GCN": f"{ABOUT_NORMALISATION}\n\n{normalisation_table(results)}",
+        "## MDW-GCN against GIN": f"{against_gin}\n\n{group_table(results)}\nPTC and PTC_MR count "
+        f"once above, since they hold the same molecules.\n\n{gap_table(results)}".lstrip(),
+        "## MDW-GCN against GCN": f"{against_gcn}\n\n{normalisation_table(results)}",
         "## The claims": f"{ABOUT_CLAIMS}\n\n{claims_table(results)}",
         "## Does each idea help?": f"{ABOUT_ABLATION}\n\n{ablation_table(results)}",
         **({"## What the ideas do in a trained model": switched} if stored else {}),

@@ -15,7 +15,7 @@ from mdw.paper.claims import judge
 from mdw.paper.experiments import SUITE
 from mdw.paper.ideas import stored_ideas
 from mdw.paper.results import FACTS, SCORE_COLUMNS, Results, stored
-from mdw.reports.paper import report
+from mdw.reports.paper import report, summary
 from tests.support import ROOT, missing
 
 
@@ -107,7 +107,19 @@ def test_the_report_opens_with_the_answer_and_keeps_the_two_kinds_of_set_apart()
         (10, "better"),
         (9, "equivalent"),
     ]
-    assert report(results).splitlines()[2].startswith("**Over 19 datasets: MDW-GCN is better than")
+    assert report(results).splitlines()[2].startswith("**Over 19 datasets, MDW-GCN is better than")
+
+
+def test_the_summary_is_five_sentences_with_the_gaps_that_the_scores_have():
+    shifts = {"mdw-gcn": 0.01, "d-gcn": -0.03, "a-gcn": 0.04, "textbook": -0.06, "gcn": -0.01}
+    sentences = summary(made_up(lambda trial: shifts.get(trial.variant, 0), noise=1e-5))
+    assert [re.findall(r"[-+]\d\.\d", sentence) for sentence in sentences] == [
+        ["+1.0"],
+        ["-3.0", "+4.0"],
+        ["+7.0", "+2.0"],
+        [],
+        [],
+    ]
 
 
 def test_the_lead_over_gcn_is_given_with_and_without_normalisation():

@@ -25,7 +25,7 @@ MetricName = Literal[
 
 COMPILED_MODELS = (
     *("gin", "gin-eps", "d-gcn", "a-gcn", "mdw-gcn"),
-    *("gcn", "gcn-framed", "sage", "sage-framed"),
+    *("gcn", "gcn-framed", "sage", "sage-framed", "gat", "gat-framed"),
 )
 DATA: dict[str, Any] = {"group": "Data and test", "compiled": True}
 TRAINING: dict[str, Any] = {"group": "Training", "affects": "networks", "compiled": True}
@@ -42,7 +42,7 @@ class Settings(BaseModel):
     )
     task: Literal["graph", "node", "link"] = setting(
         "graph", "Task", "Predict for whole graphs, for the nodes of one network, or its links.",
-        affects="all",
+        affects="all", compiled=("node", "link"),
     )
     metric: MetricName = setting(
         "auto", "Metric",
@@ -144,11 +144,11 @@ class Settings(BaseModel):
     )
     heads: int = setting(
         4, "Heads", "GAT: attention heads, which share the width.", ge=1, le=64,
-        affects="named", usual={"node gat": 8}, sweep=(1, 2, 4, 8),
+        affects="named", usual={"node gat": 8}, sweep=(1, 2, 4, 8), compiled=True,
     )
     embedding: int = setting(
         16, "Embedding", "Link task: the width of z.", ge=1, le=1024,
-        affects="networks", tasks=("link",), sweep=(4, 8, 16, 32),
+        affects="networks", tasks=("link",), sweep=(4, 8, 16, 32), compiled=True,
     )
     tune: bool = setting(
         False, "Tune", "Try two widths and two rates in each fold; validation decides.", **TRAINING,

@@ -20,9 +20,9 @@ def load_engine(settings: Settings, device: str = "cpu") -> MakeLearner:
     """Imported only now: a worker that needs only the compiled engine never loads torch."""
     if settings.engine == "compiled":
         compile_now()
-        from mdw.engines.compiled.learner import CompiledLearner
+        from mdw.engines.compiled.networks import compiled_learner_for
 
-        return CompiledLearner
+        return compiled_learner_for
     from mdw.engines.pytorch.learners import learner_for
 
     return partial(learner_for, device=device)

@@ -197,7 +197,8 @@ def test_all_of_a_fold_happens_on_the_card_and_the_data_stays_there(hubs, task, 
 @pytest.mark.parametrize("model", [name for name in NEURAL_MODELS if name != "sage-lstm"])
 def test_cpu_and_gpu_agree(hubs, model, task):
     dataset = with_edges(hubs if task == "graph" else mdw.load_dataset("karate"))
-    problem = problem_of(dataset, task=task, model=model, dropout=0)
+    # Where all nodes look alike, BatchNorm and Adam magnify rounding without limit.
+    problem = problem_of(dataset, task=task, model=model, dropout=0, features="degree")
     cpu, gpu = (learner_for(problem, d).train_epoch(1e-4, lambda: None) for d in ("cpu", "cuda"))
     np.testing.assert_allclose(gpu, cpu, rtol=1e-2, atol=1e-2 * np.abs(cpu).max())
 

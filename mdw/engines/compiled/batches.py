@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from mdw.engines.compiled.colours import colours_of
 from mdw.engines.compiled.kernels.arrays import Batch, Sparse
-from mdw.engines.compiled.kernels.rows import fill_batch
+from mdw.engines.compiled.kernels.rows import number_rows, place_nodes
 from mdw.engines.compiled.messages import messages_of
 from mdw.engines.learner import Problem
 from mdw.tasks.features import encode, encode_edges
@@ -27,22 +27,27 @@ def spans(items: int, most: int) -> list[slice]:
 
 
 class Graphs:
+    """In a network each node has outputs, so each counts as a graph, and one batch has them all."""
+
     def __init__(self, problem: Problem) -> None:
         dataset, settings, encoding = problem.dataset, problem.settings, problem.encoding
-        nodes = dataset.node_count
-        self.sizes, self.depth = dataset.sizes, settings.layers
-        self.node_starts = dataset.node_starts.astype(np.uint32)
-        x = encode(dataset, encoding)
-        self.x = sparse(x)  # [N, F]
+        nodes, whole_graphs = dataset.node_count, settings.task == "graph"
+        starts = dataset.node_starts if whole_graphs else np.arange(nodes + 1)
+        self.node_starts, self.sizes = starts.astype(np.uint32), np.diff(starts)
+        self.depth = settings.layers
+        self.features = encode(dataset, encoding)  # [N, F]
+        self.x = sparse(self.features)
         self.messages = messages_of(dataset, encode_edges(dataset, encoding), settings)
-        self.colours = colours_of(self.x, self.messages, self.depth)
+        self.colours = np.arange(nodes, dtype=np.uint32)[None]  # in a network, dropout parts them
+        if whole_graphs:
+            self.colours = colours_of(self.x, self.messages, self.depth)
         self.row_by_colour = np.full(nodes, -1, np.int32)
 
         # What a node counts for in its graph's read-out.
-        divisors = self.sizes if settings.pooling == "mean" else np.ones(len(dataset))
+        divisors = self.sizes if settings.pooling == "mean" else np.ones(len(self.sizes))
         self.shares = (1 / divisors).astype(np.float32)
-        members = np.repeat(1 / divisors, self.sizes), np.arange(nodes), dataset.node_starts
-        self.pooled_x = sparse(csr_array(members) @ x)  # [graphs, F]
+        members = np.repeat(1 / divisors, self.sizes), np.arange(nodes), starts
+        self.pooled_x = sparse(csr_array(members) @ self.features)  # [graphs, F]
 
     def cut(self, graphs: np.ndarray) -> Batch:
         nodes = self.sizes[graphs].sum()
@@ -55,5 +60,6 @@ class Graphs:
             counts=np.zeros(shape, np.float32),
             rows=np.empty(1 + self.depth, np.uint32),
         )
-        fill_batch(graphs, self.node_starts, self.colours, self.row_by_colour, batch)
+        order = place_nodes(graphs, self.node_starts, self.messages.starts, batch)
+        number_rows(order, self.colours, self.row_by_colour, batch)
         return batch

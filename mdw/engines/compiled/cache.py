@@ -16,7 +16,7 @@ def is_compiled() -> bool:
 @cache
 def compile_now() -> None:
     """Compile the kernels, or load them if that has been done. Many processes may call at once."""
-    import mdw.engines.compiled.learner  # noqa: F401  (a kernel is compiled where it is defined)
+    import mdw.engines.compiled.networks  # noqa: F401  (a kernel is compiled where it is defined)
 
     with suppress(OSError):
         (cache_folder() / "complete").touch()

@@ -8,7 +8,7 @@ Why one row is exact. A layer computes a node's state from just those things, an
 batch statistics that all nodes share. So by induction, nodes of one colour have equal states at
 that level, whatever the weights and in whichever graphs they lie. BatchNorm's sums over nodes
 become sums over rows times their counts, and a row's gradient is the sum of its nodes' gradients.
-Dropout would break this, but it acts only after the read-out.
+Dropout would break this, but in the graph task it acts only after the read-out.
 
 The scales hold the degree weights, edge weights and normalisation, so the colours respect them.
 """
@@ -43,6 +43,8 @@ def refine(colours: np.ndarray, messages: Messages, depth: int) -> np.ndarray:
     senders = np.repeat(np.arange(nodes), np.diff(messages.starts)) + messages.offsets
     no_words = np.zeros(len(senders) + 1, np.uint32), np.zeros(0, np.int64)
     kind, kinds = numbered(paired(messages.types, messages.scales), *no_words)
+    if (messages.offsets == 0).any():  # GAT's, whose scores depend on the sender's degree weight
+        kind, kinds = numbered(paired(kind, messages.own[senders]), *no_words)
     levels, count = [colours], int(colours.max()) + 1
     for _ in range(depth):
         words = colours[senders].astype(np.int64) * kinds + kind

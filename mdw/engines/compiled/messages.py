@@ -1,4 +1,4 @@
-"""GIN, GCN and GraphSAGE differ only in how a node weighs its neighbours and itself.
+"""GIN, GCN, GraphSAGE and GAT differ in how a node weighs its neighbours and itself.
 
 With the edge's weight a, the degree weight w and the (weighted) degree d:
 
@@ -6,14 +6,15 @@ With the edge's weight a, the degree weight w and the (weighted) degree d:
     GIN         w_u a                               w_v
     GCN         w_u a / √((1 + d_u)(1 + d_v))       w_v / (1 + d_v)
     GraphSAGE   w_u a / d_v                         w_v, through a matrix of its own
+    GAT         w_u a, times the attention          w_v, as one more message
 
-None of it is learned, so it is worked out once. A Linear commutes with these scales.
+None of it but the attention is learned, so it is worked out once. A Linear commutes with the scales.
 """
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from mdw.config.models import GCN, SAGE
+from mdw.config.models import GAT, GCN, SAGE
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.compiled.kernels.arrays import Messages
@@ -42,6 +43,10 @@ def messages_of(dataset: Dataset, features: EdgeFeatures, settings: Settings) ->
     elif settings.spec.layer == SAGE:
         scales = scales / degree[receiver]
     types = np.full(len(edge), -1) if features.types is None else features.types[edge]
+    if settings.spec.layer == GAT:
+        loops = (sender, np.arange(nodes)), (receiver, np.arange(nodes)), (scales, own), (types, -1)
+        sender, receiver, scales, types = (np.insert(a, starts[1:], loop) for a, loop in loops)
+        starts = starts + np.arange(nodes + 1)
     return Messages(
         starts.astype(np.uint32),
         (sender - receiver).astype(np.int32),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mdw.engines.compiled.batches import Graphs
+from mdw.engines.compiled.dropout import Dropout
 from mdw.engines.compiled.kernels.arrays import Batch
 from mdw.engines.compiled.kernels.fusion import (
     SIMILARITIES,
@@ -11,14 +12,14 @@ from mdw.engines.compiled.kernels.fusion import (
     dot_products_backward,
 )
 from mdw.engines.compiled.kernels.heads import (
-    dropout,
     heads,
     heads_backward,
     input_head,
     input_head_backward,
 )
 from mdw.engines.compiled.kernels.pooling import pool, pool_backward
-from mdw.engines.compiled.storage import Parameter, aligned_zeros, padded
+from mdw.engines.compiled.shapes import Shapes
+from mdw.engines.compiled.storage import Parameter, aligned_zeros
 from mdw.engines.learner import Problem
 
 NO_FUSION = np.zeros((0, 0), np.float32)
@@ -64,18 +65,20 @@ class Fusion:
 
 class Readout:
     def __init__(self, problem: Problem, graphs: Graphs, random: np.random.Generator) -> None:
-        settings, outputs = problem.settings, problem.outputs
-        self.graphs, self.random, self.rate = graphs, random, settings.dropout
+        settings, shapes = problem.settings, Shapes(problem)
+        self.graphs, self.dropout = graphs, Dropout(settings.dropout, random)
         softmax = settings.fusion_form == "softmax"
         self.fusion = Fusion(settings.fusion, softmax) if settings.fusion else None
         self.layers_read = settings.layers if settings.reads_all else 1
-        width = padded(settings.hidden)
+        width, outputs = shapes.padded, shapes.outputs
 
         self.weight, self.bias = Parameter(outputs, self.layers_read * width), Parameter(1, outputs)
-        self.reads_input = settings.input_head and settings.reads_all
+        self.reads_input = settings.input_head and settings.uses("input_head")
         self.from_input = Parameter(problem.encoding.width if self.reads_input else 0, outputs)
         self.parameters = [self.weight, self.bias, self.from_input]
-        most = min(settings.batch_size, len(problem.dataset))
+        most = len(graphs.sizes)
+        if settings.task == "graph":
+            most = min(most, settings.batch_size)
         self.pooled, self.d_pooled = aligned_zeros(2, most, self.layers_read, width)
 
     def reserve(self, spare: np.ndarray) -> None:
@@ -89,9 +92,8 @@ class Readout:
         self.c = self.fusion.forward(states, batch, self.spare) if self.fusion else NO_FUSION
         self.shares, pooled = self.graphs.shares[graphs], self.pooled[:count]
         pool(states, batch, self.c, self.shares, pooled)
-        if training and self.rate:
-            self.draws = self.random.bit_generator.random_raw(pooled.size // 4).view(np.uint16)
-            dropout(pooled.ravel(), self.draws, self.rate)
+        if training and self.dropout.rate:
+            self.dropout.forward(pooled)
         out = np.empty((count, self.bias.shape[1]), np.float32)
         heads(pooled.reshape(count, -1), self.weight.value, self.bias.value, out)
         if self.reads_input:
@@ -112,9 +114,38 @@ class Readout:
         d_pooled = self.d_pooled[:count]
         pooled, d_flat = self.pooled[:count].reshape(count, -1), d_pooled.reshape(count, -1)
         heads_backward(pooled, weight.value, d_out, d_flat, weight.gradient, self.bias.gradient)
-        if self.rate:
-            dropout(d_pooled.ravel(), self.draws, self.rate)
+        if self.dropout.rate:
+            self.dropout.backward(d_pooled)
         d_c = np.zeros(self.c.shape, np.float32)
         pool_backward(states, batch, self.c, self.shares, d_pooled, d_states, d_c)
         if self.fusion:
             self.fusion.backward(states, batch, d_c, d_states)
+
+
+class LastLayer:
+    """What stands for the read-out where the last layer's states are the nodes' outputs."""
+
+    fusion, c = None, NO_FUSION
+
+    def __init__(self, problem: Problem) -> None:
+        self.outputs = Shapes(problem).outputs
+        self.parameters: list[Parameter] = []
+
+    def reserve(self, spare: np.ndarray) -> None:
+        pass
+
+    def forward(
+        self, states: np.ndarray, graphs: np.ndarray, batch: Batch, training: bool
+    ) -> np.ndarray:
+        return np.ascontiguousarray(states[-1].take(batch.row_of[-1], axis=0)[:, : self.outputs])
+
+    def backward(
+        self,
+        states: np.ndarray,
+        graphs: np.ndarray,
+        batch: Batch,
+        d_out: np.ndarray,
+        d_states: np.ndarray,
+    ) -> None:
+        d_states[:] = 0
+        d_states[-1, batch.row_of[-1], : self.outputs] = d_out

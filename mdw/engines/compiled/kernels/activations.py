@@ -1,4 +1,4 @@
-"""What follows a sum or a product: BatchNorm and ReLU, or a bias and ReLU. All on [R, H]."""
+"""What follows a sum or a product: BatchNorm or a bias, and then ReLU or ELU. All on [R, H]."""
 
 import numpy as np
 
@@ -6,6 +6,8 @@ from mdw.engines.compiled.kernels.jit import ONE, Matrix, Vector, inlined, kerne
 from mdw.engines.compiled.kernels.lanes import (
     LANES,
     add_to,
+    exp,
+    larger,
     load,
     sqrt,
     store,
@@ -46,35 +48,39 @@ def inverse_sd(statistics: Matrix, j: int) -> Vector:
 
 
 @kernel
-def norm_relu(z: Matrix, statistics: Matrix, affine: Matrix, out: Matrix, rows: int) -> None:
-    """out = ReLU(γ (z − mean) / sd + β)."""
+def normalise(
+    z: Matrix, statistics: Matrix, affine: Matrix, relu: bool, out: Matrix, rows: int
+) -> None:
+    """out = γ (z − mean) / sd + β, or its ReLU."""
     for j in range(0, z.shape[1], LANES):
         mean, beta = load(statistics, MEAN, j), load(affine, BETA, j)
         scale = load(affine, GAMMA, j) * inverse_sd(statistics, j)
         for r in range(rows):
             h = (load(z, r, j) - mean) * scale + beta
-            store(out, r, j, where_positive(h, h))
+            store(out, r, j, where_positive(h, h) if relu else h)
 
 
 @kernel
-def norm_relu_backward(
+def normalise_backward(
     z: Matrix,
-    out: Matrix,
     counts: Vector,
     nodes: int,
     statistics: Matrix,
     affine: Matrix,
+    relu: bool,
     d: Matrix,  # comes as d_out and leaves as d_z
     d_affine: Matrix,
 ) -> None:
+    """Working out again where the ReLU was on takes less time than reading its result."""
     for j in range(0, z.shape[1], LANES):
         mean, inverse = load(statistics, MEAN, j), inverse_sd(statistics, j)
+        scale, beta = load(affine, GAMMA, j) * inverse, load(affine, BETA, j)
         d_beta = d_gamma = zeros()
         for r in range(len(counts)):
-            d_h = where_positive(load(out, r, j), load(d, r, j))
-            store(d, r, j, d_h)
+            gap, d_h = load(z, r, j) - mean, load(d, r, j)
+            d_h = where_positive(gap * scale + beta, d_h) if relu else d_h
             d_beta += d_h
-            d_gamma += d_h * (load(z, r, j) - mean)
+            d_gamma += d_h * gap
         d_gamma *= inverse
         add_to(d_affine, GAMMA, j, d_gamma)
         add_to(d_affine, BETA, j, d_beta)
@@ -84,28 +90,46 @@ def norm_relu_backward(
         by_mean = by_variance = zeros()
         if nodes > 1:
             by_mean, by_variance = d_beta / nodes, d_gamma * inverse / nodes
-        scale = load(affine, GAMMA, j) * inverse
         for r in range(len(counts)):
-            shared = by_mean + by_variance * (load(z, r, j) - mean)
-            store(d, r, j, scale * (load(d, r, j) - counts[r] * shared))
+            gap, d_h = load(z, r, j) - mean, load(d, r, j)
+            d_h = where_positive(gap * scale + beta, d_h) if relu else d_h
+            store(d, r, j, scale * (d_h - counts[r] * (by_mean + by_variance * gap)))
 
 
 @kernel
-def bias_relu(z: Matrix, bias: Matrix, out: Matrix, rows: int) -> None:
-    """out = ReLU(z + bias). The bias is [1, H]."""
+def add_bias(z: Matrix, bias: Matrix, relu: bool, out: Matrix, rows: int) -> None:
+    """out = z + bias, or its ReLU. The bias is [1, H]."""
     for j in range(0, z.shape[1], LANES):
         for r in range(rows):
             h = load(z, r, j) + load(bias, 0, j)
-            store(out, r, j, where_positive(h, h))
+            store(out, r, j, where_positive(h, h) if relu else h)
 
 
 @kernel
-def bias_relu_backward(out: Matrix, d: Matrix, d_bias: Matrix, rows: int) -> None:
+def add_bias_backward(out: Matrix, relu: bool, d: Matrix, d_bias: Matrix, rows: int) -> None:
     """`d` comes as d_out and leaves as d_z."""
     for j in range(0, out.shape[1], LANES):
         total = zeros()
         for r in range(rows):
-            d_z = where_positive(load(out, r, j), load(d, r, j))
+            d_z = where_positive(load(out, r, j), load(d, r, j)) if relu else load(d, r, j)
             store(d, r, j, d_z)
             total += d_z
         add_to(d_bias, 0, j, total)
+
+
+@kernel
+def elu(h: Matrix, rows: int) -> None:
+    """In place: h where it is positive, and eʰ − 1 elsewhere."""
+    for j in range(0, h.shape[1], LANES):
+        for r in range(rows):
+            above = where_positive(load(h, r, j), load(h, r, j))
+            store(h, r, j, above + (exp(load(h, r, j) - above) - ONE))
+
+
+@kernel
+def elu_backward(out: Matrix, d: Matrix, rows: int) -> None:
+    """In place. The slope is 1 where the result is positive, and 1 more than it elsewhere."""
+    for j in range(0, out.shape[1], LANES):
+        for r in range(rows):
+            below = larger(zeros() - load(out, r, j), zeros())
+            store(d, r, j, load(d, r, j) * (ONE - below))

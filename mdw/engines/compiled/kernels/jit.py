@@ -10,6 +10,7 @@ import numpy as np
 from filelock import FileLock
 from numba import types
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from mdw.engines.compiled.location import cache_folder
 
@@ -59,9 +60,11 @@ class CacheFormat(caching.CompileResultCacheImpl):
 class Cache(caching.FunctionCache):
     _impl_class = CacheFormat
 
-    def load_overload(self, *arguments: Any) -> Any:
+    def load_overload(self, arguments: Any, context: Any) -> Any:
+        """numba's own first imports its whole compiler, which takes longer than all the loading."""
+        rtsys.initialize(context)
         with suppress(OSError):
-            return super().load_overload(*arguments)
+            return self._load_overload(arguments, context)
 
     def save_overload(self, *arguments: Any) -> None:
         with suppress(OSError):  # then each process compiles for itself

@@ -3,13 +3,14 @@
     block = load(h, row, j)         h[row, j : j + 32]; for three axes, `row` is a pair
     store(h, row, j, block)         and add_to(h, row, j, block), for +=
     a + b, a - b, a * b, a / b      lane by lane; one of the two may be a number
-    zeros(), sqrt(a), add_up(a), where_positive(test, a)
+    zeros(), sqrt(a), exp(a), larger(a, b), add_up(a), where_positive(test, a)
 
 That is all a reader of the kernels needs. The rest of this file teaches it to numba, whose own
 loops over a row this short spend longer getting ready than adding. LLVM turns a block into
 whatever registers the CPU has.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -21,7 +22,9 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 32
 VECTOR = ir.VectorType(ir.FloatType(), LANES)
+INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 NOTHING = ir.Constant(VECTOR, None)
+LOWEST_EXPONENT = -60.0  # further down, products would be denormal, which some CPUs are slow at
 intrinsic: Any = extending.intrinsic  # its type hints miss that numba supplies `typing` itself
 
 
@@ -105,13 +108,40 @@ def where_positive(typing: Any, test: Any, block: Any) -> Any:
     return BLOCK(BLOCK, BLOCK), emit
 
 
+@intrinsic
+def larger(typing: Any, a: Any, b: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *values), values[1], values[0])
+
+    return BLOCK(BLOCK, BLOCK), emit
+
+
+@intrinsic
+def exp(typing: Any, block: Any) -> Any:
+    """Of numbers up to 0, as 2ⁿ eʳ with a small r. LLVM's own would take one lane at a time."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lowest = VECTOR(LOWEST_EXPONENT)
+        x = builder.select(builder.fcmp_ordered("<", values[0], lowest), lowest, values[0])
+        n = call(builder, "rint", VECTOR, builder.fmul(x, VECTOR(1 / math.log(2))))
+        r = call(builder, "fmuladd", VECTOR, n, VECTOR(-math.log(2)), x)
+        series = NOTHING
+        for power in reversed(range(8)):
+            series = call(builder, "fmuladd", VECTOR, series, r, VECTOR(1 / math.factorial(power)))
+        # Adding 2²³ + 127 leaves n + 127 in the lowest bits, which is how a float holds 2ⁿ.
+        bits = builder.bitcast(builder.fadd(n, VECTOR(2.0**23 + 127)), INTEGERS)
+        return builder.fmul(series, builder.bitcast(builder.shl(bits, INTEGERS(23)), VECTOR))
+
+    return BLOCK(BLOCK), emit
+
+
 def as_block(context: Any, builder: Any, value: Any, kind: types.Type) -> Any:
     """A number goes into every lane."""
     if kind == BLOCK:
         return value
     number = context.cast(builder, value, kind, types.float32)
     first = builder.insert_element(NOTHING, number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, NOTHING, ir.VectorType(ir.IntType(32), LANES)(None))
+    return builder.shuffle_vector(first, NOTHING, INTEGERS(None))
 
 
 def define_operator(operation: Callable, instruction: str) -> None:

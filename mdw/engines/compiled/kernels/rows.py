@@ -13,6 +13,7 @@ from mdw.engines.compiled.kernels.jit import (
     kernel,
 )
 
+DEGREES = 32  # that are told apart when nodes are put in order
 MIXER = -7046029254386353131  # 2⁶⁴ over the golden ratio: a product with it stirs all bits
 
 
@@ -49,34 +50,52 @@ def number_alike(heads: Words, starts: Places, words: Words, table: Integers, ou
 
 
 @kernel
-def fill_batch(
-    graphs: Places, node_starts: Places, colours: PlaceTable, row_by_colour: Integers, batch: Batch
-) -> None:
-    """Give each colour a row, in the order in which the batch's own nodes show them.
+def place_nodes(
+    graphs: Places, node_starts: Places, message_starts: Places, batch: Batch
+) -> Places:
+    """Give the graphs' nodes their places. Gives those places by the nodes' degrees, lowest first.
 
-    The batch comes with counts of 0. `row_by_colour` comes full of -1, and is left so.
+    Rows in that order have loops of one length side by side, whose ends the CPU can foresee.
     """
+    degrees, ends = np.empty(len(batch.nodes), np.uint8), np.zeros(DEGREES + 1, np.uint32)
     place = 0
     for b in range(len(graphs)):
         batch.starts[b] = place
         for node in range(node_starts[graphs[b]], node_starts[graphs[b] + 1]):
             batch.nodes[place] = node
+            degrees[place] = min(message_starts[node + 1] - message_starts[node], DEGREES - 1)
+            ends[degrees[place] + 1] += 1
             place += 1
     batch.starts[len(graphs)] = place
 
+    for degree in range(DEGREES):
+        ends[degree + 1] += ends[degree]
+    order = np.empty(len(degrees), np.uint32)
+    for place in range(len(degrees)):
+        order[ends[degrees[place]]] = place
+        ends[degrees[place]] += 1
+    return order
+
+
+@kernel
+def number_rows(order: Places, colours: PlaceTable, row_by_colour: Integers, batch: Batch) -> None:
+    """Give each colour a row, as the batch's own nodes show them in this order of places.
+
+    The batch comes with counts of 0. `row_by_colour` comes full of -1, and is left so.
+    """
     for level in range(len(batch.rows)):
         colour_of = colours[min(level, len(colours) - 1)]
         row_of, first, counts = batch.row_of[level], batch.first[level], batch.counts[level]
         rows = 0
-        for place in range(len(batch.nodes)):
+        for i in range(len(order)):
             # Written without a branch, since the CPU can't guess whether a colour is new.
-            colour = colour_of[batch.nodes[place]]
+            colour = colour_of[batch.nodes[order[i]]]
             new = row_by_colour[colour] < 0
             row = np.uint32(row_by_colour[colour] + new * (rows + 1))
-            row_by_colour[colour] = row_of[place] = row
-            first[rows] = place  # the next node overwrites this unless the colour was new
-            counts[row] += ONE
+            row_by_colour[colour] = row_of[order[i]] = row
             rows += new
         batch.rows[level] = rows
-        for r in range(rows):
-            row_by_colour[colour_of[batch.nodes[first[r]]]] = -1
+        for place in range(len(order)):
+            first[row_of[place]] = place
+            counts[row_of[place]] += ONE
+            row_by_colour[colour_of[batch.nodes[place]]] = -1

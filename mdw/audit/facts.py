@@ -6,7 +6,7 @@ import numpy as np
 
 from mdw.config.settings import Settings, make_settings
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.display import fold_sizes
+from mdw.datasets.own_folds import fold_sizes
 from mdw.tasks.defaults import for_data, optional_inputs
 from mdw.tasks.encoding import fit_encoding
 from mdw.tasks.metrics import METRICS, plain_number

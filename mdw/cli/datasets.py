@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def print_recipe(dataset: "Dataset") -> None:
-    from mdw.datasets.display import folds_sentence
+    from mdw.datasets.own_folds import folds_sentence
 
     if not dataset.origin.credit and (rows := dataset.origin.recipe.rows()):
         click.echo("\n".join(map(str, dataset.origin.recipe.tables)) + "\n")

@@ -1,106 +1,23 @@
-"""What RDKit says about a molecule: its atoms' descriptors, its scaffold, and how to draw it."""
+"""One graph as RDKit's molecule: to match it, to draw it, and to describe it after an edit."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import Any
 
 import numpy as np
 from rdkit import Chem, rdBase
 from rdkit.Chem import rdDepictor
-from rdkit.Chem.MolStandardize.rdMolStandardize import Uncharger
-from rdkit.Chem.SaltRemover import SaltRemover
 
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.molecule_arrays import (
+    BONDS,
+    atoms_of,
+    descriptor_fields,
+    descriptor_values,
+    set_hydrogens,
+)
 
-BONDS = {
-    "single": Chem.BondType.SINGLE,
-    "double": Chem.BondType.DOUBLE,
-    "triple": Chem.BondType.TRIPLE,
-    "aromatic": Chem.BondType.AROMATIC,
-}
-DESCRIPTORS: dict[str, Callable[[int], object]] = {  # each one's name, and how a value is spelled
-    "degree": str,
-    "hydrogens": str,
-    "charge": str,
-    "aromatic": ("no", "yes").__getitem__,
-    "hybridisation": lambda value: Chem.HybridizationType.values[value].name.lower(),
-    "ring": ("no", "yes").__getitem__,
-}
 MAX_DRAWN_ATOMS = 400  # RDKit's layout takes seconds beyond this
-
-
-def atoms_of(molecule: Chem.Mol) -> list[Chem.Atom]:
-    """GetAtoms gives the same, several times more slowly."""
-    return list(map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms())))
-
-
-def descriptor_values(atom: Chem.Atom) -> tuple[int, ...]:
-    return (
-        *(atom.GetDegree(), atom.GetTotalNumHs(), atom.GetFormalCharge()),
-        *(atom.GetIsAromatic(), int(atom.GetHybridization()), atom.IsInRing()),
-    )
-
-
-def descriptor_fields(values: np.ndarray) -> dict[str, Any]:
-    """From [atoms, descriptors] values to what a Dataset holds."""
-    codes = np.empty(values.shape, np.int32)
-    types: list[str] = []
-    for column, (name, spelled) in enumerate(DESCRIPTORS.items()):
-        distinct = np.unique(values[:, column])
-        codes[:, column] = distinct.searchsorted(values[:, column]) + len(types)
-        types += [f"{name} {spelled(value)}" for value in distinct.tolist()]
-    return {"descriptors": codes, "descriptor_types": types}
-
-
-@cache
-def salts() -> SaltRemover:
-    return SaltRemover()
-
-
-def parent(molecule: Chem.Mol) -> Chem.Mol:
-    """Without counter-ions and solvent, and neutral where a proton makes it so."""
-    if len(Chem.GetMolFrags(molecule)) > 1:
-        parts = Chem.GetMolFrags(salts().StripMol(molecule, True), asMols=True)
-        molecule = max(parts, key=lambda part: (part.GetNumAtoms(), Chem.MolToSmiles(part)))
-    return Uncharger().uncharge(molecule)
-
-
-def scaffold(molecule: Chem.Mol) -> str:
-    """Its rings and the chains between them (Bemis & Murcko 1996). All ringless ones share "".
-
-    Side chains are pruned here from their tips, since RDKit's way takes cubic time.
-    """
-    pruned = Chem.RWMol(parent(molecule))
-    atoms = atoms_of(pruned)
-    degrees = [atom.GetDegree() for atom in atoms]
-    tips = [i for i, degree in enumerate(degrees) if degree < 2]
-    for tip in tips:  # the list grows as pruning lays new tips bare
-        for neighbour in atoms[tip].GetNeighbors():
-            degrees[i := neighbour.GetIdx()] -= 1
-            if degrees[i] == 1:
-                tips.append(i)
-    core = set(range(len(atoms))) - set(tips)
-    bonds = {tip: [(b.GetOtherAtomIdx(tip), b) for b in atoms[tip].GetBonds()] for tip in tips}
-    # An atom that a double bond joins to the core stays, as the O of a ring's ketone does.
-    kept = core | {
-        tip for tip in tips for i, b in bonds[tip] if i in core and b.GetBondTypeAsDouble() == 2
-    }
-    pruned.BeginBatchEdit()
-    for tip in set(tips) - kept:
-        for atom, bond in ((atoms[i], bond) for i, bond in bonds[tip] if i in kept):
-            set_hydrogens(atom, atom.GetTotalNumHs() + int(bond.GetBondTypeAsDouble()))
-        pruned.RemoveAtom(tip)
-    pruned.CommitBatchEdit()
-    return Chem.MolToSmiles(pruned, isomericSmiles=False)
-
-
-def set_hydrogens(atom: Chem.Atom, count: int) -> None:
-    atom.SetNoImplicit(True)
-    atom.SetNumExplicitHs(count)
-    atom.UpdatePropertyCache(strict=False)
-
-
 Skeleton = tuple[tuple[str, ...], tuple[tuple[int, int, str], ...]]  # elements, and bonds
 
 
@@ -221,7 +138,7 @@ def redescribed(graph: Dataset, touched: Collection[int]) -> tuple[Dataset, bool
             perceive(molecule)
             for atom in atoms_of(molecule):
                 atom.SetIsAromatic(atom.GetIsAromatic() and atom.IsInRing())
-    values = np.array(list(map(descriptor_values, atoms_of(checked))), int)
+    values = descriptor_values(atoms_of(checked))
     smiles = [Chem.MolToSmiles(checked)] if possible else []
     return replace(graph, smiles=smiles, **descriptor_fields(values)), possible
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mdw.datasets.graph_data import GraphData
-from mdw.words import counted
+from mdw.datasets.own_folds import folds_sentence
 
 SHOWN_ROWS = 5
 
@@ -47,17 +47,3 @@ def recipe_html(dataset: GraphData) -> str:
         "\n", " ", regex=True
     )
     return f"<p>{said}</p>{table.to_html(index=False)}"
-
-
-def fold_sizes(dataset: GraphData) -> list[list[int]]:
-    """Of the data's own folds: training, validation and test."""
-    folds = [] if dataset.roles is None else list(dataset.roles)
-    return [np.bincount(fold[fold >= 0], minlength=3).tolist() for fold in folds]
-
-
-def folds_sentence(dataset: GraphData) -> str:
-    if not (sizes := fold_sizes(dataset)):
-        return ""
-    parts = "{:,} to train, {:,} to validate and {:,} to test".format(*sizes[0])
-    first = ", the first" * (len(sizes) > 1)
-    return f"It has {counted(len(sizes), 'fold')} of its own{first} with {parts}."

@@ -1,49 +1,68 @@
 """From a molecule's text to a graph, by RDKit. Atoms are nodes, and bonds are edges."""
 
-from array import array
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import NamedTuple
 
-import numpy as np
 from rdkit import Chem, rdBase
 
 from mdw.config.limits import MAX_ATOMS, MAX_NODES
-from mdw.datasets import chemistry
 from mdw.datasets.assembly import CODED, Coded, Targets, assemble
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.graph_data import SMILES
+from mdw.datasets.molecule_arrays import (
+    BONDS,
+    MoleculeArrays,
+    as_arrays,
+    atoms_of,
+    descriptor_fields,
+    end_to_end,
+)
+from mdw.datasets.scaffolds import scaffolds
 from mdw.errors import MDWError
 
-BOND_CODES = {kind: code for code, kind in enumerate(chemistry.BONDS.values())}
-Parser = Callable[[str], Any]
+BATCH = 100  # molecules that go through each step together, which keeps its code in the cache
+WORTH_A_WORKER, MAX_WORKERS = 3000, 3  # molecules; a worker takes 0.2 s to start, and 80 MB
+# Bonds spelled as aromatic, an extension, or any chirality but a carbon's ordinary one.
+UNUSUAL = re.compile(r"[:|]|[^C@]@|@[A-GI-Z]")
+Parser = Callable[[str], Chem.Mol | None]
 
 
 def from_smiles(text: str) -> Chem.Mol | None:
     # RDKit would quietly read only the part before a space or a foreign letter.
     if not SMILES.fullmatch(text) or not text.split()[0].isascii():
         return None
-    return Chem.MolFromSmiles(text, sanitize=False)
+    found = Chem.MolFromSmiles(text, False)
+    return unmapped(found) if ":" in text else found
 
 
 def from_block(text: str) -> Chem.Mol | None:
-    return Chem.MolFromMolBlock(text, sanitize=False)
+    return unmapped(Chem.MolFromMolBlock(text, sanitize=False))
+
+
+def unmapped(found: Chem.Mol | None) -> Chem.Mol | None:
+    for atom in atoms_of(found) if found else []:
+        atom.SetAtomMapNum(0)
+    return found
 
 
 def molecule(text: str, parse: Parser = from_smiles) -> Chem.Mol:
     """The molecule without hydrogens or atom maps, or a ValueError that says what is wrong."""
     if not text:
         raise ValueError("no molecule")
-    if (found := parse(text)) is None or not found.GetNumAtoms():
+    if (found := parse(text)) is None or not (atoms := found.GetNumAtoms()):
         raise ValueError("RDKit can't read this molecule")
-    if found.GetNumAtoms() > MAX_ATOMS:
+    if atoms > MAX_ATOMS:
         raise ValueError(f"over the limit of {MAX_ATOMS:,} atoms")
     try:
-        for atom in chemistry.atoms_of(found):
-            atom.SetAtomMapNum(0)
         Chem.SanitizeMol(found)
-        Chem.AssignStereochemistry(found, cleanIt=True, force=True)
-        return Chem.RemoveAllHs(found) if found.GetNumHeavyAtoms() else found
+        Chem.AssignStereochemistry(found, True, True)
+        heavy = found.GetNumHeavyAtoms()
+        # Removing hydrogens also sanitises again, which is slow, and changes no usual molecule.
+        settled = heavy == atoms and parse is from_smiles and not UNUSUAL.search(text)
+        return found if settled or not heavy else Chem.RemoveAllHs(found)
     except (ValueError, RuntimeError) as error:
         raise ValueError(f"RDKit rejects it: {str(error).strip().splitlines()[0]}") from None
 
@@ -56,40 +75,59 @@ def molecule_or_none(smiles: str) -> Chem.Mol | None:
             return None
 
 
-class Molecules:
-    """Collects molecules as flat arrays, since RDKit's own objects are a hundred times larger."""
+class Parsed(NamedTuple):
+    """Some texts' molecules. All but `problems` leave out those that can't be read."""
 
-    def __init__(self) -> None:
-        self.elements: dict[str, int] = {}
-        self.atoms, self.bonds, self.sizes = array("i"), array("i"), array("i")
-        self.descriptors = array("h")
+    problems: list[str]  # of each text, or ""
+    arrays: MoleculeArrays
+    smiles: list[str]  # canonical
+    scaffolds: list[str]  # if they were asked for
 
-    def add(self, found: Chem.Mol) -> None:
-        first = len(self.atoms)
-        for atom in chemistry.atoms_of(found):
-            self.atoms.append(self.elements.setdefault(atom.GetSymbol(), len(self.elements)))
-            self.descriptors.extend(chemistry.descriptor_values(atom))
-        for bond in map(found.GetBondWithIdx, range(found.GetNumBonds())):
-            ends = (first + bond.GetBeginAtomIdx(), first + bond.GetEndAtomIdx())
-            self.bonds.extend((*ends, BOND_CODES.get(bond.GetBondType(), 0)))  # dative as single
-        self.sizes.append(found.GetNumAtoms())
-        if len(self.atoms) > MAX_NODES:
+
+def parse_batch(texts: Sequence[str], parse: Parser, with_scaffolds: bool) -> Parsed:
+    molecules, problems = [], []
+    with rdBase.BlockLogs():
+        for text in texts:
+            try:
+                molecules.append(molecule(text, parse))
+                problems.append("")
+            except ValueError as error:
+                problems.append(str(error))
+        arrays, smiles = as_arrays(molecules), list(map(Chem.MolToSmiles, molecules))
+        cores = scaffolds(molecules, arrays, smiles) if with_scaffolds else []
+    return Parsed(problems, arrays, smiles, cores)
+
+
+def parse_batches(texts: Sequence[str], parse: Parser, with_scaffolds: bool) -> Iterator[Parsed]:
+    work = partial(parse_batch, parse=parse, with_scaffolds=with_scaffolds)
+    batches = [texts[at : at + BATCH] for at in range(0, len(texts) or 1, BATCH)]
+    if wanted := min(len(texts) // WORTH_A_WORKER, MAX_WORKERS):
+        from mdw.processes import shared_map, spare_cores  # loky, which a small file doesn't need
+
+        if workers := min(wanted, spare_cores()):
+            return shared_map(work, batches, workers)
+    return map(work, batches)
+
+
+def parse_all(texts: Sequence[str], parse: Parser, with_scaffolds: bool) -> Parsed:
+    parts, atoms = [], 0
+    for part in parse_batches(texts, parse, with_scaffolds):
+        parts.append(part)
+        if (atoms := atoms + len(part.arrays.elements)) > MAX_NODES:
             raise MDWError(f"These molecules have more atoms than the limit of {MAX_NODES:,}.")
+    return Parsed(
+        [problem for part in parts for problem in part.problems],
+        end_to_end([part.arrays for part in parts]),
+        [smiles for part in parts for smiles in part.smiles],
+        [scaffold for part in parts for scaffold in part.scaffolds],
+    )
 
-    def dataset(self, name: str, targets: Targets) -> Dataset:
-        bonds = np.array(self.bonds).reshape(-1, 3)
-        dataset = assemble(
-            name,
-            np.repeat(np.arange(len(self.sizes)), self.sizes),
-            bonds[:, :2],
-            targets,
-            [Coded(np.array(self.atoms), list(self.elements))],
-            edge_labels=Coded(bonds[:, 2], list(map(str, BOND_CODES.values()))),
-        )
-        values = np.array(self.descriptors).reshape(len(self.atoms), -1)
-        return replace(
-            dataset, edge_types=list(chemistry.BONDS), **chemistry.descriptor_fields(values)
-        )
+
+def as_dataset(name: str, arrays: MoleculeArrays, targets: Targets) -> Dataset:
+    elements = Coded(arrays.elements, arrays.symbols)
+    bonds = Coded(arrays.bond_types(), list(map(str, range(len(BONDS)))))
+    dataset = assemble(name, arrays.owners(), arrays.bonds, targets, [elements], edge_labels=bonds)
+    return replace(dataset, edge_types=list(BONDS), **descriptor_fields(arrays.descriptors))
 
 
 def rebuilt(dataset: Dataset, hydrogens: bool, kekule: bool) -> Dataset:
@@ -98,16 +136,19 @@ def rebuilt(dataset: Dataset, hydrogens: bool, kekule: bool) -> Dataset:
     A ring's double bonds can alternate in two ways. Starting from the canonical SMILES makes all
     spellings of a molecule get the same one.
     """
-    molecules = Molecules()
+
+    def redrawn(smiles: str) -> Chem.Mol:
+        try:
+            found = molecule(smiles)
+            if kekule:
+                Chem.Kekulize(found)
+        except ValueError as error:
+            raise MDWError(f"{smiles[:80]} can't be given to this model: {error}.") from None
+        return Chem.AddHs(found) if hydrogens else found
+
+    batches = (dataset.smiles[at : at + BATCH] for at in range(0, len(dataset), BATCH))
     with rdBase.BlockLogs():
-        for smiles in dataset.smiles:
-            try:
-                found = molecule(smiles)
-                if kekule:
-                    Chem.Kekulize(found)
-            except ValueError as error:
-                raise MDWError(f"{smiles[:80]} can't be given to this model: {error}.") from None
-            molecules.add(Chem.AddHs(found) if hydrogens else found)
-    graphs = molecules.dataset(dataset.name, Targets.of_classes(["?"] * len(dataset)))
+        arrays = end_to_end([as_arrays(list(map(redrawn, batch))) for batch in batches])
+    graphs = as_dataset(dataset.name, arrays, Targets.of_classes(["?"] * len(dataset)))
     parts = ("node_starts", "edges", *CODED, *CODED.values())
     return replace(dataset, **{name: getattr(graphs, name) for name in parts})

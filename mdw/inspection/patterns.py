@@ -10,9 +10,10 @@ import numpy as np
 from rdkit import Chem, rdBase
 from scipy.sparse import csgraph, csr_array, eye_array
 
-from mdw.datasets.chemistry import as_molecule, atoms_of
+from mdw.datasets.chemistry import as_molecule
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.graph_data import is_code
+from mdw.datasets.molecule_arrays import atoms_of
 from mdw.datasets.refinement import colours_of, neighbour_lists, on_entries, refine
 from mdw.errors import MDWError
 from mdw.inspection.edits import among, shown_edge_types

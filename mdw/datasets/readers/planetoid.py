@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from mdw.config.limits import MAX_NODES
 from mdw.datasets.assembly import assemble_network
@@ -30,6 +29,8 @@ class StandIn:
 
     def array(self) -> np.ndarray:
         if isinstance(self.state, dict):  # a CSR matrix
+            from scipy import sparse  # slow to import
+
             parts = tuple(self.state[key].array() for key in ("data", "indices", "indptr"))
             matrix = sparse.csr_array(parts, self.state["_shape"])
             matrix.check_format()

@@ -84,11 +84,13 @@ def categories(cells: Sequence[str]) -> list[str]:
 def yes_or_no(cells: Sequence[str]) -> np.ndarray | None:
     """1, 0, and NaN where blank; or None if the column holds anything else, or nothing."""
     answers = dict.fromkeys(YES, 1.0) | dict.fromkeys(NO, 0.0)
-    labels = [label.casefold() for label in categories(cells)]
-    given = {label for label in set(labels) if not is_blank(label)}
+    distinct = list(set(cells))
+    labels = dict(zip(distinct, map(str.casefold, categories(distinct))))
+    given = {label for label in labels.values() if not is_blank(label)}
     if not given or not given <= answers.keys():
         return None
-    return np.array([answers.get(label, np.nan) for label in labels])
+    values = {cell: answers.get(label, np.nan) for cell, label in labels.items()}
+    return np.fromiter(map(values.__getitem__, cells), float, len(cells))
 
 
 def commonest_spellings(labels: Sequence[str]) -> dict[str, str]:

@@ -11,9 +11,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mdw.api.datasets import save_dataset
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.display import folds_sentence
 from mdw.datasets.loading import MAX_NAME
 from mdw.datasets.options import ChoiceNeeded, Columns, Reading
+from mdw.datasets.own_folds import folds_sentence
 from mdw.datasets.readers.files import in_memory
 from mdw.datasets.readers.formats import SUFFIXES, look_at_files
 from mdw.datasets.recipe import NOT_USED, Recipe, TableRecipe

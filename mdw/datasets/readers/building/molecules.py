@@ -4,14 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from rdkit import Chem, rdBase
-
 from mdw.config.limits import MAX_MOLECULES
-from mdw.datasets import chemistry
 from mdw.datasets.assembly import Targets, code_groups, code_labels
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.graph_data import InputRow, Rejected
-from mdw.datasets.molecule_graphs import Molecules, from_block, from_smiles, molecule
+from mdw.datasets.molecule_graphs import as_dataset, from_block, from_smiles, parse_all
 from mdw.datasets.readers.building.folds import column_folds
 from mdw.datasets.readers.building.parts import Part
 from mdw.datasets.readers.building.targets import as_written, read_targets
@@ -32,7 +29,7 @@ def build_molecules(name: str, part: Part, recipe: Recipe, report: Report) -> Da
     def lacking(row: int) -> str:
         return f"{cell!r} gives no target" if (cell := as_written(part, row)) else "no target"
 
-    dataset, problems = parse_molecules(name, table, structure, targets, lacking, report)
+    dataset, problems = parse_molecules(name, table, structure, targets, lacking, labelled, report)
     kept = [row for row in range(table.count) if row not in problems]
 
     def cells_of(column: Column) -> list[str]:
@@ -58,35 +55,31 @@ def parse_molecules(
     structure: Column,
     targets: Targets,
     lacking: Callable[[int], str],
+    labelled: bool,
     report: Report,
 ) -> tuple[Dataset, dict[int, str]]:
     """The dataset, and each lost row's problem. `lacking` says why a row has no target."""
     if table.count > MAX_MOLECULES:
         raise MDWError(f"{name} has {table.count:,} molecules; the limit is {MAX_MOLECULES:,}.")
     texts, is_smiles = table.cells(structure.place), structure.role == "smiles"
-    molecules, smiles, scaffolds, problems = Molecules(), [], [], {}
-    with rdBase.BlockLogs():
-        for row, known in enumerate(targets.known):
-            try:
-                if not known:
-                    raise ValueError(lacking(row))
-                found = molecule(texts[row], from_smiles if is_smiles else from_block)
-            except ValueError as error:
-                shown = f" ({texts[row][:80]})" if is_smiles and texts[row] else ""
-                problems[row] = f"{error}{shown}"
-            else:
-                smiles.append(Chem.MolToSmiles(found))
-                scaffolds.append(chemistry.scaffold(found))
-                molecules.add(found)
+    known = targets.known.tolist()
+    usable = [text for text, has_target in zip(texts, known) if has_target]
+    # Scaffolds are for splitting, so molecules to predict need none.
+    parsed = parse_all(usable, from_smiles if is_smiles else from_block, with_scaffolds=labelled)
+    told, problems = iter(parsed.problems), {}
+    for row, has_target in enumerate(known):
+        if problem := next(told) if has_target else lacking(row):
+            problems[row] = problem + (f" ({texts[row][:80]})" if is_smiles and texts[row] else "")
     lost = [Rejected(table.name, table.lines[r], why, whole=True) for r, why in problems.items()]
     report.rejected += lost
     if not (kept := [row for row in range(table.count) if row not in problems]):
         first = f" Line {lost[0].line}: {lost[0].reason}." if lost else ""
         raise MDWError(f"There is no usable molecule in {table.name}.{first}")
     report.note("The models don't see stereochemistry or isotopes.")
-    dataset = molecules.dataset(name, targets.at(kept))
-    dataset = replace(dataset, smiles=smiles, scaffolds=code_labels(scaffolds)[0])
-    dataset = dataset.with_names(graphs=[texts[row] for row in kept] if is_smiles else smiles)
+    scaffolds = code_labels(parsed.scaffolds)[0] if labelled else None
+    dataset = as_dataset(name, parsed.arrays, targets.at(kept))
+    dataset = replace(dataset, smiles=parsed.smiles, scaffolds=scaffolds)
+    dataset = dataset.with_names(graphs=[texts[r] for r in kept] if is_smiles else parsed.smiles)
     return dataset.with_origin(lines=[table.lines[row] for row in kept]), problems
 
 

@@ -11,9 +11,9 @@ from rdkit.Chem import rdDepictor
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.molecule_arrays import (
     BONDS,
+    as_arrays,
     atoms_of,
     descriptor_fields,
-    descriptor_values,
     set_hydrogens,
 )
 
@@ -138,7 +138,7 @@ def redescribed(graph: Dataset, touched: Collection[int]) -> tuple[Dataset, bool
             perceive(molecule)
             for atom in atoms_of(molecule):
                 atom.SetIsAromatic(atom.GetIsAromatic() and atom.IsInRing())
-    values = descriptor_values(atoms_of(checked))
+    values = as_arrays([checked]).descriptors
     smiles = [Chem.MolToSmiles(checked)] if possible else []
     return replace(graph, smiles=smiles, **descriptor_fields(values)), possible
 

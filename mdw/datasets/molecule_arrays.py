@@ -1,6 +1,6 @@
 """The atoms and bonds of many molecules as flat arrays, a hundredth the size of RDKit's objects."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ BONDS = {
     "triple": Chem.BondType.TRIPLE,
     "aromatic": Chem.BondType.AROMATIC,
 }
+MAX_MATRIX_ATOMS = 100
 YES_OR_NO = ("no", "yes").__getitem__
 # Each descriptor's name, how an atom is asked for it, and how a value is spelled.
 DESCRIPTORS: dict[str, tuple[Callable[[Chem.Atom], Any], Callable[[int], object]]] = {
@@ -35,7 +36,7 @@ class MoleculeArrays(NamedTuple):
     elements: np.ndarray  # [atoms] positions in `symbols`
     symbols: list[str]
     descriptors: np.ndarray  # [atoms, DESCRIPTORS] values
-    bonds: np.ndarray  # [bonds, 2]
+    bonds: np.ndarray  # [bonds, 2] in no order
     orders: np.ndarray  # [bonds] 1.5 if aromatic, and 1 if dative
 
     def descriptor(self, name: str) -> np.ndarray:
@@ -55,36 +56,56 @@ def atoms_of(molecule: Chem.Mol) -> list[Chem.Atom]:
     return list(map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms())))
 
 
-def bonds_of(molecule: Chem.Mol) -> Iterable[Chem.Bond]:
-    return map(molecule.GetBondWithIdx, range(molecule.GetNumBonds()))
+def atom_answers(molecules: Sequence[Chem.Mol], questions: list[Callable]) -> list[list]:
+    """To each question, every atom's answer. No Python runs between the calls into RDKit.
+
+    Atoms are held for one molecule at a time, since more would keep the garbage collector busy.
+    """
+    answers: list[list] = [[] for _ in questions]
+    for atoms in map(atoms_of, molecules):
+        for own, question in zip(answers, questions):
+            own += map(question, atoms)
+    return answers
 
 
-def asked(question: Callable, parts: list, kind: type) -> np.ndarray:
-    """Each atom's or bond's answer. With no Python between the calls, each takes 0.1 µs."""
-    return np.fromiter(map(question, parts), kind, len(parts))
+def bond_matrix(molecule: Chem.Mol) -> np.ndarray:
+    """The bonds' orders [atoms, atoms], or nothing where that would be large."""
+    small = molecule.GetNumAtoms() <= MAX_MATRIX_ATOMS
+    return Chem.GetAdjacencyMatrix(molecule, True) if small else np.empty((0, 0))
 
 
-def descriptor_values(atoms: list[Chem.Atom]) -> np.ndarray:
-    return np.stack([asked(question, atoms, np.int16) for question, _ in DESCRIPTORS.values()], 1)
+def all_bonds(molecules: Sequence[Chem.Mol], sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Their atoms and their orders. Asking for a matrix is thrice as fast as asking each bond."""
+    matrices, firsts = list(map(bond_matrix, molecules)), sizes.cumsum() - sizes
+    starts = np.cumsum([0, *(matrix.size for matrix in matrices)])
+    cells = np.concatenate([[], *matrices], axis=None)
+    places = np.flatnonzero(cells != 0)
+    owners = starts.searchsorted(places, "right") - 1
+    ends = np.stack(np.divmod(places - starts[owners], sizes[owners]), 1) + firsts[owners, None]
+    # A matrix has a dative bond in one direction only, and lacks a bond of no order.
+    counts = np.array([each.GetNumBonds() for each in molecules], int)
+    whole = np.bincount(owners, minlength=len(sizes)) == 2 * counts
+    rows = np.column_stack([ends, cells[places]])[whole[owners] & (ends[:, 0] < ends[:, 1])]
+    rest = [
+        (first + bond.GetBeginAtomIdx(), first + bond.GetEndAtomIdx(), bond.GetBondTypeAsDouble())
+        for i, first in zip(np.flatnonzero(~whole).tolist(), firsts[~whole].tolist())
+        for bond in map(molecules[i].GetBondWithIdx, range(counts[i]))
+    ]
+    rows = np.vstack([rows, np.reshape(rest, (-1, 3))])
+    return rows[:, :2].astype(np.int32), rows[:, 2].astype(np.float32)
 
 
 def as_arrays(molecules: Sequence[Chem.Mol]) -> MoleculeArrays:
-    sizes = np.array([each.GetNumAtoms() for each in molecules], np.int32)
-    atoms = list(chain.from_iterable(map(atoms_of, molecules)))
-    bonds = list(chain.from_iterable(map(bonds_of, molecules)))
-    symbols = list(map(Chem.Atom.GetSymbol, atoms))
+    questions = [Chem.Atom.GetSymbol, *(question for question, _ in DESCRIPTORS.values())]
+    symbols, *values = atom_answers(molecules, questions)
     position = {symbol: i for i, symbol in enumerate(dict.fromkeys(symbols))}
-    ends = [
-        asked(end, bonds, np.int32) for end in (Chem.Bond.GetBeginAtomIdx, Chem.Bond.GetEndAtomIdx)
-    ]
-    firsts = sizes.cumsum(dtype=np.int32) - sizes
+    sizes = np.array([each.GetNumAtoms() for each in molecules], np.int32)
     return MoleculeArrays(
         sizes,
-        asked(position.__getitem__, symbols, np.int32),
+        np.fromiter(map(position.get, symbols), np.int32),
         list(position),
-        descriptor_values(atoms),
-        np.stack(ends, 1) + firsts.repeat([each.GetNumBonds() for each in molecules])[:, None],
-        asked(Chem.Bond.GetBondTypeAsDouble, bonds, np.float32),
+        np.stack([np.fromiter(each, np.int16, len(each)) for each in values], axis=1),
+        *all_bonds(molecules, sizes),
     )
 
 
@@ -94,7 +115,9 @@ def end_to_end(parts: Sequence[MoleculeArrays]) -> MoleculeArrays:
     firsts = np.cumsum([0, *(len(part.elements) for part in parts)]).tolist()
     return MoleculeArrays(
         np.concatenate([part.sizes for part in parts]),
-        np.concatenate([asked(position.get, p.symbols, np.int32)[p.elements] for p in parts]),
+        np.concatenate(
+            [np.fromiter(map(position.get, p.symbols), np.int32)[p.elements] for p in parts]
+        ),
         symbols,
         np.concatenate([part.descriptors for part in parts]),
         np.concatenate([part.bonds + first for part, first in zip(parts, firsts)]),

@@ -28,20 +28,20 @@ def scaffolds(
     molecules: Sequence[Chem.Mol], arrays: MoleculeArrays, smiles: list[str]
 ) -> list[str]:
     """The SMILES of each one's parent's scaffold. All ringless ones share ""."""
+    kept, owners = scaffold_atoms(arrays), arrays.owners()
+    ringed = np.unique(owners[kept]).tolist()
+    # Finding the parent is slow, and matters only to a mixture or to a charge in the scaffold.
+    charged = set(owners[kept & (arrays.descriptor("charge") != 0)].tolist())
+    parents = {i: parent(molecules[i]) for i in ringed if i in charged or "." in smiles[i]}
+    found = pruned({i: molecules[i] for i in ringed if i not in parents}, arrays, kept)
+    if parents:
+        arrays = as_arrays(list(parents.values()))
+        theirs = pruned(dict(enumerate(parents.values())), arrays, scaffold_atoms(arrays))
+        found |= zip(parents, theirs.values())
+    return [found.get(i, "") for i in range(len(molecules))]
 
-    def with_any(name: str) -> np.ndarray:
-        return np.bincount(arrays.owners(), arrays.descriptor(name) != 0, len(molecules)) > 0
 
-    ringed, mixed = with_any("ring"), np.array(["." in each for each in smiles], bool)
-    salt_like = ringed & (mixed | with_any("charge"))
-    found = pruned(molecules, arrays, np.flatnonzero(ringed & ~salt_like))
-    parents = [parent(molecules[i]) for i in np.flatnonzero(salt_like)]
-    of_parents = iter(pruned(parents, as_arrays(parents), np.arange(len(parents))))
-    own = iter(found)
-    return [next(of_parents if s else own) if r else "" for r, s in zip(ringed, salt_like)]
-
-
-def core_atoms(arrays: MoleculeArrays) -> np.ndarray:
+def scaffold_atoms(arrays: MoleculeArrays) -> np.ndarray:
     """Whether each atom is left when the tips have been cut off again and again."""
     bonds, atoms = arrays.bonds, len(arrays.elements)
     degrees = np.bincount(bonds.ravel(), minlength=atoms)
@@ -54,31 +54,31 @@ def core_atoms(arrays: MoleculeArrays) -> np.ndarray:
         np.subtract.at(degrees, bared, 1)
         np.subtract.at(neighbours, bared, tips)
         tips = np.unique(bared[degrees[bared] == 1])
-    return degrees > 1
+    kept = degrees > 1
+    # An atom that a double bond joins to these stays, as the O of a ring's ketone does.
+    kept[bonds[(arrays.orders == 2) & kept[bonds].any(axis=1)]] = True
+    return kept
 
 
-def pruned(molecules: Sequence[Chem.Mol], arrays: MoleculeArrays, wanted: np.ndarray) -> list[str]:
-    """The SMILES of the `wanted` molecules, with hydrogens in place of their side chains."""
-    bonds, core = arrays.bonds, core_atoms(arrays)
-    kept = core.copy()
-    # An atom that a double bond joins to the core stays, as the O of a ring's ketone does.
-    kept[bonds[(arrays.orders == 2) & core[bonds].any(axis=1)]] = True
+def pruned(
+    molecules: dict[int, Chem.Mol], arrays: MoleculeArrays, kept: np.ndarray
+) -> dict[int, str]:
+    """The SMILES of some of the arrays' molecules, with hydrogens in place of what is not kept."""
+    bonds, owners = arrays.bonds, arrays.owners()
+    places = np.arange(len(kept)) - (arrays.sizes.cumsum() - arrays.sizes)[owners]
     cut, side = np.nonzero(kept[bonds] & ~kept[bonds[:, ::-1]])
-    gained = np.bincount(bonds[cut, side], arrays.orders[cut].astype(int), len(kept)).astype(int)
-    hydrogens = (arrays.descriptor("hydrogens") + gained).tolist()
-    starts = np.append(0, arrays.sizes.cumsum())
+    stumps, stump = np.unique(bonds[cut, side], return_inverse=True)
+    gained = np.bincount(stump, arrays.orders[cut].astype(int)).astype(int)
+    hydrogens = arrays.descriptor("hydrogens")[stumps] + gained
 
-    def by_molecule(atoms: np.ndarray) -> list[list[int]]:
-        numbers, ends = atoms.tolist(), atoms.searchsorted(starts).tolist()
-        return [numbers[ends[i] : ends[i + 1]] for i in wanted.tolist()]
-
-    copies = [Chem.RWMol(molecules[i], True) for i in wanted.tolist()]
-    stumps, lost = by_molecule(np.unique(bonds[cut, side])), by_molecule(np.flatnonzero(~kept))
-    for copy, first, its_stumps, its_lost in zip(copies, starts[wanted].tolist(), stumps, lost):
-        for atom in its_stumps:
-            set_hydrogens(copy.GetAtomWithIdx(atom - first), hydrogens[atom])
+    copies = {i: Chem.RWMol(each, True) for i, each in molecules.items()}  # without properties
+    for i, atom, count in np.stack([owners[stumps], places[stumps], hydrogens], 1).tolist():
+        if i in copies:
+            set_hydrogens(copies[i].GetAtomWithIdx(atom), count)
+    lost, ends = places[~kept].tolist(), owners[~kept].searchsorted(range(len(arrays.sizes) + 1))
+    for i, copy in copies.items():
         copy.BeginBatchEdit()
-        for atom in its_lost:
-            copy.RemoveAtom(atom - first)
+        for atom in lost[ends[i] : ends[i + 1]]:
+            copy.RemoveAtom(atom)
         copy.CommitBatchEdit()
-    return [Chem.MolToSmiles(copy, isomericSmiles=False) for copy in copies]
+    return {i: Chem.MolToSmiles(copy, isomericSmiles=False) for i, copy in copies.items()}

@@ -11,13 +11,13 @@ from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from typing import TypeVar
 
-import loky
-import psutil
-
+Item = TypeVar("Item")
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 # One thread each: results then don't depend on the number of cores, and small products run faster.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+BATCH = 100  # items that go through each step together, which keeps its code in the cache
+MAX_HELPERS = 3  # for a list. Each takes 0.2 s to start, and 80 MB
 
 
 def start_worker(parent: int) -> None:
@@ -27,6 +27,8 @@ def start_worker(parent: int) -> None:
 
 
 def die_with(pid: int) -> None:
+    import psutil  # which only a worker needs
+
     with suppress(psutil.Error):
         parent = psutil.Process(pid)
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
@@ -34,8 +36,21 @@ def die_with(pid: int) -> None:
     os._exit(1)
 
 
+def in_batches(
+    function: Callable[[Sequence[Item]], Result], items: Sequence[Item], worth_a_worker: int
+) -> Iterator[Result]:
+    """The result for each batch, in order. There is a batch even if there is no item."""
+    batches = [items[at : at + BATCH] for at in range(0, len(items) or 1, BATCH)]
+    wanted = min(len(items) // worth_a_worker, MAX_HELPERS)
+    if workers := wanted and min(wanted, spare_cores()):
+        return shared_map(function, batches, workers)
+    return map(function, batches)
+
+
 def spare_cores() -> int:
     """A daemon, such as a worker of the caller's own pool, may start no processes."""
+    import loky  # which a short list doesn't need
+
     return 0 if multiprocessing.current_process().daemon else loky.cpu_count() - 1
 
 
@@ -46,6 +61,8 @@ def shared_map(
 
     These are loky's workers. Python's own would re-run a script that has no `__main__` guard.
     """
+    import loky
+
     executor = loky.ProcessPoolExecutor(
         workers, initializer=start_worker, initargs=(os.getpid(),), env=ONE_THREAD
     )

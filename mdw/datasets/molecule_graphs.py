@@ -1,7 +1,7 @@
 """From a molecule's text to a graph, by RDKit. Atoms are nodes, and bonds are edges."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -22,9 +22,9 @@ from mdw.datasets.molecule_arrays import (
 )
 from mdw.datasets.scaffolds import scaffolds
 from mdw.errors import MDWError
+from mdw.processes import in_batches
 
-BATCH = 100  # molecules that go through each step together, which keeps its code in the cache
-WORTH_A_WORKER, MAX_WORKERS = 3000, 3  # molecules; a worker takes 0.2 s to start, and 80 MB
+WORTH_A_WORKER = 3000  # molecules
 # Bonds spelled as aromatic, an extension, or any chirality but a carbon's ordinary one.
 UNUSUAL = re.compile(r"[:|]|[^C@]@|@[A-GI-Z]")
 Parser = Callable[[str], Chem.Mol | None]
@@ -98,20 +98,10 @@ def parse_batch(texts: Sequence[str], parse: Parser, with_scaffolds: bool) -> Pa
     return Parsed(problems, arrays, smiles, cores)
 
 
-def parse_batches(texts: Sequence[str], parse: Parser, with_scaffolds: bool) -> Iterator[Parsed]:
-    work = partial(parse_batch, parse=parse, with_scaffolds=with_scaffolds)
-    batches = [texts[at : at + BATCH] for at in range(0, len(texts) or 1, BATCH)]
-    if wanted := min(len(texts) // WORTH_A_WORKER, MAX_WORKERS):
-        from mdw.processes import shared_map, spare_cores  # loky, which a small file doesn't need
-
-        if workers := min(wanted, spare_cores()):
-            return shared_map(work, batches, workers)
-    return map(work, batches)
-
-
 def parse_all(texts: Sequence[str], parse: Parser, with_scaffolds: bool) -> Parsed:
     parts, atoms = [], 0
-    for part in parse_batches(texts, parse, with_scaffolds):
+    work = partial(parse_batch, parse=parse, with_scaffolds=with_scaffolds)
+    for part in in_batches(work, texts, WORTH_A_WORKER):
         parts.append(part)
         if (atoms := atoms + len(part.arrays.elements)) > MAX_NODES:
             raise MDWError(f"These molecules have more atoms than the limit of {MAX_NODES:,}.")
@@ -130,25 +120,28 @@ def as_dataset(name: str, arrays: MoleculeArrays, targets: Targets) -> Dataset:
     return replace(dataset, edge_types=list(BONDS), **descriptor_fields(arrays.descriptors))
 
 
+def redrawn(smiles: Sequence[str], hydrogens: bool, kekule: bool) -> MoleculeArrays:
+    molecules = []
+    with rdBase.BlockLogs():
+        for each in smiles:
+            try:
+                found = molecule(each)
+                if kekule:
+                    Chem.Kekulize(found)
+            except ValueError as error:
+                raise MDWError(f"{each[:80]} can't be given to this model: {error}.") from None
+            molecules.append(Chem.AddHs(found) if hydrogens else found)
+    return as_arrays(molecules)
+
+
 def rebuilt(dataset: Dataset, hydrogens: bool, kekule: bool) -> Dataset:
     """The same molecules as some TU sets have them: with hydrogens, or with no aromatic bond.
 
     A ring's double bonds can alternate in two ways. Starting from the canonical SMILES makes all
     spellings of a molecule get the same one.
     """
-
-    def redrawn(smiles: str) -> Chem.Mol:
-        try:
-            found = molecule(smiles)
-            if kekule:
-                Chem.Kekulize(found)
-        except ValueError as error:
-            raise MDWError(f"{smiles[:80]} can't be given to this model: {error}.") from None
-        return Chem.AddHs(found) if hydrogens else found
-
-    batches = (dataset.smiles[at : at + BATCH] for at in range(0, len(dataset), BATCH))
-    with rdBase.BlockLogs():
-        arrays = end_to_end([as_arrays(list(map(redrawn, batch))) for batch in batches])
+    work = partial(redrawn, hydrogens=hydrogens, kekule=kekule)
+    arrays = end_to_end(list(in_batches(work, dataset.smiles, WORTH_A_WORKER)))
     graphs = as_dataset(dataset.name, arrays, Targets.of_classes(["?"] * len(dataset)))
     parts = ("node_starts", "edges", *CODED, *CODED.values())
     return replace(dataset, **{name: getattr(graphs, name) for name in parts})

@@ -14,9 +14,8 @@ from mdw.errors import MDWError
 from mdw.experiments import worker
 from mdw.experiments.queue import Job
 from mdw.experiments.worker import Hardware
+from mdw.processes import ONE_THREAD, start_worker
 
-# One thread each: results then don't depend on the number of cores, and small products run faster.
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 # loky replaces a worker whose memory has grown, and needn't warn of it. The limit is raised so that
 # merely loading torch doesn't count.
 BLOATED = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"}
@@ -95,7 +94,7 @@ class LocalPool:
             except BrokenExecutor:
                 self.executors[slot].shutdown(wait=False)
         self.executors[slot] = loky.ProcessPoolExecutor(
-            1, initializer=worker.start, initargs=(os.getpid(),), env=ONE_THREAD | BLOATED
+            1, initializer=start_worker, initargs=(os.getpid(),), env=ONE_THREAD | BLOATED
         )
         return self.executors[slot].submit(function, *arguments)
 

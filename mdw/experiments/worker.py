@@ -1,10 +1,7 @@
 """What happens inside a worker process."""
 
 import gc
-import os
 import pickle
-import signal
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,8 +10,6 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
-
-import psutil
 
 from mdw.config.settings import Settings, make_settings
 from mdw.custom.sources import Source, install
@@ -74,20 +69,6 @@ class Watcher:
         if (reached := (self.candidate, len(history.train_loss))) != self.published:
             self.publish(marks.Live.model_construct(candidate=self.candidate, **vars(history)))
         self.looked, self.published = time.monotonic(), reached
-
-
-def start(parent: int) -> None:
-    """Workers keep the usual priority: with a lower one, a busy browser starves them."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops us
-    threading.Thread(target=die_with, args=(parent,), daemon=True).start()
-
-
-def die_with(pid: int) -> None:
-    with suppress(psutil.Error):
-        parent = psutil.Process(pid)
-        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.3)
-    os._exit(1)
 
 
 def hardware() -> Hardware:

@@ -87,21 +87,20 @@ def predict(
             return print_json({"run": name, "model_file": str(save_model)})
         return click.echo(f"Wrote {save_model}. Give it to mdw predict in place of a run.")
     found = answers_of(model, source, **given(flags))
-    if isinstance(found, Answers):
-        rows, table, shown, notes = found.rows, found.table(), narrowed(found), found.notes
-    else:
-        rows, table, shown, notes = list(found.to_dict("records")), found, found, []
+    notes = found.notes if isinstance(found, Answers) else []
     if isinstance(model, Run):
         notes = notes + baseline_notes(model, only_if_better=True)
     if out:
-        write_new(out, csv_file(table))
+        write_new(out, csv_file(found.table() if isinstance(found, Answers) else found))
     if as_json:
+        rows = found.rows if isinstance(found, Answers) else found.to_dict("records")
         return print_json({"run": name, "predictions": rows, "notes": notes})
-    if isinstance(found, Answers) and rows:
+    if isinstance(found, Answers) and len(found):
         click.echo(found.headline() + "\n")
+    shown = narrowed(found) if isinstance(found, Answers) else found
     shown = shown.head(SHOWN_BESIDE_FILE) if out else shown
     cells = shown.map(lambda v: f"{v:.4g}" if isinstance(v, float) else v).where(shown.notna(), "")
     print_table(list(shown), cells.to_numpy())
     if out:
-        click.echo(f"\nWrote all {len(table):,} rows to {out}.")
+        click.echo(f"\nWrote all {len(found):,} rows to {out}.")
     print_notes(notes)

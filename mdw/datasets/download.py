@@ -5,7 +5,6 @@ import re
 import time
 from collections.abc import Callable
 from functools import partial
-from http.client import responses
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -37,6 +36,8 @@ class DownloadError(MDWError):
 
 
 def failure_of(error: OSError) -> DownloadError:
+    from http.client import responses  # these are slow to import
+
     from requests import exceptions
     from urllib3.exceptions import ProtocolError, ReadTimeoutError
 

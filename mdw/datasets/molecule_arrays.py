@@ -71,7 +71,7 @@ def atom_answers(molecules: Sequence[Chem.Mol], questions: list[Callable]) -> li
 def bond_matrix(molecule: Chem.Mol) -> np.ndarray:
     """The bonds' orders [atoms, atoms], or nothing where that would be large."""
     small = molecule.GetNumAtoms() <= MAX_MATRIX_ATOMS
-    return Chem.GetAdjacencyMatrix(molecule, True) if small else np.empty((0, 0))
+    return Chem.GetAdjacencyMatrix(molecule, useBO=True, force=True) if small else np.empty((0, 0))
 
 
 def all_bonds(molecules: Sequence[Chem.Mol], sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

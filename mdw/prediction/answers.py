@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,24 +17,23 @@ from mdw.tasks.targets import Target
 from mdw.words import counted
 
 Row = dict[str, Any]
+Numbers = dict[str, np.ndarray]  # such as "probabilities" and "spread", each [items, outputs]
 NO_ANSWER: Row = dict.fromkeys(
-    ("label", "class", "probabilities", "value", "low", "high", "spread", "nearest", "similarity")
+    ("label", "class", "probabilities", "value", "low", "high", "spread")
 )
 
 
-def answer_rows(
+def numbers_of(
     target: Target, by_fold: np.ndarray, uncertainty: Uncertainty, widths: np.ndarray | None
-) -> list[Row]:
+) -> Numbers:
     """From [folds, items, outputs], and the intervals' half-widths [items, outputs] if any."""
     said = calibrated(target, uncertainty.calibration, by_fold)
     blank = np.full(said.shape, np.nan)
-    spread = by_fold.std(axis=0, ddof=1) if len(by_fold) > 1 else blank
-    parts = {target.prediction_key: said, "spread": spread}
-    if target.numeric:
-        widths = blank if widths is None else widths
-        parts |= {"low": said - widths, "high": said + widths}
-    cells = [np.where(np.isnan(part), np.array(None), part).tolist() for part in parts.values()]
-    return [NO_ANSWER | answer(target, dict(zip(parts, item))) for item in zip(*cells)]
+    spread = by_fold.std(axis=0, ddof=1).astype(float) if len(by_fold) > 1 else blank
+    if not target.numeric:
+        return {target.prediction_key: said, "spread": spread}
+    widths = blank if widths is None else widths
+    return {"value": said, "low": said - widths, "high": said + widths, "spread": spread}
 
 
 def answer(target: Target, parts: dict[str, list[float]]) -> Row:
@@ -77,24 +77,41 @@ def columns_of(key: str, target: Target) -> list[str]:
     return [f"{key}({name})" for name in target.names]
 
 
-def numbers(cells: Sequence[Any], titles: list[str]) -> pd.DataFrame:
-    """From cells that are each a number, a dict of numbers, or None."""
-    rows = [list(c.values()) if isinstance(c, dict) else [c] * len(titles) for c in cells]
-    return pd.DataFrame(rows, columns=titles, dtype=float)
-
-
 @dataclass
 class Answers:
+    """Held by column, since a dictionary for each row takes ten times the time and memory."""
+
     target: Target
-    rows: list[Row]
-    first: tuple[str, ...]  # the keys that say which item a row is about
+    about: dict[str, list]  # which item each row is about: line, graph and name, or node and name
+    numbers: Numbers  # NaN in a row that can't be read
+    trust: dict[str, list]  # nearest, similarity, unfamiliar (None if it can't be read) and note
     input_columns: list[str] = field(default_factory=list)
-    input_cells: list[list[str]] = field(default_factory=list)
+    input_cells: list[list[str]] = field(default_factory=list)  # of each row; none for nodes
     notes: list[str] = field(default_factory=list)
     neighbours: Neighbours | None = None
 
+    def __len__(self) -> int:
+        return len(self.trust["note"])
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return list(map(self.row, range(len(self))))
+
+    def row(self, place: int) -> Row:
+        about, trust = (
+            {k: cells[place] for k, cells in c.items()} for c in (self.about, self.trust)
+        )
+        row = about | NO_ANSWER | trust
+        if trust["unfamiliar"] is not None:
+            parts = {key: part[place].tolist() for key, part in self.numbers.items()}
+            known = {key: [v if v == v else None for v in part] for key, part in parts.items()}
+            row |= answer(self.target, known)
+        if self.input_cells:
+            row["input"] = dict(zip(self.input_columns, self.input_cells[place]))
+        return row
+
     def headline(self) -> str:
-        flags = [row["unfamiliar"] for row in self.rows]
+        flags = self.trust["unfamiliar"]
         strange, lost = flags.count(True), flags.count(None)
         unread = f", and {lost:,} can't be read" if lost else ""
         verb = "is" if strange == 1 else "are"
@@ -103,25 +120,28 @@ class Answers:
 
     def own_table(self) -> pd.DataFrame:
         """What the item is, its scores, and how far to trust them."""
-        rows, key = self.rows, self.target.prediction_key
-        said = ["class", "label"] if self.target.exclusive else []
-        titles = {"class": predicted_column(self.target)}
-        beside = ["low", "high", "spread"] if self.target.numeric else ["spread"]
-        near = [] if self.target.dataset.is_network else ["nearest", "similarity"]
-        parts = [
-            pd.DataFrame(rows, columns=[*self.first, *said]).rename(columns=titles),
-            numbers([row[key] for row in rows], score_columns(self.target)),
-            *(numbers([row[k] for row in rows], columns_of(k, self.target)) for k in beside),
-            pd.DataFrame(rows, columns=[*near, "unfamiliar", "note"]),
-        ]
-        return pd.concat(parts, axis=1)
+        target, numbers = self.target, self.numbers
+        about = {key: cells for key, cells in self.about.items() if key != "graph"}
+        if target.exclusive:
+            best = numbers["probabilities"].argmax(axis=1)
+            numbers = numbers | {"spread": numbers["spread"][np.arange(len(best)), best]}
+            best[np.isnan(numbers["probabilities"][:, 0])] = -1
+            spellings = {predicted_column(target): target.names, "label": target.dataset.classes}
+            about |= {
+                key: np.array([*each, None])[best].tolist() for key, each in spellings.items()
+            }
+        titles = {key: columns_of(key, target) for key in numbers}
+        titles[target.prediction_key] = score_columns(target)
+        scores = (pd.DataFrame(part, columns=titles[key]) for key, part in numbers.items())
+        table = pd.concat([pd.DataFrame(about), *scores, pd.DataFrame(self.trust)], axis=1)
+        return table.drop(columns=["nearest", "similarity"] if target.dataset.is_network else [])
 
     def table(self) -> pd.DataFrame:
         """`own_table`, followed by the input's columns."""
-        table, rows = self.own_table(), self.rows
+        table, names = self.own_table(), self.about["name"]
         inputs: dict[str, Sequence[str]] = {}
         for title, cells in zip(self.input_columns, zip(*self.input_cells)):
-            if title == "name" and all(r["name"] in (c, None) for r, c in zip(rows, cells)):
+            if title == "name" and all(name in (cell, None) for name, cell in zip(names, cells)):
                 table["name"] = cells
                 continue
             # A bare `class` beside a predicted one could be taken for it.

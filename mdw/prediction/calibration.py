@@ -10,7 +10,6 @@ are softened only halfway. benchmarks/calibration.py measures these choices.
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel, Field, FiniteFloat
-from scipy.optimize import minimize
 from scipy.special import chdtri, log_softmax, softmax
 
 from mdw.prediction.held_out import HeldOutItems
@@ -20,6 +19,7 @@ LEAST = 1e-4  # a smaller probability counts as this, since a forest can give 0
 PENALTY = 10  # draws a fit on few items towards no correction
 SIGNIFICANCE = 0.01
 BINS = 10
+MAX_STEPS, LEAST_GAIN = 200, 1e-10  # of a fit
 
 
 class Platt(BaseModel):
@@ -53,26 +53,42 @@ def answered(target: Target, question: int, held: HeldOutItems) -> tuple[np.ndar
     return truth[known], said[known]
 
 
+def penalised_loss(w: np.ndarray, logits: np.ndarray, truth: np.ndarray) -> float:
+    """`w` is the slope's logarithm, and then the shifts."""
+    return PENALTY * w @ w - (truth * log_softmax(np.exp(w[0]) * logits + w[1:], axis=1)).sum()
+
+
+def scoring_step(w: np.ndarray, logits: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Fisher scoring: the loss's gradient, over its expected curvature."""
+    scaled = np.exp(w[0]) * logits
+    p = softmax(scaled + w[1:], axis=1)
+    gradient = np.append(((p - truth) * scaled).sum(), (p - truth).sum(axis=0)) + 2 * PENALTY * w
+    centred = scaled - (p * scaled).sum(axis=1, keepdims=True)
+    curvature = np.zeros((len(w), len(w)))
+    curvature[0] = curvature[:, 0] = np.append((p * centred**2).sum(), (p * centred).sum(axis=0))
+    curvature[1:, 1:] = np.diag(p.sum(axis=0)) - p.T @ p
+    return np.linalg.solve(curvature + 2 * PENALTY * np.eye(len(w)), gradient)
+
+
 def fit_platt(truth: np.ndarray, probabilities: np.ndarray, networks: bool = False) -> Platt | None:
     """None unless a likelihood-ratio test finds the probabilities miscalibrated.
 
-    `networks` says that the fit is for the mean of several neural networks.
+    `networks` says that the fit is for the mean of several neural networks. The steps are taken
+    here, since importing scipy.optimize takes longer than predicting a molecule.
     """
-    logits = logits_of(probabilities)
-
-    def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
-        """With its gradient. `w` is the slope's logarithm, and then the shifts."""
-        scaled = np.exp(w[0]) * logits
-        logs = log_softmax(scaled + w[1:], axis=1)
-        off = np.exp(logs) - truth
-        gradient = np.append((off * scaled).sum(), off.sum(axis=0))
-        return PENALTY * w @ w - (truth * logs).sum(), 2 * PENALTY * w + gradient
-
-    unchanged = np.zeros(1 + truth.shape[1])
-    best = minimize(loss, unchanged, jac=True, method="L-BFGS-B")
-    if 2 * (loss(unchanged)[0] - best.fun) < chdtri(truth.shape[1], SIGNIFICANCE):
+    logits, w = logits_of(probabilities).astype(float), np.zeros(1 + truth.shape[1])
+    unchanged = least = penalised_loss(w, logits, truth)
+    for _ in range(MAX_STEPS):
+        step = scoring_step(w, logits, truth)
+        step /= max(1, np.abs(step).max())
+        while (loss := penalised_loss(w - step, logits, truth)) > least * (1 + LEAST_GAIN):
+            step /= 2
+        w, gain, least = w - step, least - loss, loss
+        if not gain > least * LEAST_GAIN:
+            break
+    if 2 * (unchanged - least) < chdtri(truth.shape[1], SIGNIFICANCE):
         return None
-    slope, shifts = float(np.exp(best.x[0])), best.x[1:].tolist()
+    slope, shifts = float(np.exp(w[0])), w[1:].tolist()
     return Platt(slope=slope, shifts=shifts, halfway=networks and slope < 1)
 
 

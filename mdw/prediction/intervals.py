@@ -1,9 +1,9 @@
 """Cross-conformal intervals (Vovk 2015): a new error is taken to be like the held-out ones."""
 
 import math
+from statistics import fmean
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from mdw.errors import MDWError
 
@@ -41,6 +41,17 @@ def half_width(quantiles: list[float], coverage: float) -> float:
     return quantiles[rank - 1] if rank <= len(quantiles) else math.nan
 
 
+def never_rising(values: list[float]) -> np.ndarray:
+    """Isotonic regression by its min-max formula. scipy.optimize takes 0.2 s to import."""
+    count = len(values)
+    return np.array(
+        [
+            min(max(fmean(values[i : j + 1]) for j in range(k, count)) for i in range(k + 1))
+            for k in range(count)
+        ]
+    )
+
+
 def error_scale(errors: np.ndarray, similarity: np.ndarray, asked: np.ndarray) -> np.ndarray:
     """The usual error at each `asked` similarity, as a multiple of the usual error overall.
 
@@ -50,7 +61,7 @@ def error_scale(errors: np.ndarray, similarity: np.ndarray, asked: np.ndarray) -
     if count < 2 or not errors.any():
         return np.ones(len(asked))
     bands = np.array_split(similarity.argsort(kind="stable"), count)
-    usual = isotonic_regression([errors[band].mean() for band in bands], increasing=False).x
+    usual = never_rising([errors[band].mean() for band in bands])
     centres = [similarity[band].mean() for band in bands]
     return np.interp(asked, centres, usual / errors.mean()).clip(LEAST_SCALE)
 

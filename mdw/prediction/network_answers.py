@@ -5,12 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from mdw.datasets.dataset import Dataset
 from mdw.engines.classical.networks import adjacency
 from mdw.errors import MDWError
-from mdw.prediction.answers import Answers, answer_rows, interval_notes
+from mdw.prediction.answers import Answers, interval_notes, numbers_of
 from mdw.prediction.intervals import COVERAGE
 from mdw.prediction.uncertainty import uncertainty_of
 from mdw.store.models import all_fold_models
@@ -37,21 +36,20 @@ def unlabelled(run: Run) -> np.ndarray:
 
 
 def node_answers(run: Run, coverage: float = COVERAGE) -> Answers:
+    from scipy.sparse.csgraph import connected_components  # it loads all of scipy.linalg
+
     network, target, nodes = run.dataset, run.target, unlabelled(run)
     uncertainty = uncertainty_of(run)  # an unfinished run says so
     widths = uncertainty.half_widths(coverage, len(nodes))
     by_fold = all_fold_models(run).by_member(network)[:, nodes]
-    said = answer_rows(target, by_fold, uncertainty, widths)
+    numbers = numbers_of(target, by_fold, uncertainty, widths)
     pieces = connected_components(adjacency(network))[1]
     cut_off = ~np.isin(pieces[nodes], pieces[(run.roles == TRAIN).any(axis=0)])
-    rows = [
-        {"node": node, "name": node_name(network, node)}
-        | said[i]
-        | {"unfamiliar": far, "note": CUT_OFF if far else ""}
-        for i, (node, far) in enumerate(zip(nodes.tolist(), cut_off.tolist()))
-    ]
-    notes = [] if rows else ["Every node is labelled, so there is nothing to predict."]
-    return Answers(target, rows, ("node", "name"), notes=notes + interval_notes(widths, coverage))
+    about = {"node": nodes.tolist(), "name": [node_name(network, node) for node in nodes.tolist()]}
+    trust: dict[str, list] = dict.fromkeys(("nearest", "similarity"), [None] * len(nodes))
+    trust |= {"unfamiliar": cut_off.tolist(), "note": np.where(cut_off, CUT_OFF, "").tolist()}
+    notes = [] if len(nodes) else ["Every node is labelled, so there is nothing to predict."]
+    return Answers(target, about, numbers, trust, notes=notes + interval_notes(widths, coverage))
 
 
 def why_no_ranking(network: Dataset) -> str:

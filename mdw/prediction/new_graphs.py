@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mdw.datasets.dataset import Dataset
@@ -10,7 +11,7 @@ from mdw.datasets.loading import is_listed, read_source, tables_given
 from mdw.datasets.options import Reading
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
-from mdw.prediction.answers import NO_ANSWER, Answers, Row, answer_rows, interval_notes
+from mdw.prediction.answers import Answers, interval_notes, numbers_of
 from mdw.prediction.domain import novelties
 from mdw.prediction.intervals import COVERAGE
 from mdw.prediction.neighbours import neighbours_of
@@ -29,31 +30,38 @@ def answers_for(model: Predictor, new: Dataset, coverage: float = COVERAGE) -> A
     widths = model.uncertainty.half_widths(coverage, len(new))
     if near and target.numeric:
         widths = near.half_widths(coverage)
-    said = answer_rows(target, by_fold, model.uncertainty, widths)
-    if near:
-        for row, name, similarity in zip(said, near.names(), near.similarity[:, 0].tolist()):
-            row.update(nearest=name, similarity=similarity)
+    numbers = numbers_of(target, by_fold, model.uncertainty, widths)
+    names = new.names.graphs or [f"graph {graph}" for graph in range(len(new))]
     strange = novelties(model.domain, model.vocabulary, new, near.too_far() if near else None)
     partial = {row.graph for row in new.rejected if row.graph and not row.whole}
+    remarks = [remark(name in partial, reasons) for name, reasons in zip(names, strange)]
+    inputs = new.origin.inputs
+    graphs = [row.graph for row in inputs]
 
-    def scored(graph: int) -> Row:
-        name = new.names.graphs[graph] if new.names.graphs else f"graph {graph}"
-        notes = [f"unlike the training data: {'; '.join(strange[graph])}"] if strange[graph] else []
-        note = "; ".join([PARTIAL] * (name in partial) + notes)
-        return {"name": name, **said[graph], "unfamiliar": bool(strange[graph]), "note": note}
+    def by_row(values: list | None) -> list:
+        return [None if graph is None or not values else values[graph] for graph in graphs]
 
-    def lost(problem: str) -> Row:
-        return {"name": None, **NO_ANSWER, "unfamiliar": None, "note": problem}
+    places = [-1 if graph is None else graph for graph in graphs]  # -1 takes the blank row below
+    return Answers(
+        target,
+        {"line": [row.line for row in inputs], "graph": graphs, "name": by_row(names)},
+        {key: np.vstack([part, part[:1] * np.nan])[places] for key, part in numbers.items()},
+        {
+            "nearest": by_row(near.names() if near else None),
+            "similarity": by_row(near.similarity[:, 0].tolist() if near else None),
+            "unfamiliar": by_row(list(map(bool, strange))),
+            "note": [row.problem if row.graph is None else remarks[row.graph] for row in inputs],
+        },
+        new.origin.input_columns,
+        [row.cells for row in inputs],
+        new.notes + interval_notes(widths, coverage) + file_notes(model, target),
+        near,
+    )
 
-    rows = [
-        {"line": row.line, "graph": row.graph}
-        | (lost(row.problem) if row.graph is None else scored(row.graph))
-        | {"input": dict(zip(new.origin.input_columns, row.cells))}
-        for row in new.origin.inputs
-    ]
-    cells = [row.cells for row in new.origin.inputs]
-    notes = new.notes + interval_notes(widths, coverage) + file_notes(model, target)
-    return Answers(target, rows, ("line", "name"), new.origin.input_columns, cells, notes, near)
+
+def remark(partial: bool, novelties: list[str]) -> str:
+    unlike = [f"unlike the training data: {'; '.join(novelties)}"] if novelties else []
+    return "; ".join([PARTIAL] * partial + unlike)
 
 
 def file_notes(model: Predictor, target: Target) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from hypothesis import given
@@ -17,6 +18,7 @@ import mdw
 from mdw.datasets import chemistry
 from mdw.datasets.assembly import assemble
 from mdw.datasets.graph_data import Names
+from mdw.datasets.molecule_graphs import from_smiles, parse_batch
 from mdw.datasets.options import ChoiceNeeded, Reading
 from mdw.datasets.readers.formats import read_smiles
 from tests.datasets.test_own_data import read
@@ -33,6 +35,11 @@ DRUGS = [
 
 def molecules(*smiles):
     return read_smiles(smiles, Reading(labelled=False))
+
+
+def with_targets(*smiles):
+    table = pd.DataFrame({"smiles": smiles, "y": np.arange(len(smiles)) + 0.5})
+    return mdw.load_dataset(table)
 
 
 def described(graph):
@@ -80,7 +87,7 @@ def test_two_spellings_of_a_molecule_agree(smiles, seed, kekule, hs):
     other = Chem.AddHs(other) if hs else other
     for atom in other.GetAtoms():
         atom.SetAtomMapNum(atom.GetIdx() * (seed % 2))
-    data = molecules(smiles, *Chem.MolToRandomSmilesVect(other, 1, seed, kekuleSmiles=kekule))
+    data = with_targets(smiles, *Chem.MolToRandomSmilesVect(other, 1, seed, kekuleSmiles=kekule))
     assert alike(data.graph(0), data.graph(1))
     assert data.smiles == [Chem.CanonSmiles(smiles)] * 2
     assert data.scaffolds.tolist() == [0, 0]
@@ -88,11 +95,12 @@ def test_two_spellings_of_a_molecule_agree(smiles, seed, kekule, hs):
 
 def test_scaffolds_are_rdkits_and_a_salt_has_its_parents(real_data):
     rows = list(csv.DictReader((real_data / "molecules/ESOL.csv").read_text().splitlines()))
-    for each in (Chem.MolFromSmiles(row["smiles"].strip()) for row in rows[:400]):
-        theirs = Chem.MolToSmiles(GetScaffoldForMol(each), isomericSmiles=False)
-        assert Chem.CanonSmiles(chemistry.scaffold(each)) == Chem.CanonSmiles(theirs)
+    smiles = [row["smiles"].strip() for row in rows[:400]]
+    for each, own in zip(smiles, parse_batch(smiles, from_smiles, True).scaffolds, strict=True):
+        theirs = Chem.MolToSmiles(GetScaffoldForMol(Chem.MolFromSmiles(each)), isomericSmiles=False)
+        assert Chem.CanonSmiles(own) == Chem.CanonSmiles(theirs)
     salts = ["Cc1ccccn1", "Cc1cccc[nH+]1.[Cl-]", "Cc1ccccn1.Cc1ccc(cc1)S(=O)(=O)O", "c1ccccc1"]
-    assert molecules(*salts).scaffolds.tolist() == [1, 1, 1, 0]
+    assert with_targets(*salts).scaffolds.tolist() == [1, 1, 1, 0]
     mapped = mdw.load_dataset(real_data.parent / "inputs/mapped.csv")
     assert len(set(mapped.smiles[:3])) == len(set(mapped.scaffolds[:3])) == 1
 

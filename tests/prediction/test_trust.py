@@ -13,12 +13,13 @@ from hypothesis import strategies as st
 from rdkit import Chem, DataStructs
 from rdkit.Chem.rdFingerprintGenerator import GetMorganGenerator
 from scipy import sparse
-from scipy.special import expit
+from scipy.optimize import isotonic_regression, minimize
+from scipy.special import expit, softmax
 from sklearn.calibration import calibration_curve
 
 import mdw
 from mdw.api.predicting import answers_of
-from mdw.prediction import similarity
+from mdw.prediction import calibration, intervals, similarity
 from mdw.prediction.calibration import fit_platt, reliability
 from mdw.prediction.intervals import error_quantiles, half_width, widened
 from tests.samples import with_numbers
@@ -162,3 +163,40 @@ def test_training_names_the_best_baseline_on_the_same_folds(cli, train, mutag):
     assert "stored baseline" not in cli("train", *flags)
     best = max((train(mutag, model=name) for name in ("size", "counts")), key=lambda run: run.score)
     assert f"(run {best.id}), beats this run" in cli("train", *flags)
+
+
+@given(st.integers(0, 999), st.sampled_from([0.02, 0.3, 0.9]))
+def test_the_search_counts_rare_and_common_features_and_more_than_a_byte_holds(seed, density):
+    random = np.random.default_rng(seed)
+    bits = random.uniform(size=(305, 600)) < density * random.uniform(size=600) ** (1 - density)
+    bits[:, 0] = True
+    new, old = bits[:5], bits[2:]
+    shares = (new[:, None] & old).sum(2) / (new[:, None] | old).sum(2)
+    found, how_alike = similarity.most_similar(*(sparse.csr_array(b * 1) for b in (new, old)), 3)
+    np.testing.assert_array_equal(found, np.argsort(-shares, kind="stable")[:, :3])
+    np.testing.assert_array_equal(how_alike, -np.sort(-shares)[:, :3])
+
+
+def test_fingerprints_without_sanitising_are_rdkits(real_data):
+    smiles = [*mdw.load_dataset(real_data / "molecules/BBBP.csv").smiles[::4], "*1ccccc1"]
+    generator = GetMorganGenerator(radius=2, fpSize=2048)
+    theirs = [generator.GetFingerprintAsNumPy(Chem.MolFromSmiles(each)) for each in smiles]
+    np.testing.assert_array_equal(similarity.morgan_bits(smiles).toarray(), theirs)
+
+
+@given(st.lists(st.floats(0, 100), min_size=1, max_size=10))
+def test_never_rising_is_isotonic_regression(values):
+    expected = isotonic_regression(values, increasing=False).x
+    np.testing.assert_allclose(intervals.never_rising(values), expected, atol=1e-9)
+
+
+@given(st.integers(0, 999), st.integers(2, 6), st.sampled_from([-1, 0.1, 4, 30]))
+def test_platt_scaling_finds_the_optimum_that_scipy_does(seed, classes, sharpness):
+    random = np.random.default_rng(seed)
+    logits = 2 * random.normal(size=(500, classes))
+    truth = np.eye(classes)[(logits + random.gumbel(size=logits.shape)).argmax(axis=1)]
+    said = softmax(sharpness * logits + random.normal(size=classes), axis=1)
+    given_logits = calibration.logits_of(said)
+    best = minimize(calibration.penalised_loss, np.zeros(classes + 1), (given_logits, truth))
+    fit = calibration.fit_platt(truth, said)
+    np.testing.assert_allclose([np.log(fit.slope), *fit.shifts], best.x, atol=1e-3)

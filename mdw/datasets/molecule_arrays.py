@@ -44,11 +44,11 @@ class MoleculeArrays(NamedTuple):
 
     def owners(self) -> np.ndarray:
         """Each atom's molecule."""
-        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+        return np.repeat(np.arange(len(self.sizes), dtype=np.int32), self.sizes)
 
     def bond_types(self) -> np.ndarray:
         """Positions in BONDS. Any other bond counts as single."""
-        return np.select([self.orders == order for order in (2, 3, 1.5)], [1, 2, 3], 0)
+        return np.select([self.orders == order for order in (2, 3, 1.5)], [1, 2, 3]).astype(np.int8)
 
 
 def atoms_of(molecule: Chem.Mol) -> list[Chem.Atom]:

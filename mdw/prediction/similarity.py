@@ -5,6 +5,7 @@ any other graph's are its nodes' WL colours.
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import numpy as np
@@ -15,7 +16,7 @@ from mdw.processes import in_batches
 from mdw.tasks.encoding import Encoding
 
 WL_ROUNDS = 2  # as far as a Morgan fingerprint looks
-PAIRS_AT_ONCE = 500_000
+PAIRS_AT_ONCE, THREADS = 500_000, 4
 COMMON = 0.01  # a feature is, if this share of the graphs has it
 WORTH_A_WORKER = 12_000  # fingerprints
 
@@ -45,13 +46,14 @@ def most_similar(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each row of `new`, the nearest rows of `old` and their similarities: [new, count].
 
-    The nearest comes first, and of equals the earliest. Only a block of pairs is held at a time.
+    The nearest comes first, and of equals the earliest. A thread holds only a block of pairs.
     """
     count, step = min(count, old.shape[0]), max(1, PAIRS_AT_ONCE // old.shape[0])
     nearest, similarity = np.empty((new.shape[0], count), int), np.empty((new.shape[0], count))
     new_sizes, old_sizes = (np.diff(each.indptr).astype(np.float32) for each in (new, old))
     shared = overlap(new, old)
-    for first in range(0, new.shape[0], step):
+
+    def search(first: int) -> None:
         rows = slice(first, first + step)
         both, total = shared(rows), new_sizes[rows, None] + old_sizes
         # This ranks as both / either does, with one pass fewer.
@@ -61,6 +63,9 @@ def most_similar(
             its = both[each, best].astype(float)
             similarity[rows, rank] = its / (new_sizes[rows] + old_sizes[best] - its)
             block[each, best] = -1
+
+    with ThreadPoolExecutor(THREADS) as threads:  # numpy and scipy let the others run meanwhile
+        list(threads.map(search, range(0, new.shape[0], step)))
     return nearest, similarity
 
 

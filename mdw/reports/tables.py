@@ -57,7 +57,11 @@ def csv_text(table: pd.DataFrame) -> str:
         risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
         return f"'{cell}" if risky and not is_number(cell) else cell
 
-    return table.map(inert).rename(columns=inert).to_csv(index=False, lineterminator="\n")
+    def cells(column: pd.Series) -> pd.Series:
+        # Python writes a float as numpy does, in half the time.
+        return column.astype(object) if column.dtype.kind == "f" else column.map(inert)
+
+    return table.apply(cells).rename(columns=inert).to_csv(index=False, lineterminator="\n")
 
 
 def csv_file(table: pd.DataFrame) -> bytes:

@@ -14,7 +14,7 @@ MARKS = ("#", "%")  # of a comment
 
 
 def trimmed(cells: Iterable[str]) -> list[str]:
-    texts = [cell.strip() for cell in cells]
+    texts = list(map(str.strip, cells))
     while texts and not texts[-1]:
         texts.pop()
     return texts

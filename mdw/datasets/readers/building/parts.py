@@ -1,7 +1,10 @@
 """A table beside its recipe."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
+
+import numpy as np
 
 from mdw.datasets.readers.report import Report
 from mdw.datasets.readers.table import Table
@@ -41,7 +44,7 @@ class Part(NamedTuple):
             report.note(f"The models ignore these columns of {self.table.name}: {listed}.")
 
     def note_odd_cells(self, column: Column, values: Sequence[float], report: Report) -> None:
-        cells = (cell for cell, value in zip(self.cells(column), values) if value != value)
+        cells = dict.fromkeys(compress(self.cells(column), np.isnan(values).tolist()))
         if odd := next((cell for cell in cells if not is_blank(cell)), None):
             report.note(f"In {column.name}, cells such as {odd[:30]!r} count as blank.")
 

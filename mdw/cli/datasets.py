@@ -22,7 +22,7 @@ sizes [train, validation, test] of the data's own. info adds audit.
 
 
 def print_recipe(dataset: "Dataset") -> None:
-    from mdw.datasets.display import folds_sentence
+    from mdw.datasets.own_folds import folds_sentence
 
     if not dataset.origin.credit and (rows := dataset.origin.recipe.rows()):
         click.echo("\n".join(map(str, dataset.origin.recipe.tables)) + "\n")

@@ -4,35 +4,32 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
-from torch import nn
 
 from mdw.api.predicting import open_model
 from mdw.api.runs import Run, describe, load_run
 from mdw.config.limits import MAX_SAVED_GRAPHS
 from mdw.engines.fitted import FittedModel
 from mdw.engines.inspection import Inspection
-from mdw.engines.pytorch.fitted import FittedNetwork
-from mdw.engines.pytorch.user_module import UserModule
 from mdw.errors import MDWError
-from mdw.figures.importance import adding_up
-from mdw.figures.offline import framed, inspection_page, single_page
 from mdw.inspection.edits import apply_edits, look_at_edited
 from mdw.inspection.importance import importance
-from mdw.inspection.results import Importance
+from mdw.inspection.results import Importance, adding_up
 from mdw.inspection.scene import Scene, scenes_of
 from mdw.inspection.selection import usual_items
 from mdw.inspection.single_pass import single_pass
-from mdw.models.network import GraphNetwork
-from mdw.models.node_network import NodeNetwork
 from mdw.prediction.alignment import aligned
 from mdw.prediction.new_graphs import read_new
 from mdw.prediction.predictor import Predictor, predictor_of
-from mdw.store.models import fold_model, fold_network
+from mdw.store.models import fold_model
 from mdw.tasks.targets import Target
+
+# torch, pandas and the figures are imported where they are used: together they take seconds.
+if TYPE_CHECKING:
+    import pandas as pd
+    from torch import nn
 
 
 class GraphInspection(Inspection):
@@ -41,8 +38,12 @@ class GraphInspection(Inspection):
     explain: Callable[[], Importance]  # put off until it is asked for, since it costs the most
     title: str
     node: int | None
-    module: nn.Module | None  # whose layers these are
+    model: FittedModel  # whose layers these are
     fuses: bool  # or is `fusion` only the cosines, which the model doesn't use?
+
+    @cached_property
+    def module(self) -> "nn.Module | None":
+        return getattr(self.model, "network", None)
 
     @cached_property
     def explanation(self) -> Importance:
@@ -69,8 +70,10 @@ class GraphInspection(Inspection):
         return self.explanation.outputs
 
     @property
-    def nodes(self) -> pd.DataFrame:
+    def nodes(self) -> "pd.DataFrame":
         """A row for each node: its type, degree, degree weight and fusion coefficients."""
+        import pandas as pd
+
         table = pd.DataFrame({"type": self.graph.shown_types(), "degree": self.graph.degrees})
         if self.graph.names.nodes:
             table.insert(0, "name", self.graph.names.nodes)
@@ -82,8 +85,10 @@ class GraphInspection(Inspection):
         return table.assign(**fusion).rename_axis("node")
 
     @property
-    def parts(self) -> pd.DataFrame:
+    def parts(self) -> "pd.DataFrame":
         """The contributions: a row for each layer (0 is the input) and node, a column an output."""
+        import pandas as pd
+
         layers, nodes, width = self.contributions.shape
         rows = pd.MultiIndex.from_product([range(layers), range(nodes)], names=["layer", "node"])
         return pd.DataFrame(self.contributions.reshape(-1, width), rows, self.output_names)
@@ -96,6 +101,8 @@ class GraphInspection(Inspection):
 
     def page(self, target: str | None = None) -> str:
         """As HTML that needs no server and no network."""
+        from mdw.figures.offline import single_page
+
         column, found, about = column_of(self.target, target), None, ""
         try:
             found = self.explanation
@@ -111,11 +118,13 @@ class GraphInspection(Inspection):
         Path(path).expanduser().write_text(self.page(target), encoding="utf-8")
 
     def _repr_html_(self) -> str:
+        from mdw.figures.offline import framed
+
         return framed(self.page())
 
 
 def inspect_graph(
-    model: Run | str | Path | nn.Module,
+    model: "Run | str | Path | nn.Module",
     graph: Any = 0,
     *,
     node: int | None = None,
@@ -162,35 +171,31 @@ def inspect_graph(
     >>> mdw.inspect_graph(run, 0).fusion.shape == (2, run.dataset.sizes[0])
     True
     """
-    opened = model if isinstance(model, nn.Module) else open_model(model)
+    opened: Any = model if hasattr(model, "named_parameters") else open_model(model)
     if isinstance(opened, Run) and isinstance(graph, Integral):
         return of_own_graph(
             Scene(opened.dataset, int(graph), node, opened, epoch=epoch, edits=list(edits))
         )
     if edits or epoch is not None:
         raise MDWError("epoch and edits go with a run and the number of one of its graphs.")
-    if isinstance(opened, nn.Module):
-        return of_module(UserModule(opened, graph), node)
-    return of_new_graph(opened, graph, same_codes)
+    if isinstance(opened, Run | Predictor):
+        return of_new_graph(opened, graph, same_codes)
+    return of_module(opened, graph, node)
 
 
 def inspection(
     seen: Inspection,
     explain: Callable[[], Importance],
     title: str,
-    module: nn.Module | None,
+    model: FittedModel,
     node: int | None = None,
 ) -> GraphInspection:
     found = GraphInspection(*seen)
     if node is not None and not 0 <= node < seen.graph.node_count:
         raise MDWError(f"This graph has nodes 0 to {seen.graph.node_count - 1}, not {node}.")
-    found.explain, found.title, found.module, found.node = explain, title, module, node
-    found.fuses = isinstance(module, GraphNetwork | NodeNetwork) and module.fuse is not None
+    found.explain, found.title, found.model, found.node = explain, title, model, node
+    found.fuses = seen.fusion is not None
     return found
-
-
-def module_of(model: FittedModel) -> nn.Module | None:
-    return model.network if isinstance(model, FittedNetwork) else None
 
 
 def of_own_graph(scene: Scene) -> GraphInspection:
@@ -199,11 +204,12 @@ def of_own_graph(scene: Scene) -> GraphInspection:
     if scene.edits and data.is_network:
         raise MDWError("Only a graph can be edited, and this run is on one network.")
     fold = scene.fold  # of a network: the first, or the one that held the node out
-    classical = not run.settings.spec.layer and scene.epoch is None and not data.is_network
-    model = fold_model(run, fold) if classical else fold_network(run, fold, scene.epoch)
+    if data.is_network and not run.settings.spec.layer:
+        raise MDWError(scene.obstacle)
+    model = fold_model(run, fold, scene.epoch)
     title = f"{describe(run)} on {data.name}" + f", graph {scene.index}" * (not data.is_network)
     seen = look_at_edited(model, scene.edited)
-    return inspection(seen, lambda: scene.importance, title, module_of(model), scene.node)
+    return inspection(seen, lambda: scene.importance, title, model, scene.node)
 
 
 def of_new_graph(source: Run | Predictor, given: Any, same_codes: bool) -> GraphInspection:
@@ -217,16 +223,22 @@ def of_new_graph(source: Run | Predictor, given: Any, same_codes: bool) -> Graph
     seen = look_at_edited(model, apply_edits(graph, []))
     title = f"{model.settings.spec.label} on {given if isinstance(given, str) else 'a new graph'}"
     explain = partial(importance, model, graph, average=average)
-    return inspection(seen, explain, title, module_of(model.members[0]))
+    return inspection(seen, explain, title, model.members[0])
 
 
-def of_module(model: UserModule, node: int | None) -> GraphInspection:
+def of_module(module: "nn.Module", graph: Any, node: int | None) -> GraphInspection:
+    from mdw.engines.pytorch.user_module import UserModule
+
+    model = UserModule(module, graph)
+
     def explain() -> Importance:
         if model.graph.is_network and node is None:
             raise MDWError("Each node has outputs of its own. For importance, give one as node=.")
         return importance(model, model.graph, node if model.graph.is_network else None)
 
-    return inspection(model.trace(model.graph), explain, model.name, model.module, node)
+    found = inspection(model.trace(model.graph), explain, model.name, model, node)
+    found.module, found.fuses = module, model.fuses
+    return found
 
 
 def column_of(target: Target, name: str | None) -> int:
@@ -264,6 +276,8 @@ def save_inspection(
 
 
 def offline_page(scenes: list[Scene], choice: dict[str, Any] | None = None) -> str:
+    from mdw.figures.offline import inspection_page
+
     if len(scenes) > MAX_SAVED_GRAPHS:
         raise MDWError(f"One file takes 1 to {MAX_SAVED_GRAPHS} graphs, not {len(scenes)}.")
     timelines = [scene.timeline(explained=scene.task == "graph") for scene in scenes]

@@ -129,7 +129,8 @@ def substructure_cells(row: dict[Any, Any]) -> list[object]:
 
 
 def show(model: str, graph: int | str, node: int | None, as_json: bool) -> None:
-    from mdw.inspection.selection import fold_of  # --help shouldn't wait for numpy
+    from mdw.inspection.results import adding_up  # --help shouldn't wait for numpy
+    from mdw.inspection.selection import fold_of
 
     seen = mdw.inspect_graph(model, graph, node=node)
     data = seen.graph
@@ -155,12 +156,10 @@ def show(model: str, graph: int | str, node: int | None, as_json: bool) -> None:
     fusion = (
         "This model has no fusion." if seen.fusion is None else "c is a layer's fusion coefficient."
     )
-    if seen.module and not len(seen.states):
+    if not len(seen.states) and seen.module:
         fusion = "This is a whole model from your own code, so MDW can't see its layers."
     click.echo(f"\n{fusion}")
     if importance_fields(seen)["baseline"] is not None:
-        from mdw.figures.importance import adding_up  # plotly is slow to load
-
         for column, name in named_columns(seen).items():
             found = seen.explanation
             contrast = seen.target.explaining(found.outputs, column)

@@ -18,6 +18,12 @@ def padded(states: list[np.ndarray], nodes: int) -> np.ndarray:
     return whole
 
 
+def entries_in(graph: Dataset) -> np.ndarray:
+    """[entries, 2] the receivers and senders of A + I: each edge both ways, then the self loops."""
+    both_ways = np.hstack([graph.edges[:, ::-1], graph.edges]).reshape(-1, 2)
+    return np.r_[both_ways, np.c_[: graph.node_count, : graph.node_count]]
+
+
 class Inspection(NamedTuple):
     """What a model doesn't compute is None. In the node and link tasks each node has outputs.
 
@@ -51,7 +57,7 @@ class Inspection(NamedTuple):
             degree_weights=None,
             fusion=None,
             attention=[],
-            entries=np.r_[graph.edges, graph.edges[:, ::-1], np.c_[:count, :count]],
+            entries=entries_in(graph),
             contributions=np.zeros((0, count, outputs.shape[-1])),
             bias=outputs,
             graph=graph,

@@ -20,18 +20,6 @@ def side(contrast: Contrast, value: float) -> str:
     return contrast.high if value > 0 else contrast.low
 
 
-def adding_up(found: Importance, contrast: Contrast) -> str:
-    """The baseline in words, and where the nodes take it."""
-    start, end = (plain_number(v @ contrast.weights, True) for v in (found.baseline, found.outputs))
-    models = len(found.by_model)
-    mean = f", as a mean over {models} fold models" if models > 1 else ""
-    patches = f" Nodes move in {found.patches} patches, and share a patch's value."
-    return (
-        f"For {found.baseline_words}: {start}. All nodes' importance takes that to {end}{mean}. "
-        f"Positive is towards {contrast.high}.{patches if found.patches else ''}"
-    )
-
-
 def importance_bars(found: Importance, contrast: Contrast, graph: Dataset) -> go.Figure:
     """The nodes that matter most, from the most positive on."""
     values, sd = found.towards(contrast)

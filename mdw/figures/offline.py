@@ -6,9 +6,8 @@ from string import Template
 from typing import Any
 
 from mdw.figures.computation import PAINTS, UNFUSED, computation
-from mdw.figures.importance import adding_up
 from mdw.figures.scripts import INSPECTOR, asset, script, styles, vis_library
-from mdw.inspection.results import Timeline
+from mdw.inspection.results import Timeline, adding_up
 from mdw.store.naming import describe
 from mdw.words import in_a_row
 

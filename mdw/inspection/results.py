@@ -10,6 +10,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.engines.inspection import Inspection
 from mdw.inspection.selection import Selection
 from mdw.store.run import Run
+from mdw.tasks.metrics import plain_number
 from mdw.tasks.targets import Contrast
 
 Ranges = dict[str, tuple[float, float]]  # the low and high of each quantity
@@ -105,3 +106,15 @@ def shared(each: list[Ranges]) -> list[Ranges]:
 def around_zero(values: np.ndarray) -> tuple[float, float]:
     limit = float(np.nanmax(np.abs(values))) or 1
     return -limit, limit
+
+
+def adding_up(found: Importance, contrast: Contrast) -> str:
+    """The baseline in words, and where the nodes take it."""
+    start, end = (plain_number(v @ contrast.weights, True) for v in (found.baseline, found.outputs))
+    models = len(found.by_model)
+    mean = f", as a mean over {models} fold models" if models > 1 else ""
+    patches = f" Nodes move in {found.patches} patches, and share a patch's value."
+    return (
+        f"For {found.baseline_words}: {start}. All nodes' importance takes that to {end}{mean}. "
+        f"Positive is towards {contrast.high}.{patches if found.patches else ''}"
+    )

@@ -2,24 +2,25 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mdw.config.settings import Settings
 from mdw.custom.sources import NotInPlace
 from mdw.engines.inspection import Inspection
-from mdw.engines.pytorch.fitted import FittedNetwork
 from mdw.errors import MDWError
 from mdw.inspection.edits import look_at_edited
-from mdw.inspection.ideas import switched_off
-from mdw.inspection.ranges import ranges
 from mdw.inspection.results import Importance, Timeline
 from mdw.inspection.selection import Selection
 from mdw.inspection.shares import weighted_degrees
 from mdw.inspection.traces import degree_weights, inspect_network, run_importance
-from mdw.store.models import fold_network
+from mdw.store.models import fold_model
 from mdw.store.run import Run
 from mdw.tasks.targets import Contrast
+
+if TYPE_CHECKING:
+    from mdw.engines.pytorch.fitted import FittedNetwork
 
 
 class Scene(Selection):
@@ -37,7 +38,7 @@ class Scene(Selection):
             return f"{spec.label} is not a neural network, so it has no layers. {spec.summary}"
         try:
             if self.finished:
-                fold_network(self.run, self.fold)
+                fold_model(self.run, self.fold)
         except NotInPlace as error:
             return str(error)
         return ""
@@ -47,7 +48,10 @@ class Scene(Selection):
         return self.finished and not self.obstacle
 
     @property
-    def model(self) -> FittedNetwork:
+    def model(self) -> "FittedNetwork":
+        """The torch module."""
+        from mdw.inspection.ideas import switched_off  # torch takes seconds to load
+
         assert self.run
         return switched_off(self.run, self.fold, self.off, self.epoch)
 
@@ -61,7 +65,7 @@ class Scene(Selection):
     @property
     def settings(self) -> Settings:
         assert self.run
-        return fold_network(self.run, self.fold).settings
+        return self.run.fold_settings(self.fold)
 
     @property
     def epochs(self) -> list[int | None]:
@@ -76,7 +80,8 @@ class Scene(Selection):
             return None
         if self.dataset.is_network and not self.off:
             return inspect_network(self.run, self.fold, self.epoch)
-        return look_at_edited(self.model, self.edited)
+        model = self.model if self.off else fold_model(self.run, self.fold, self.epoch)
+        return look_at_edited(model, self.edited)
 
     @property
     def outputs(self) -> np.ndarray | None:
@@ -139,6 +144,8 @@ class Scene(Selection):
 
         If it is to be `explained`, it has the importance too, where that can be found.
         """
+        from mdw.inspection.ranges import ranges  # torch takes seconds to load
+
         assert self.run
         (kind, item), count = self.item, len(self.dataset.targets)
         if item is not None and not 0 <= item < count:

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-import torch
 
 from mdw.config.settings import Settings
 from mdw.engines.fitted import Ensemble
 from mdw.engines.inspection import Inspection
-from mdw.engines.pytorch.builder import degree_weight_of
 from mdw.errors import MDWError
 from mdw.inspection.edits import apply_edits
 from mdw.inspection.importance import importance
@@ -48,7 +46,7 @@ def cached_importance(
     run: Run, graph: int, node: int | None, edits: tuple[str, ...], epoch: int | None, stamp: str
 ) -> Importance:
     members = [
-        fold_network(run, fold, epoch) if epoch in scores.stored_epochs else fold_model(run, fold)
+        fold_model(run, fold, epoch if epoch in scores.stored_epochs else None)
         for fold, scores in run.finished().items()
     ]
     edited = apply_edits(run.dataset.graph(graph), list(edits))
@@ -70,6 +68,10 @@ def predictions_at(run: Run, fold: int, epoch: int | None = None) -> np.ndarray:
 
 def degree_weights(degrees: np.ndarray, settings: Settings | None = None) -> np.ndarray:
     """The weights of these degrees, which need no training. Without settings, MDW-GCN's."""
+    import torch  # which takes seconds to load
+
+    from mdw.engines.pytorch.builder import degree_weight_of
+
     weigh = degree_weight_of(settings or Settings())
     assert weigh, "these settings have no degree weights"
     return weigh(torch.tensor(degrees, dtype=torch.float32)).numpy()

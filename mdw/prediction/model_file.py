@@ -15,7 +15,7 @@ from safetensors import SafetensorError
 from mdw.config.settings import StoredSettings, make_settings
 from mdw.custom.sources import references
 from mdw.datasets.dataset import Dataset
-from mdw.engines.fitted import FittedModel
+from mdw.engines.fitted import FittedModel, load_fitted
 from mdw.engines.results import Weights
 from mdw.errors import MDWError
 from mdw.prediction.alignment import MAX_ATTRIBUTES, Vocabulary
@@ -155,24 +155,20 @@ def check_uncertainty(stored: Uncertainty, target: Target) -> None:
 
 
 def checked_network(fold: Fold, weights: Weights, outputs: int) -> FittedModel:
-    import torch  # which takes seconds, and a forest doesn't need
-
-    from mdw.engines.pytorch.builder import network_for
-    from mdw.engines.pytorch.fitted import load_network
-
     settings, encoding = make_settings(**fold.settings.model_dump()), fold.encoding
     if settings.task != "graph" or not settings.spec.layer or encoding.nodes:
         raise ValueError
     if not all(np.isfinite(array).all() for array in weights.values()):
         raise ValueError
     if not references(settings):  # own code is built only if the user has vouched for it
-        with torch.device("meta"):  # takes no memory, whatever sizes the card claims
-            empty = network_for(settings, encoding, outputs)
-        if sum(p.numel() for p in empty.parameters()) > sum(a.size for a in weights.values()):
+        # Sizes that the card only claims must take no memory. No model has fewer weights than this.
+        rows = encoding.width + (settings.layers - 1) * settings.hidden + outputs
+        rows += settings.layers * len(encoding.edge_types)
+        if rows * settings.hidden > sum(array.size for array in weights.values()):
             raise ValueError
     elif encoding.words > MAX_ATTRIBUTES:
         raise ValueError
-    return load_network(settings, encoding, weights, outputs)
+    return load_fitted(settings, encoding, weights, outputs)
 
 
 def checked_forest(fold: Fold, trees: Weights, outputs: int) -> FittedModel:

@@ -13,9 +13,9 @@ from mdw.datasets.dataset import Dataset
 from mdw.datasets.readers.formats import read_smiles
 from mdw.errors import MDWError
 from mdw.figures.drawing import draw
-from mdw.figures.importance import adding_up
 from mdw.figures.paint import by_importance, by_type
 from mdw.inspection.importance import importance
+from mdw.inspection.results import adding_up
 from mdw.prediction.alignment import UnknownCodes, aligned
 from mdw.prediction.answers import Answers, columns_of, predicted_column, score_columns
 from mdw.prediction.best_run import baseline_sentence, beats, best_baseline

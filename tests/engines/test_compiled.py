@@ -125,7 +125,7 @@ def test_the_two_engines_train_side_by_side_and_end_alike(model, kind, norm, res
     dataset = random_graphs(1, SIZES, kind)
     dataset.edge_labels[:] = dataset.edge_labels % 2
     dataset.edge_labels[-3:] = 2  # a type that training never sees
-    values = {"layers": 3, "hidden": 9, "batch_size": 3, "weight_decay": 0.01}
+    values = {"layers": 3, "hidden": 9, "heads": 3, "batch_size": 3, "weight_decay": 0.01}
     problem = problem_on(dataset, model=model, norm=norm, residual=residual, **values)
     ours = CompiledLearner(problem)
     unsettle(ours)

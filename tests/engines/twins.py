@@ -83,12 +83,19 @@ SETTINGS = st.fixed_dictionaries(
 
 
 @st.composite
+def settings_drawn(draw):
+    values = draw(SETTINGS)
+    divisors = [heads for heads in (1, 3, 4, 7) if not values["hidden"] % heads]
+    return values | {"heads": draw(st.sampled_from(divisors[::-1]))}
+
+
+@st.composite
 def problems(draw, model):
     sizes = [1, *draw(st.lists(st.integers(1, 9), min_size=8, max_size=10))]
     seed = draw(st.integers(0, 1000))
     kind = draw(st.sampled_from(["class", "number", "yes/no"]))
     dataset = random_graphs(seed, sizes, kind, draw(st.sampled_from([0.4, 0.15, 0.9])))
-    problem = problem_on(dataset, seed, model=model, **draw(SETTINGS))
+    problem = problem_on(dataset, seed, model=model, **draw(settings_drawn()))
     return problem._replace(momentum=draw(st.sampled_from([0.1, 0.35])))
 
 
@@ -132,7 +139,11 @@ class Reference:
         self.active = []  # as active_units gives them
         for layer in self.network.layers:
             for module in ([layer.norm1] if hasattr(layer, "norm1") else []) + [layer]:
-                module.register_forward_hook(lambda _, __, h: self.active.append((h > 0).numpy()))
+                module.register_forward_hook(self.note_active)
+
+    def note_active(self, module, inputs, result):
+        h = result[0] if isinstance(result, tuple) else result  # GAT's has the attention too
+        self.active.append((h > 0).numpy())
 
     def load(self, weights):
         self.network.load_state_dict({name: torch.tensor(a) for name, a in weights.items()})

@@ -64,9 +64,7 @@ class AttentionSum:
         self.heads, width = 1 if shapes.is_last(level) else settings.heads, shapes.width(level)
         self.members = aligned_zeros(self.heads, shapes.padded)
         self.members[:, :width] = np.eye(self.heads).repeat(width // self.heads, axis=1)
-        self.same_head = (
-            self.members[self.members.argmax(axis=0)] * self.members.any(axis=0)[:, None]
-        )
+        self.same_head = self.members.T @ self.members  # [H, H]
         self.vectors = Parameter(len(problem.encoding.edge_types), shapes.padded)
         self.scoring = Parameter(2, shapes.padded)  # a_src and a_dst, with the heads side by side
         self.parameters = [self.vectors, self.scoring]

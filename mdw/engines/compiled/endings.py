@@ -1,6 +1,6 @@
 """What follows a layer's convolution: either GIN's frame or a single activation.
 
-GIN and the framed models have the frame. An activation is a BatchNorm or a bias, and usually a ReLU.
+GIN and the framed models have the frame. An activation is a BatchNorm or a bias, then a ReLU.
 """
 
 import numpy as np

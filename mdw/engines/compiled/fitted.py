@@ -1,6 +1,6 @@
 """A trained model of whole graphs as a FittedModel, without torch, which takes seconds to load."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from mdw.config.models import GAT
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.compiled.batches import Graphs, spans
+from mdw.engines.compiled.messages import degree_weights, degrees
 from mdw.engines.compiled.model import CompiledNetwork
 from mdw.engines.compiled.weights import entries_of, load
 from mdw.engines.fitted import load_on_torch
@@ -15,6 +16,7 @@ from mdw.engines.inspection import Inspection, entries_in
 from mdw.engines.learner import Problem
 from mdw.engines.results import Weights
 from mdw.tasks.encoding import Encoding
+from mdw.tasks.features import encode_edges
 from mdw.tasks.splits import Split
 from mdw.tasks.targets import target_of
 
@@ -31,7 +33,7 @@ class FittedCompiled(NamedTuple):
     width: int  # of its target
 
     @property
-    def network(self):  # type: ignore[no-untyped-def]
+    def network(self) -> Any:
         """The torch module, which defines what this computes."""
         return load_on_torch(*self).network
 
@@ -66,11 +68,12 @@ class FittedCompiled(NamedTuple):
             [h[rows, : settings.hidden] for h, rows in zip(model.h, batch.row_of[1:])]
         )
         fusion = model.readout.c[:, batch.row_of[-1]] if settings.fusion else None
+        weights = degree_weights(degrees(graph, encode_edges(graph, self.encoding)), settings)
         return Inspection(
             outputs=outputs,
             predictions=target.decode(outputs),
             states=states,
-            degree_weights=self.degree_weights(graph),
+            degree_weights=weights if settings.weighted else None,
             fusion=fusion,
             attention=[],
             entries=entries_in(graph),

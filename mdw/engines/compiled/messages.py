@@ -8,7 +8,7 @@ With the edge's weight a, the degree weight w and the (weighted) degree d:
     GraphSAGE   w_u a / d_v                         w_v, through a matrix of its own
     GAT         w_u a, times the attention          w_v, as one more message
 
-None of it but the attention is learned, so it is worked out once. A Linear commutes with the scales.
+Only the attention is learned, so the rest is worked out once. A Linear commutes with it.
 """
 
 import numpy as np
@@ -19,6 +19,12 @@ from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.engines.compiled.kernels.arrays import Messages
 from mdw.tasks.features import EdgeFeatures
+
+
+def degrees(dataset: Dataset, features: EdgeFeatures) -> np.ndarray:
+    if features.weights is None:
+        return dataset.degrees.astype(float)
+    return np.bincount(dataset.edges.ravel(), features.weights.repeat(2), dataset.node_count)
 
 
 def degree_weights(degree: np.ndarray, settings: Settings) -> np.ndarray:
@@ -34,7 +40,7 @@ def messages_of(dataset: Dataset, features: EdgeFeatures, settings: Settings) ->
     receiver = np.repeat(np.arange(nodes), np.diff(starts))
 
     weights = np.ones(len(edge)) if features.weights is None else features.weights[edge]
-    degree = np.bincount(receiver, weights, minlength=nodes)
+    degree = degrees(dataset, features)
     own = degree_weights(degree, settings)
     scales = own[sender] * weights
     if settings.spec.layer == GCN:

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from torch_geometric.utils import add_self_loops
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.engines.inspection import Inspection, padded
+from mdw.engines.inspection import Inspection, entries_in, padded
 from mdw.engines.pytorch.batches import DeviceGraphs, GraphBatch, whole_graph
 from mdw.engines.pytorch.builder import load_weights, network_for
 from mdw.engines.results import Weights
@@ -59,7 +58,7 @@ class FittedNetwork(NamedTuple):
             degree_weights=None if stack.degree_weights is None else stack.degree_weights.numpy(),
             fusion=None if stack.fusion is None else stack.fusion.numpy(),
             attention=[layer.numpy() for layer in stack.attention],
-            entries=add_self_loops(batch.edge_index, num_nodes=len(batch.x))[0].flip(0).T.numpy(),
+            entries=entries_in(graph),
             contributions=parts,
             bias=bias,
             graph=graph,

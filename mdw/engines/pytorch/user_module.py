@@ -55,6 +55,10 @@ class UserModule:
     def name(self) -> str:
         return type(self.module).__name__
 
+    @property
+    def fuses(self) -> bool:
+        return isinstance(self.module, GraphNetwork | NodeNetwork) and self.module.fuse is not None
+
     def outputs(self, graphs: Dataset) -> np.ndarray:
         copy = copy_of_node(graphs)
         try:

@@ -7,10 +7,10 @@ import streamlit as st
 
 from mdw.errors import MDWError
 from mdw.figures.drawing import node_labels
-from mdw.figures.importance import adding_up, importance_bars, side
+from mdw.figures.importance import importance_bars, side
 from mdw.figures.inspection import probabilities
 from mdw.figures.learned import contribution_bars
-from mdw.inspection.results import Importance
+from mdw.inspection.results import Importance, adding_up
 from mdw.inspection.scene import Scene
 from mdw.tasks.metrics import plain_number
 from mdw.tasks.splits import TRAIN

@@ -47,6 +47,8 @@ def compare(ours, exact, disturbed):
         assert found.keys() >= wanted.keys()
         for name, array in wanted.items():
             size = max(largest([array]), largest(wanted.values()) / 100, 1e-4)
+            if ".att_" in name:  # a sum of differences between messages, which may nearly cancel
+                size = max(size, largest(wanted.values()) / 10)
             noise = 20 * largest(other[name] - array for other in others)
             sharp.append(noise < 10 * TOLERANCE * size)
             if noise < size:

@@ -52,11 +52,11 @@ def test_a_batch_has_one_row_for_each_colour_of_plain_refinement(
     wanted = plain_refinement(dataset, dataset.node_labels[:, 0], depth, types, weights)
     for level, colours in enumerate(wanted):
         rows = by_first_appearance(np.array(colours)[batch.nodes])
-        _, first, counts = np.unique(rows, return_index=True, return_counts=True)
-        assert batch.row_of[level].tolist() == rows
-        assert batch.rows[level] == len(first)
-        assert_array_equal(batch.first[level, : len(first)], first)
-        assert_array_equal(batch.counts[level, : len(first)], counts)
+        row_of, count = batch.row_of[level], len(set(rows))
+        assert by_first_appearance(row_of) == rows
+        assert batch.rows[level] == count
+        assert_array_equal(row_of[batch.first[level, :count]], np.arange(count))
+        assert_array_equal(batch.counts[level, :count], np.bincount(row_of))
 
 
 @given(st.lists(st.lists(st.sampled_from([0, 1, -1, 2**32]), min_size=1, max_size=4), max_size=63))

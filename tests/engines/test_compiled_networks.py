@@ -105,11 +105,11 @@ def dropped_in(learner):
             x.data = factors(convolution.dropout, x.nnz)
             yield x.toarray()
         if hasattr(attention := convolution.sum, "heads"):
-            messages, edges = attention.messages, learner.problem.dataset.edges
+            messages, edges = learner.batch.messages, learner.problem.dataset.edges
             receivers = np.repeat(np.arange(NODES), np.diff(messages.starts))
             table = np.zeros((NODES, NODES, attention.heads))
             by_message = factors(attention.dropout, (len(receivers), attention.heads))
-            table[receivers + messages.offsets, receivers] = by_message
+            table[messages.senders, receivers] = by_message
             entries = np.r_[
                 np.hstack([edges, edges[:, ::-1]]).reshape(-1, 2), np.c_[:NODES, :NODES]
             ]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from mdw.engines.compiled.colours import colours_of
-from mdw.engines.compiled.kernels.arrays import Batch, Sparse
+from mdw.engines.compiled.kernels.arrays import Batch, Messages, Sparse
 from mdw.engines.compiled.kernels.rows import number_rows, place_nodes
 from mdw.engines.compiled.messages import messages_of
 from mdw.engines.learner import Problem
@@ -38,6 +38,7 @@ class Graphs:
         self.features = encode(dataset, encoding)  # [N, F]
         self.x = sparse(self.features)
         self.messages = messages_of(dataset, encode_edges(dataset, encoding), settings)
+        self.heard = np.diff(self.messages.starts[starts])  # how many messages each graph has
         self.colours = np.arange(nodes, dtype=np.uint32)[None]  # in a network, dropout parts them
         if whole_graphs:
             self.colours = colours_of(self.x, self.messages, self.depth)
@@ -50,16 +51,22 @@ class Graphs:
         self.pooled_x = sparse(csr_array(members) @ self.features)  # [graphs, F]
 
     def cut(self, graphs: np.ndarray) -> Batch:
-        nodes = self.sizes[graphs].sum()
+        nodes, messages = int(self.sizes[graphs].sum()), int(self.heard[graphs].sum())
         shape = 1 + self.depth, nodes
         batch = Batch(
             starts=np.empty(len(graphs) + 1, np.uint32),
             nodes=np.empty(nodes, np.uint32),
+            messages=Messages(
+                starts=np.empty(nodes + 1, np.uint32),
+                senders=np.empty(messages, np.uint32),
+                scales=np.empty(messages, np.float32),
+                types=np.empty(messages, np.int32),
+            ),
             row_of=np.empty(shape, np.uint32),
             first=np.empty(shape, np.uint32),
             counts=np.zeros(shape, np.float32),
             rows=np.empty(1 + self.depth, np.uint32),
         )
-        order = place_nodes(graphs, self.node_starts, self.messages.starts, batch)
-        number_rows(order, self.colours, self.row_by_colour, batch)
+        place_nodes(graphs, self.node_starts, self.messages, batch)
+        number_rows(self.colours, self.row_by_colour, batch)
         return batch

@@ -39,12 +39,10 @@ def numbered(heads: np.ndarray, starts: np.ndarray, words: np.ndarray) -> tuple[
 
 def refine(colours: np.ndarray, messages: Messages, depth: int) -> np.ndarray:
     """The colours at each level, [levels, N]. They end early if a level splits no colour."""
-    nodes = len(colours)
-    senders = np.repeat(np.arange(nodes), np.diff(messages.starts)) + messages.offsets
+    nodes, senders, own = len(colours), messages.senders, messages.scales[messages.starts[:-1]]
     no_words = np.zeros(len(senders) + 1, np.uint32), np.zeros(0, np.int64)
     kind, kinds = numbered(paired(messages.types, messages.scales), *no_words)
-    if (messages.offsets == 0).any():  # GAT's, whose scores depend on the sender's degree weight
-        kind, kinds = numbered(paired(kind, messages.own[senders]), *no_words)
+    kind, kinds = numbered(paired(kind, own[senders]), *no_words)  # GAT's scores depend on that
     levels, count = [colours], int(colours.max()) + 1
     for _ in range(depth):
         words = colours[senders].astype(np.int64) * kinds + kind
@@ -52,7 +50,7 @@ def refine(colours: np.ndarray, messages: Messages, depth: int) -> np.ndarray:
         shape = nodes, count * kinds + 1
         heard = csr_array((np.zeros(len(words), bool), words, messages.starts), shape=shape)
         words = heard.sorted_indices().indices.astype(np.int64)
-        colours, finer = numbered(paired(colours, messages.own), messages.starts, words)
+        colours, finer = numbered(paired(colours, own), messages.starts, words)
         if finer == count:
             break
         levels.append(colours)
@@ -62,7 +60,7 @@ def refine(colours: np.ndarray, messages: Messages, depth: int) -> np.ndarray:
 
 def colours_of(x: Sparse, messages: Messages, depth: int) -> np.ndarray:
     # Each fold has its own encoding, but the same nodes usually have equal features in all.
-    first, _ = numbered(np.zeros(len(messages.own), np.int64), x.starts, paired(*x[1:]))
+    first, _ = numbered(np.zeros(len(x.starts) - 1, np.int64), x.starts, paired(*x[1:]))
     question = [np.array(depth), first, *messages]
     for asked, answer in list(RECENT):
         if all(map(np.array_equal, asked, question)):

@@ -27,8 +27,8 @@ NO_DROPOUT = np.zeros((0, 0), np.float32)
 class FixedSum:
     """GIN's, GCN's and GraphSAGE's, in which the graph alone weighs the messages."""
 
-    def __init__(self, problem: Problem, graphs: Graphs, level: int) -> None:
-        self.messages, self.level = graphs.messages, level
+    def __init__(self, problem: Problem, level: int) -> None:
+        self.level = level
         self.vectors = Parameter(len(problem.encoding.edge_types), Shapes(problem).padded)
         self.learns_eps = dict(problem.settings.spec.variant).get("learn_eps", False)
         self.eps = Parameter(1, 1)  # stays 0 unless it is learned
@@ -40,14 +40,14 @@ class FixedSum:
 
     def forward(self, batch: Batch, z: list[np.ndarray], training: bool, out: np.ndarray) -> None:
         eps = self.eps.value.item()
-        gather(self.messages, batch, self.level, z[0], z[-1], self.vectors.value, eps, out)
+        gather(batch, self.level, z[0], z[-1], self.vectors.value, eps, out)
 
     def backward(
         self, batch: Batch, z: list[np.ndarray], d: np.ndarray, d_z: list[np.ndarray]
     ) -> None:
         if self.learns_eps:
-            self.eps.gradient += eps_gradient(self.messages, batch, self.level, z[-1], d)
-        inputs = self.messages, batch, self.level, z[0], self.vectors.value, self.eps.value.item()
+            self.eps.gradient += eps_gradient(batch, self.level, z[-1], d)
+        inputs = batch, self.level, z[0], self.vectors.value, self.eps.value.item()
         gather_backward(*inputs, d, d_z[0], d_z[-1], self.vectors.gradient)
 
 
@@ -56,11 +56,9 @@ class AttentionSum:
 
     needs_z = True
 
-    def __init__(
-        self, problem: Problem, graphs: Graphs, level: int, random: np.random.Generator
-    ) -> None:
+    def __init__(self, problem: Problem, level: int, random: np.random.Generator) -> None:
         shapes, settings = Shapes(problem), problem.settings
-        self.messages, self.level = graphs.messages, level
+        self.level = level
         self.heads, width = 1 if shapes.is_last(level) else settings.heads, shapes.width(level)
         self.members = aligned_zeros(self.heads, shapes.padded)
         self.members[:, :width] = np.eye(self.heads).repeat(width // self.heads, axis=1)
@@ -80,15 +78,15 @@ class AttentionSum:
             product(z[0], matrix, scores, batch.rows[self.level - 1], False)
         kept = NO_DROPOUT
         if training and self.dropout.rate:
-            kept = self.dropout.forward(np.ones((len(self.messages.scales), self.heads), "f"))
+            kept = self.dropout.forward(np.ones((len(batch.messages.scales), self.heads), "f"))
         self.inputs = z[0], self.scores, self.vectors.value, kept, self.members, self.found
-        attend(self.messages, batch, self.level, *self.inputs, out)
+        attend(batch, self.level, *self.inputs, out)
 
     def backward(
         self, batch: Batch, z: list[np.ndarray], d: np.ndarray, d_z: list[np.ndarray]
     ) -> None:
         gradients = d, d_z[0], self.d_scores, self.vectors.gradient
-        attend_backward(self.messages, batch, self.level, *self.inputs, *gradients)
+        attend_backward(batch, self.level, *self.inputs, *gradients)
         d_by_head, rows = np.zeros_like(self.by_head), batch.rows[self.level - 1]
         for matrix, d_scores, d_matrix in zip(self.by_head, self.d_scores, d_by_head):
             product_backward(z[0], matrix, d_scores, d_z[0], d_matrix, rows, True)
@@ -106,9 +104,9 @@ class Convolution:
         count = 2 if settings.spec.layer == SAGE else 1
         self.linears = [Parameter(inputs, width) for _ in range(count)]
         self.sum = (
-            AttentionSum(problem, graphs, level, random)
+            AttentionSum(problem, level, random)
             if settings.spec.layer == GAT
-            else FixedSum(problem, graphs, level)
+            else FixedSum(problem, level)
         )
         self.parameters = [*self.linears, *self.sum.parameters]
         self.dropout = Dropout(0 if settings.task == "graph" else settings.dropout, random)

@@ -14,13 +14,12 @@ class Sparse(NamedTuple):
 
 
 class Messages(NamedTuple):
-    """What each node of a dataset hears. Node v gets the messages starts[v] to starts[v + 1]."""
+    """What each node hears. Node v gets the messages starts[v] to starts[v + 1], its own first."""
 
     starts: Places  # [N + 1]
-    offsets: Integers  # [E] the sender's number less the receiver's, which holds in any batch
+    senders: Places  # [E]
     scales: Vector  # [E]
     types: Integers  # [E] -1 for none
-    own: Vector  # [N] the scale of the node's own state
 
 
 class Batch(NamedTuple):
@@ -31,6 +30,7 @@ class Batch(NamedTuple):
 
     starts: Places  # [B + 1] graph b has the places starts[b] to starts[b + 1]
     nodes: Places  # [n] the dataset's number for the node at each place
+    messages: Messages  # between places
     row_of: PlaceTable  # [1 + K, n] each place's row
     first: PlaceTable  # [1 + K, R] one of each row's places, which stands for all of them
     counts: Matrix  # [1 + K, R] each row's number of nodes

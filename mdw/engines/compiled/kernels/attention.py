@@ -3,14 +3,16 @@
     out_v = Σ_u α_vu · scale_vu · vectors[type_vu] ⊙ z_u
     α_vu  = softmax_u LeakyReLU(w_u · as_sender_u + w_v · as_receiver_v)
 
+The degree weight w_u is the scale of u's own message.
+
 Every channel has a copy of its head's score, and so of its α. A block then needs no loop over the
 heads, and each channel's gradient can be taken as if its α were its own.
 """
 
 import numpy as np
 
-from mdw.engines.compiled.kernels.arrays import Batch, Messages
-from mdw.engines.compiled.kernels.jit import ONE, Matrix, Stack, Vector, inlined, kernel
+from mdw.engines.compiled.kernels.arrays import Batch
+from mdw.engines.compiled.kernels.jit import NEXT, ONE, Matrix, Stack, Vector, inlined, kernel
 from mdw.engines.compiled.kernels.lanes import (
     LANES,
     add_to,
@@ -35,7 +37,6 @@ def leaky(score: Vector) -> Vector:
 
 @kernel
 def attend(
-    messages: Messages,
     batch: Batch,
     level: int,
     z: Matrix,  # [rows below, H]
@@ -46,31 +47,29 @@ def attend(
     found: Stack,  # [3, R, H] for the backward pass
     out: Matrix,  # [R, H]
 ) -> None:
+    starts, senders, scales, types = batch.messages
     below, first, typed = batch.row_of[level - 1], batch.first[level], len(vectors) > 0
     for j in range(0, out.shape[1], LANES):
         for r in range(batch.rows[level]):
             place = first[r]
-            node = batch.nodes[place]
-            mine = messages.own[node] * load(scores, (RECEIVER, below[place]), j)
+            mine = scales[starts[place]] * load(scores, (RECEIVER, below[place]), j)
             top, total, weighted = zeros() + LOWEST, zeros(), zeros()
-            for e in range(messages.starts[node], messages.starts[node + 1]):
-                offset = messages.offsets[e]
-                theirs = load(scores, (SENDER, below[place + offset]), j)
-                top = larger(top, leaky(messages.own[node + offset] * theirs + mine))
-            for e in range(messages.starts[node], messages.starts[node + 1]):
-                offset = messages.offsets[e]
-                sender = below[place + offset]
+            for e in range(starts[place], starts[place + NEXT]):
+                theirs = load(scores, (SENDER, below[senders[e]]), j)
+                top = larger(top, leaky(scales[starts[senders[e]]] * theirs + mine))
+            for e in range(starts[place], starts[place + NEXT]):
+                sender = below[senders[e]]
                 theirs = load(scores, (SENDER, sender), j)
-                weight = exp(leaky(messages.own[node + offset] * theirs + mine) - top)
+                weight = exp(leaky(scales[starts[senders[e]]] * theirs + mine) - top)
                 total += weight
                 if len(kept):
                     factor = zeros()
                     for head in range(len(members)):
                         factor += kept[e, head] * load(members, head, j)
                     weight *= factor
-                if typed and messages.types[e] >= 0:
-                    weight *= load(vectors, messages.types[e], j)
-                weighted += messages.scales[e] * weight * load(z, sender, j)
+                if typed and types[e] >= 0:
+                    weight *= load(vectors, types[e], j)
+                weighted += scales[e] * weight * load(z, sender, j)
             inverse = ONE / total
             store(found, (TOP, r), j, top)
             store(found, (INVERSE, r), j, inverse)
@@ -80,7 +79,6 @@ def attend(
 
 @kernel
 def attend_backward(
-    messages: Messages,
     batch: Batch,
     level: int,
     z: Matrix,
@@ -95,6 +93,7 @@ def attend_backward(
     d_vectors: Matrix,
 ) -> None:
     """A higher score moves the result towards that message: d_score = α d_out (message − out)."""
+    starts, senders, scales, types = batch.messages
     below, first, typed = batch.row_of[level - 1], batch.first[level], len(vectors) > 0
     for j in range(0, d_out.shape[1], LANES):
         for r in range(batch.rows[level - 1]):
@@ -103,27 +102,25 @@ def attend_backward(
             store(d_scores, (RECEIVER, r), j, zeros())
         for r in range(batch.rows[level]):
             place = first[r]
-            node = batch.nodes[place]
-            mine = messages.own[node] * load(scores, (RECEIVER, below[place]), j)
+            mine = scales[starts[place]] * load(scores, (RECEIVER, below[place]), j)
             top, out = load(found, (TOP, r), j), load(found, (OUT, r), j)
             d, d_mine = load(d_out, r, j) * load(found, (INVERSE, r), j), zeros()
-            for e in range(messages.starts[node], messages.starts[node + 1]):
-                offset = messages.offsets[e]
-                sender, w = below[place + offset], messages.own[node + offset]
+            for e in range(starts[place], starts[place + NEXT]):
+                sender, w = below[senders[e]], scales[starts[senders[e]]]
                 score = w * load(scores, (SENDER, sender), j) + mine
                 d_message, sent = exp(leaky(score) - top) * d, load(z, sender, j)
-                scale = zeros() + messages.scales[e]
+                scale = zeros() + scales[e]
                 if len(kept):
                     factor = zeros()
                     for head in range(len(members)):
                         factor += kept[e, head] * load(members, head, j)
                     scale *= factor
-                if typed and messages.types[e] >= 0:
-                    add_to(d_vectors, messages.types[e], j, d_message * scale * sent)
-                    scale *= load(vectors, messages.types[e], j)
+                if typed and types[e] >= 0:
+                    add_to(d_vectors, types[e], j, d_message * scale * sent)
+                    scale *= load(vectors, types[e], j)
                 add_to(d_z, sender, j, d_message * scale)
                 d_score = d_message * (scale * sent - out)
                 d_score = SLOPE * d_score + where_positive(score, (ONE - SLOPE) * d_score)
                 add_to(d_scores, (SENDER, sender), j, w * d_score)
                 d_mine += d_score
-            add_to(d_scores, (RECEIVER, below[place]), j, messages.own[node] * d_mine)
+            add_to(d_scores, (RECEIVER, below[place]), j, scales[starts[place]] * d_mine)

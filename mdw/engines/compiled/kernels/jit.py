@@ -30,6 +30,7 @@ SCALARS = {int: types.int64, float: types.float32, bool: types.boolean}
 # Of fastmath, only the fused multiply-add: the rest assumes that nothing is ever NaN or infinite.
 OPTIONS: dict[str, Any] = {"fastmath": {"contract"}, "error_model": "numpy"}
 ZERO, ONE = np.float32(0), np.float32(1)  # a plain 0 or 1 would turn float32 into float64
+NEXT = np.uint32(1)  # and an unsigned index into a signed one, which is checked for < 0
 
 
 def numba_type(annotation: Any) -> types.Type:

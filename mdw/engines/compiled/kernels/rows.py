@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from mdw.engines.compiled.kernels.arrays import Batch
+from mdw.engines.compiled.kernels.arrays import Batch, Messages
 from mdw.engines.compiled.kernels.jit import (
-    ONE,
     Integers,
     Places,
     PlaceTable,
@@ -49,53 +48,71 @@ def number_alike(heads: Words, starts: Places, words: Words, table: Integers, ou
     return kinds
 
 
-@kernel
-def place_nodes(
-    graphs: Places, node_starts: Places, message_starts: Places, batch: Batch
-) -> Places:
-    """Give the graphs' nodes their places. Gives those places by the nodes' degrees, lowest first.
+@inlined
+def copy(source: np.ndarray, target: np.ndarray, added: float) -> None:
+    for i in range(len(source)):
+        target[i] = source[i] + added
 
-    Rows in that order have loops of one length side by side, whose ends the CPU can foresee.
-    """
-    degrees, ends = np.empty(len(batch.nodes), np.uint8), np.zeros(DEGREES + 1, np.uint32)
-    place = 0
+
+@kernel
+def place_nodes(graphs: Places, node_starts: Places, messages: Messages, batch: Batch) -> None:
+    """Give the graphs' nodes their places, and copy their messages, which every layer reads."""
+    own, place, count = batch.messages, 0, 0
     for b in range(len(graphs)):
         batch.starts[b] = place
-        for node in range(node_starts[graphs[b]], node_starts[graphs[b] + 1]):
-            batch.nodes[place] = node
-            degrees[place] = min(message_starts[node + 1] - message_starts[node], DEGREES - 1)
-            ends[degrees[place] + 1] += 1
-            place += 1
-    batch.starts[len(graphs)] = place
+        node, end = node_starts[graphs[b]], node_starts[graphs[b] + 1]
+        start, stop = messages.starts[node], messages.starts[end]
+        nodes, starts, theirs = batch.nodes[place:], own.starts[place:], messages.starts[node:end]
+        for i in range(len(theirs)):
+            nodes[i], starts[i] = node + i, theirs[i] - start + count
+        copy(messages.senders[start:stop], own.senders[count:], np.uint32(place - node))
+        copy(messages.scales[start:stop], own.scales[count:], np.float32(0))
+        copy(messages.types[start:stop], own.types[count:], np.int32(0))
+        place, count = place + len(theirs), count + len(messages.senders[start:stop])
+    batch.starts[len(graphs)], own.starts[place] = place, count
 
+
+@inlined
+def by_degree(starts: Places) -> tuple[Places, Places]:
+    """The places from the lowest degree up, and where each place stands in that order."""
+    places, ends = len(starts) - 1, np.zeros(DEGREES + 1, np.uint32)
+    order, ranks = np.empty(places, np.uint32), np.empty(places, np.uint32)
+    for place in range(places):
+        ranks[place] = min(starts[place + 1] - starts[place], DEGREES - 1)
+        ends[ranks[place] + 1] += 1
     for degree in range(DEGREES):
         ends[degree + 1] += ends[degree]
-    order = np.empty(len(degrees), np.uint32)
-    for place in range(len(degrees)):
-        order[ends[degrees[place]]] = place
-        ends[degrees[place]] += 1
-    return order
+    for place in range(places):
+        rank = ends[ranks[place]]
+        ends[ranks[place]] += 1
+        order[rank], ranks[place] = place, rank
+    return order, ranks
 
 
 @kernel
-def number_rows(order: Places, colours: PlaceTable, row_by_colour: Integers, batch: Batch) -> None:
-    """Give each colour a row, as the batch's own nodes show them in this order of places.
+def number_rows(colours: PlaceTable, row_by_colour: Integers, batch: Batch) -> None:
+    """Give each colour a row. The batch has counts of 0; `row_by_colour` is all -1, and is left so.
 
-    The batch comes with counts of 0. `row_by_colour` comes full of -1, and is left so.
+    Colours only split, so each level looks at the rows of the level above, and only the last at
+    all nodes. Those go by degree, so that the CPU can foresee where a loop over messages ends.
     """
-    for level in range(len(batch.rows)):
+    places, row_above = by_degree(batch.messages.starts)
+    counts_above, merged = np.ones(len(places), np.float32), np.empty(len(places), np.uint32)
+    for level in range(len(batch.rows) - 1, -1, -1):
         colour_of = colours[min(level, len(colours) - 1)]
         row_of, first, counts = batch.row_of[level], batch.first[level], batch.counts[level]
         rows = 0
-        for i in range(len(order)):
+        for r in range(len(places)):
             # Written without a branch, since the CPU can't guess whether a colour is new.
-            colour = colour_of[batch.nodes[order[i]]]
+            colour = colour_of[batch.nodes[places[r]]]
             new = row_by_colour[colour] < 0
-            row = np.uint32(row_by_colour[colour] + new * (rows + 1))
-            row_by_colour[colour] = row_of[order[i]] = row
+            merged[r] = row_by_colour[colour] = row_by_colour[colour] + new * (rows + 1)
             rows += new
+        for r in range(len(places)):
+            first[merged[r]] = places[r]
+            counts[merged[r]] += counts_above[r]
+            row_by_colour[colour_of[batch.nodes[places[r]]]] = -1
+        for place in range(len(row_of)):
+            row_of[place] = merged[row_above[place]]
         batch.rows[level] = rows
-        for place in range(len(order)):
-            first[row_of[place]] = place
-            counts[row_of[place]] += ONE
-            row_by_colour[colour_of[batch.nodes[place]]] = -1
+        places, row_above, counts_above = first[:rows], row_of, counts

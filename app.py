@@ -11,22 +11,15 @@ PAGES = {
     "train": ("Train", "model_training"),
     "inspect": ("Inspect", "search"),
     "depth": ("Depth", "stacks"),
-    "compare": ("Compare", "balance"),
     "learn": ("Learn", "school"),
+    "compare": ("Compare", "balance"),
     "predict": ("Predict", "science"),
     "nodes": ("Nodes & links", "hub"),
     "paper": ("Paper", "article"),
 }
+IN_SIGHT = 6  # the others are under "More"
 if classroom():
     PAGES["class"] = ("Class", "groups")
-
-NEXT_STEPS = {
-    "datasets": ("train", "train a model"),
-    "train": ("inspect", "look inside a model"),
-    "inspect": ("depth", "see what depth does"),
-    "depth": ("compare", "find out whether one model is really better"),
-    "compare": ("learn", "learn why, in short lessons"),
-}
 
 
 def main() -> None:
@@ -37,7 +30,7 @@ def main() -> None:
         st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
         for name, (title, icon) in PAGES.items()
     ]
-    run_page(pages, NEXT_STEPS)
+    run_page({"": pages[:IN_SIGHT], "More": pages[IN_SIGHT:]})
 
 
 # Under st.App, a deep link on a cold server goes through main(), not straight into pages/.

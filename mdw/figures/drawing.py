@@ -18,15 +18,15 @@ from mdw.figures.style import GREY
 HIGHLIGHT = "#ff2d75"
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 GLOW = {"enabled": True, "color": HIGHLIGHT, "size": 16, "x": 0, "y": 0}
+UNLABELLED = {"label": {"drawThreshold": 10_000}}  # graph.js writes the labels, at a legible size
 OPTIONS = {
     "physics": False,
     "layout": {"improvedLayout": False},
-    "nodes": {"chosen": False, "scaling": {"label": {"drawThreshold": 4}}},
+    "nodes": {"chosen": False, "scaling": UNLABELLED},
     "edges": {
         "smooth": False,
         "chosen": False,
-        "scaling": {"label": {"drawThreshold": 7}},
-        "font": {"color": GREY, "size": 15, "strokeWidth": 0, "align": "top"},
+        "scaling": UNLABELLED,
     },
     "interaction": {"hover": True, "tooltipDelay": 120, "selectConnectedEdges": False},
 }
@@ -118,12 +118,11 @@ def node_style(paint: Paint, node: int, chosen: bool, letters: int, marks: Marks
     size *= 1.4 if chosen and paint.rings else 1  # its ring is taken, so it stands out by size
     ring = paint.rings[node] if paint.rings else HIGHLIGHT if chosen else GREY
     width = 7 if paint.rings else 6 if chosen else 1
-    lift = -size - letters  # from under the dot into it
     return {
         "size": size,
         "color": {"background": colour, "border": ring},
         "borderWidth": width,
-        "font": {"color": ink_on(colour), "size": letters, "vadjust": lift},
+        "font": {"color": ink_on(colour), "size": letters},
         "shadow": GLOW if chosen or node in marks.lit else {"enabled": False},
         "hidden": node in marks.gone,
     }

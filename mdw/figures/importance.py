@@ -80,5 +80,5 @@ def substructure_drawing(row: Substructure) -> Drawing:
     for node in drawing.network.nodes:  # there is no legend, so types are written in the nodes
         label = node["label"].strip() or types[node["id"]][:3]
         node["label"] = (label if own[node["id"]] else "") or " "
-        node["font"] |= {"size": 30, "vadjust": -node["size"] - 30}
+        node["font"]["size"] = 30
     return drawing._replace(legend={"title": ""})

@@ -36,7 +36,7 @@ def share_drawing(graph: Dataset, shares: pd.DataFrame, model: str) -> Drawing:
         tip = f"node {node}\ndegree {graph.degrees[node]}\nshare {shares[model][node]:.1%}"
         network.add_node(node, label=labels[node], title=tip, x=float(x), y=float(y))
         network.nodes[-1] |= node_style(paint, node, False, 17, Marks())
-    label = {"size": 20, "color": "#111111", "background": "#ffffff", "align": "horizontal"}
+    label = {"size": 20}
     network.edges += [
         {"id": f"{sender}-{centre}", "from": sender, "to": centre, "color": GREY, "font": label}
         | {"width": 1 + 36 * float(shares[model][sender]), "label": f"{shares[model][sender]:.0%}"}

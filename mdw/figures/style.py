@@ -15,6 +15,7 @@ PALETTE = (
     *("#44AA99", "#882255", "#DDCC77", "#AA4499", "#117733", "#88CCEE", "#CC6677", "#999933"),
 )
 GREY = "#8a8f98"  # legible on light and on dark
+TEXT_SIZE = 14  # in pixels: the least that can be read from a projector
 
 
 def colour_of(index: int) -> str:
@@ -63,19 +64,25 @@ def figure(
     traces: list[Any], title: str, x: str, y: str, height: int = 300, **layout: Any
 ) -> go.Figure:
     fig = go.Figure(traces)
+    font = {"font": {"size": TEXT_SIZE}}  # for each part, since Streamlit's theme names each
+    axis = {"automargin": True, "tickfont": font["font"]}
     fig.update_layout(
         title={
             "text": literal(title),
-            "font": {"size": 15},
+            "font": {"size": 16},
             "y": 1,
             "yanchor": "top",
             "pad": {"t": 6},
         },
         height=height,
-        margin={"l": 10, "r": 10, "t": 58 if layout.get("showlegend", True) else 34, "b": 10},
+        margin={"l": 10, "r": 10, "t": 60 if layout.get("showlegend", True) else 34, "b": 10},
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-        xaxis={"title": {"text": x, "standoff": 6}, "automargin": True},
-        yaxis={"title": {"text": y, "standoff": 12}, "automargin": True},
+        xaxis=axis | {"title": {"text": x, "standoff": 6} | font},
+        yaxis=axis | {"title": {"text": y, "standoff": 12} | font},
+        font_size=TEXT_SIZE,
+        legend_font_size=TEXT_SIZE,
+        hoverlabel=font,
+        uniformtext={"minsize": TEXT_SIZE, "mode": "hide"},  # or a bar's text shrinks to fit
         uirevision=title,  # zoom and hidden lines survive a live update
     )
     return fig.update_layout(**layout)

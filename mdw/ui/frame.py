@@ -1,4 +1,4 @@
-"""What surrounds every page: the navigation above it, and the links below."""
+"""What surrounds every page: the menu, the style and the notices."""
 
 import streamlit as st
 
@@ -11,6 +11,10 @@ from mdw.ui.workers import load_pyg, warm_up
 
 STYLE = """<style>
 [data-testid=stCaptionContainer] { opacity: 0.78; }  /* or a projector washes captions out */
+[data-testid=stMainBlockContainer] { padding-inline: min(2.5rem, 4vw); }
+/* No text is under 14 px. Streamlit's small size is that already, but not these. */
+:not(pre) > code, small, [data-testid=stFileUploaderDropzoneInstructions] span,
+[data-testid=InputInstructions], [data-testid=stFileChip] div { font-size: 14px !important; }
 div:has(> .st-key-preload, > .st-key-saving), div:has(> .st-key-notices:empty) { display: none; }
 </style>"""
 PAGE_JS = (ASSETS / "page.js").read_text("utf-8")
@@ -26,11 +30,11 @@ def rerun_on_reconnecting() -> None:
     """
 
 
-def run_page(pages: list[st.Page], next_steps: dict[str, tuple[str, str]]) -> None:
+def run_page(menu: dict[str, list[st.Page]]) -> None:
     icon = str(ASSETS / "icon.svg")
     # Before the navigation, which would otherwise fetch the page's icon from Google.
     st.set_page_config(page_icon=icon, layout="wide")
-    page = st.navigation(pages, position="top")
+    page = st.navigation(menu, position="top")
     st.set_page_config(f"{page.title} · MDW")
     st.logo(icon)
     st.html(STYLE)
@@ -48,11 +52,7 @@ def run_page(pages: list[st.Page], next_steps: dict[str, tuple[str, str]]) -> No
     for notice in view.take_notices():
         notices.warning(plain(notice), icon=":material/warning:")
     view.publish()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if step := next_steps.get(page.url_path):
-            name, words = step
-            st.page_link(view.page_file(name), label=f"Next: {words}", icon=":material/east:")
-        share_button(page.url_path, view.state().url)
+    share_button(page.url_path, view.state().url)
     with unseen:
         rerun_on_reconnecting()
         if page.url_path in LIVE_PAGES:

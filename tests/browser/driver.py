@@ -18,6 +18,8 @@ from tests.support import wait_until
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # On a deep link Streamlit first asks whether the page's own name is part of the server's prefix.
 PREFIX_PROBE = re.compile(r"status of 404 .*/\w+/_stcore/(health|host-config)$")
+LEGIBILITY = Path(__file__).with_name("legibility.js")
+SMALLEST_TEXT = 14  # in pixels
 expect.set_options(timeout=40_000)
 
 
@@ -83,11 +85,12 @@ class Server:
 class Tab:
     """One person's browser tab, which notes every console error and every request."""
 
-    def __init__(self, browser, server, theme="light"):
+    def __init__(self, browser, server, theme="light", size=(1280, 720)):
         self.server, self.errors, self.requests = server, [], []
         self.context = browser.new_context(
-            viewport={"width": 1280, "height": 720}, color_scheme=theme
+            viewport={"width": size[0], "height": size[1]}, color_scheme=theme
         )
+        self.context.add_init_script(path=LEGIBILITY)
         self.page = page = self.context.new_page()
         page.set_default_timeout(40_000)
         page.on(
@@ -124,9 +127,11 @@ class Tab:
         self.settle()
 
     def go(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).locator(
-            "visible=true"
-        ).first.click()
+        links = self.page.locator("[data-testid=stTopNavLink], [data-testid=stTopNavDropdownLink]")
+        link = links.filter(has_text=title).locator("visible=true")
+        if not link.count():
+            self.page.get_by_test_id("stTopNavSection").locator("visible=true").first.click()
+        link.first.click()
         self.settle()
 
     def open_tab(self, name):
@@ -201,6 +206,19 @@ class Tab:
         self.page.wait_for_timeout(150)
         self.page.mouse.click(*at)
         self.settle()
+
+    def small_text(self):
+        """Visible text under 14 px, as (text, size), also in shadow roots, SVG and canvases."""
+        return self.page.evaluate("floor => mdwSmallText(floor)", SMALLEST_TEXT)
+
+    def overflow(self):
+        """By how many pixels the page can be scrolled, down or sideways."""
+        return self.page.evaluate("mdwOverflow()")
+
+    def check_legible(self):
+        """It fits the window, and can be read from a projector."""
+        assert self.small_text() == []
+        assert self.overflow() == 0
 
     def check_clean(self, host="127.0.0.1"):
         assert not [error for error in self.errors if not PREFIX_PROBE.search(error)], self.errors

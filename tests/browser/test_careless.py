@@ -41,7 +41,7 @@ def test_the_selection_follows_from_page_to_page(tab, train, hubs):
     sums = train(mdw.load_dataset("generated-sums"), model="gin")
     club = train(mdw.load_dataset("karate"), task="node")
     tab.open(f"train?dataset={hubs.name}&runs={gcn.id}")
-    tab.page.get_by_text("Next: look inside").click()
+    tab.go("Inspect")
     wait_until(lambda: tab.query.get("run") == gcn.id)
     tab.sees("GCN has neither")
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from app import NEXT_STEPS, PAGES
+from app import PAGES
 from mdw.ui.frame import run_page
 from mdw.ui.view import page_file
 
 st.set_option("client.showErrorDetails", "full")  # so that a failing test says why
 wanted = st.session_state.get("test-page", "home")
-run_page([st.Page(page_file(name), default=name == wanted) for name in PAGES], NEXT_STEPS)
+run_page({"": [st.Page(page_file(name), default=name == wanted) for name in PAGES]})

@@ -29,7 +29,7 @@ function paintedNodes(nodes, scale, values) {
       size,
       color: { background: fill, border: ring ?? node.color.border },
       borderWidth: ring ? 7 : node.borderWidth,
-      font: { ...node.font, color: ink, vadjust: node.font.vadjust + node.size - size },
+      font: { ...node.font, color: ink },
       title: `${node.title}\n${scale.names ? said : `${scale.legend.title} ${said}`}`,
     };
   });

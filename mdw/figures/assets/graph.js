@@ -89,6 +89,36 @@ function drawRings(view, pen) {
   }
 }
 
+// vis's labels shrink with the drawing. These keep a size that can be read, and where a node is too
+// small for that, it drops its number and then its symbol. Both remain in the tooltip.
+const SMALLEST_TEXT = 14; // in pixels
+
+function drawLabels(view, pen) {
+  const smallest = SMALLEST_TEXT / view.network.getScale();
+  const places = view.network.getPositions();
+  const { fontFamily } = getComputedStyle(view.canvas);
+  const setFont = (font) => (pen.font = `${Math.max(font?.size ?? 0, smallest)}px ${fontFamily}`);
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
+  for (const { from, to, label, font } of view.edges.get({ filter: (edge) => edge.label })) {
+    const [a, b] = [places[from], places[to]];
+    if (!a || !b) continue;
+    setFont(font);
+    const [x, y, width, height] = [(a.x + b.x) / 2, (a.y + b.y) / 2, pen.measureText(label).width + 4, parseFloat(pen.font)];
+    if (width > 0.7 * Math.hypot(b.x - a.x, b.y - a.y)) continue;
+    pen.fillStyle = "#ffffff";
+    pen.fillRect(x - width / 2, y - height / 2, width, height);
+    pen.fillStyle = "#111111";
+    pen.fillText(label, x, y);
+  }
+  for (const { id, label, font, size } of view.nodes.get({ filter: (node) => node.label && !node.hidden })) {
+    if (3 * size < smallest) continue;
+    setFont(font);
+    const fits = (text) => pen.measureText(text).width <= 2.1 * size;
+    pen.fillStyle = font?.color ?? "#111111";
+    pen.fillText([label, label.replace(/·?\d+$/, "")].find(fits) ?? "", places[id].x, places[id].y);
+  }
+}
+
 function create(vis, canvas) {
   const view = { canvas, nodes: new vis.DataSet(), edges: new vis.DataSet(), bonds: [], ringed: [], sent: new Map() };
   view.network = new vis.Network(canvas, { nodes: view.nodes, edges: view.edges }, {});
@@ -97,6 +127,7 @@ function create(vis, canvas) {
   view.network.on("click", ({ nodes }) => nodes.length && view.pick?.(nodes[0]));
   view.network.on("beforeDrawing", (pen) => drawBonds(view, pen));
   view.network.on("afterDrawing", (pen) => drawRings(view, pen));
+  view.network.on("afterDrawing", (pen) => drawLabels(view, pen));
   const hover = (node) => {
     canvas.style.cursor = view.pick && node !== null ? "pointer" : "";
     view.hover?.(node);
@@ -148,7 +179,7 @@ function savePicture(canvas, legend) {
   pen.fillStyle = "white";
   pen.fillRect(0, 0, page.width, page.height);
   pen.drawImage(drawn, 0, 0);
-  pen.font = `${13 * unit}px sans-serif`;
+  pen.font = `${SMALLEST_TEXT * unit}px sans-serif`;
   let x = 8 * unit;
   const y = page.height - 10 * unit;
   const write = (text) => {

@@ -21,12 +21,12 @@ function template(box) {
   const axis = {
     gridcolor: faded(0.1),
     zerolinecolor: faded(0.1),
-    tickfont: { color: faded(0.7), size: 11.25 },
-    title: { font: { color: faded(0.7), size: 13.125 } },
+    tickfont: { color: faded(0.7) },
+    title: { font: { color: faded(0.7) } },
   };
   return {
     layout: {
-      font: { color, family: fontFamily, size: 11.25 },
+      font: { color, family: fontFamily },
       title: { x: 0, xanchor: "left", pad: { l: 4 }, font: { weight: "bold" } },
       margin: { pad: 7.5 },
       modebar: { bgcolor: "transparent", color: faded(0.3), activecolor: faded(0.7) },

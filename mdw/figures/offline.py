@@ -13,11 +13,11 @@ from mdw.store.naming import describe
 from mdw.words import in_a_row
 
 
-def page(title: str, js: str, data: Any) -> str:
-    """`js` has a function `render`, which gets the data."""
+def page(title: str, js: str, data: Any, css: str = "", library: str = "") -> str:
+    """`js` has a function `render`, which gets the data. `library` is loaded after vis-network."""
     text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")  # can't end the script
-    vis = vis_library().read_text("utf-8")
-    parts = {"title": escape(title), "css": styles(), "vis": vis, "js": js, "data": text}
+    vis = f"{vis_library().read_text('utf-8')}\n{library}"
+    parts = {"title": escape(title), "css": styles() + css, "vis": vis, "js": js, "data": text}
     return Template(asset("saved.html")).substitute(parts)
 
 

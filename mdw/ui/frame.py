@@ -18,7 +18,7 @@ STYLE = """<style>
 div:has(> .st-key-preload, > .st-key-saving), div:has(> .st-key-notices:empty) { display: none; }
 </style>"""
 PAGE_JS = (ASSETS / "page.js").read_text("utf-8")
-MODEL_PAGES = ("inspect", "learn", "predict", "nodes")  # which run a model in this process
+MODEL_PAGES = ("inspect", "predict", "nodes")  # which run a model in this process
 LIVE_PAGES = ("", "train", "depth", "nodes")  # where a live chart is one click away
 
 

@@ -1,1 +1,1 @@
-"""The six lessons of the Learn page."""
+"""The Learn page: the tour, and the six lessons that are its side trips."""

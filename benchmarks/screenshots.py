@@ -14,7 +14,7 @@ VIEWS = {
     "train": "train?dataset=MUTAG",
     "compare": "compare?dataset=MUTAG",
     "paper": "paper",
-    "learn": "learn?lesson=wl&rounds=1",
+    "learn": "learn?tour=louder",
 }
 
 

@@ -13,6 +13,9 @@ LESSONS = {
     "fusion": "6 Fusion",
 }
 
+if (view.recall("lesson"), view.recall("step")) == ("smoothing", "cora"):
+    view.put(lesson=None, step=None, tour="fall")  # this link's chart is in the tour
+
 header = st.container(horizontal=True, vertical_alignment="center")
 header.title("Learn", anchor=False, width="content")
 if view.get("lesson"):

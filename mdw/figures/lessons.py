@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from mdw.config.models import model_named
 from mdw.figures.drawing import ink_on
-from mdw.figures.paint import DIVERGING, SEQUENTIAL
+from mdw.figures.paint import DIVERGING, SEQUENTIAL, by_value
 from mdw.figures.style import GREY, faded, figure
 
 BARE = {"showgrid": False, "zeroline": False}
@@ -27,29 +27,39 @@ def number_grid(
     height: int = 300,
     axes: tuple[str, str] = ("Column", "Row"),
     ends: tuple[float, float] | None = None,
+    numbered: bool = True,
 ) -> go.Figure:
+    """plotly would write grey numbers on the middle of the scale, so each gets its own ink."""
     low, high = ends or span(values)
     cells = go.Heatmap(
         z=values,
         zmin=low,
         zmax=high,
         colorscale=list(DIVERGING if -low == high else SEQUENTIAL),  # as by_value paints nodes
-        texttemplate="%{z:.2~f}",
-        textfont={"size": 14},
         showscale=False,
         xgap=2,
         ygap=2,
         hoverinfo="skip",
     )
+    rows, columns = np.indices(values.shape).reshape(2, -1).tolist()
+    colours = by_value(title, values.ravel(), low, high).colours
+    numbers = go.Scatter(
+        x=columns,
+        y=rows,
+        mode="text",
+        text=[f"{round(value, 2):zg}" for value in values.ravel().tolist()],
+        textfont={"size": 19, "weight": "bold", "color": list(map(ink_on, colours))},
+        hoverinfo="skip",
+    )
     axis = BARE | {"dtick": 1, "visible": any(axes)}
     return figure(
-        [cells],
+        [cells, numbers] if numbered else [cells],
         title,
         *axes,
         height,
         showlegend=False,
-        xaxis=axis,
-        yaxis=axis | {"autorange": "reversed"},
+        xaxis=axis | {"range": [-0.5, values.shape[1] - 0.5]},
+        yaxis=axis | {"range": [len(values) - 0.5, -0.5]},
     )
 
 
@@ -60,13 +70,13 @@ def listening_bars(shares: pd.DataFrame, node: int, colours: dict[int, str]) -> 
             x=row.tolist(),
             y=list(shares.columns),
             orientation="h",
-            name=str(sender),
+            name=f"node {sender}",
             marker={"color": colours[sender], "line": {"color": GREY, "width": 1}},
-            texttemplate=f"<b>{sender}</b><br>%{{x:.0%}}",
+            texttemplate="%{x:.0%}",
             textposition="inside",
             insidetextanchor="middle",
             textangle=0,
-            textfont={"color": ink_on(colours[sender]), "size": 13},
+            textfont={"color": ink_on(colours[sender]), "size": 16},
             hovertemplate=f"%{{y}} gives node {sender} %{{x:.1%}}<extra></extra>",
         )
         for sender, row in zip(shares.index, shares.to_numpy())
@@ -76,11 +86,9 @@ def listening_bars(shares: pd.DataFrame, node: int, colours: dict[int, str]) -> 
         f"Whom node {node} listens to",
         "Each sender's share of the weight",
         "",
-        350,
-        showlegend=False,
+        335,
         barmode="stack",
         bargap=0.15,
-        uniformtext={"minsize": 12, "mode": "hide"},
         xaxis={"tickformat": ".0%", "range": [0, 1]},
         yaxis_autorange="reversed",
     )

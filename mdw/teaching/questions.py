@@ -42,8 +42,8 @@ QUESTIONS = {
         "After forty rounds, what still tells the nodes of a connected graph apart?",
         ("Their own features", "Their community", "Little but their degree"),
         2,
-        "Every node ends at one common number times $\\sqrt{1 + \\text{degree}}$. Step 2 shows "
-        "how little that costs on real data.",
+        "Every node ends at one common number times $\\sqrt{1 + \\text{degree}}$. The tour "
+        "shows how little that costs on real data.",
     ),
     "fusion": Question(
         "Does fusion stop neighbours from growing alike?",

@@ -1,9 +1,11 @@
-"""The lessons in a browser: alone, and as a class's vote."""
+"""The tour in a browser, and the lessons: alone, and as a class's vote."""
 
 import pandas as pd
 from playwright.sync_api import expect
 
+from mdw.reports.tour import steps
 from tests.browser.driver import Server, Tab
+from tests.support import wait_until
 
 
 def click(tab, text):
@@ -25,12 +27,62 @@ LESSONS = {
 }
 
 
+def is_at(tab, step):
+    tab.page.wait_for_selector(f"[data-drawn={step}]")
+
+
+def walk(tab):
+    """Each step fits the window, and its words stay above the buttons."""
+    words, buttons = map(tab.page.locator, (".tour-text", ".tour-bar"))
+    for step in steps():
+        is_at(tab, step.id)
+        expect(words).to_contain_text(step.words.replace("**", ""))
+        tab.check_legible()
+        box = words.bounding_box()
+        assert box["y"] + box["height"] <= buttons.bounding_box()["y"], step.id
+        tab.page.keyboard.press("ArrowRight")
+
+
+def test_the_tour_on_the_page_and_as_a_file(tab, browser, tmp_path):
+    tab.open("learn")
+    walk(tab)
+    wait_until(lambda: tab.query == {"tour": "verdict"})
+    tab.page.keyboard.press("ArrowLeft")
+    wait_until(lambda: tab.query == {"tour": "switched-off"})
+
+    tab.open("learn?tour=message")
+    is_at(tab, "message")
+    expect(tab.page.locator(".tour-message")).to_have_text("3")
+    assert tab.page.locator(".tour-message").evaluate("el => el.getAnimations().length")
+    tab.press("Next")
+    tab.press("Side trip:")
+    tab.sees("Which kernel")
+    assert tab.query == {"tour": "sum", "lesson": "images"}
+    tab.page.keyboard.press("ArrowRight")  # the tour has let go of the keys
+    tab.press("Back to the tour")
+    is_at(tab, "sum")
+
+    file = tmp_path / "tour.html"
+    file.write_bytes(tab.download("Save").read_bytes())
+    for size in (1920, 1080), (390, 750):
+        saved = Tab(browser, tab.server, "dark", size)
+        saved.context.set_offline(True)
+        saved.page.goto(file.as_uri())
+        walk(saved)
+        assert saved.requests == [file.as_uri()]
+        saved.page.reload()
+        is_at(saved, "verdict")
+        assert not saved.errors
+        saved.context.close()
+
+
 def test_each_lesson_has_a_link_a_thing_to_try_an_answer_and_its_source(tab):
     for name, (before, action, after) in LESSONS.items():
         tab.open(f"learn?lesson={name}")
         tab.sees(before)
         action(tab)
         tab.sees(after)
+        assert tab.small_text() == []
         expect(tab.page.get_by_test_id("stAlert")).to_have_count(0)
         guess(tab, 0)
         tab.sees("The answer is")

@@ -4,17 +4,17 @@ import sys
 
 import numpy as np
 import pytest
+from plotly.colors import sample_colorscale
 
 from mdw.classroom import votes
 from mdw.classroom.room import TEACHER, open_classroom
 from mdw.classroom.rules import Person
 from mdw.datasets.karate import karate
+from mdw.figures.lessons import number_grid
 from mdw.teaching.questions import QUESTIONS
 from mdw.ui.learn import aggregation, convolution, depth
+from mdw.ui.learn.side_trips import LESSONS
 from tests.ui.reading import press, words
-
-LESSONS = [convolution.IMAGES, convolution.GCN, aggregation.WL, aggregation.ATTENTION]
-LESSONS += [depth.SMOOTHING, depth.FUSION]
 
 
 @pytest.fixture
@@ -53,6 +53,27 @@ def test_one_kernel_cannot_be_copied_and_both_results_share_a_scale(learn, drawn
         assert (cells.zmin, cells.zmax) == (float(legend["low"]), float(legend["high"]))
         assert cells.zmin <= cells.z.min()
         assert cells.zmax == np.abs(cells.z).max()
+
+
+def luminance(rgb):
+    """As WCAG defines it."""
+    rgb = np.array(rgb)
+    return np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4) @ [
+        0.2126,
+        0.7152,
+        0.0722,
+    ]
+
+
+@pytest.mark.parametrize("low", [0, -1])
+def test_a_cells_number_stands_out_on_every_colour_of_the_scale(low):
+    values = np.linspace(low, 1, 48).reshape(6, 8)
+    cells, numbers = number_grid(values, "").data
+    assert list(map(float, numbers.text)) == pytest.approx(values[numbers.y, numbers.x], abs=0.005)
+    grounds = sample_colorscale(list(cells.colorscale), np.linspace(0, 1, 48), colortype="tuple")
+    inks = np.array([list(bytes.fromhex(ink[1:])) for ink in numbers.textfont.color]) / 255
+    dark, light = np.sort([luminance(grounds), luminance(inks)], axis=0) + 0.05
+    assert (light / dark).min() > 3  # WCAG's least for large bold text
 
 
 def test_the_formula_is_typeset_and_a_new_neighbour_shrinks_the_weight(learn, drawn):
@@ -127,7 +148,7 @@ def test_neighbours_grow_alike_with_fusion_just_as_without(learn, drawn, layers)
         assert np.allclose(cells.z, 1)
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.title)
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 def test_the_code_that_is_shown_is_code_that_runs(lesson, drawn, monkeypatch):
     monkeypatch.setattr("mdw.ui.view.number", lambda *_, **__: 1)  # one round, layer or head
     called = set()

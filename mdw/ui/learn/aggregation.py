@@ -33,7 +33,7 @@ def refinement() -> None:
     colours = lessons.wl_colours(name, rounds)
     for i, (column, graph, own) in enumerate(zip(st.columns(2), lessons.pair(name), colours)):
         with column:
-            show_graph(draw(graph, by_colour(own), numbered=False), f"pair-{i}", 230)
+            show_graph(draw(graph, by_colour(own), numbered=False), f"pair-{i}", 220)
     if sorted(colours[0]) == sorted(colours[1]):
         st.markdown(f"In round {rounds} the counts are **equal**: so far WL can't tell them apart.")
     else:
@@ -91,8 +91,7 @@ def listening() -> None:
         chart(
             listening_bars(shares, node, colours),
             "listening",
-            "Each row is divided among the senders, in their nodes' colours. The heads are "
-            "untrained, on random features.",
+            "Each row is divided among the senders. The heads are untrained, on random features.",
         )
 
 

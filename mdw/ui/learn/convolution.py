@@ -57,11 +57,10 @@ def pixels() -> None:
     ends = span(np.append(on_grid, on_graph))
     small, image, network = st.columns([3, 5, 5])
     with small:
-        picture = number_grid(lessons.image(), "Image", 200, ("", ""))
-        chart(picture.update_traces(texttemplate=None), "image")
+        chart(number_grid(lessons.image(), "Image", 185, ("", ""), numbered=False), "image")
         chart(number_grid(np.array(lessons.KERNELS[kernel]), "Kernel", 150, ("", "")), "kernel")
     with image:
-        chart(number_grid(on_grid, "Image convolution", 350, ends=ends), "convolved")
+        chart(number_grid(on_grid, "Image convolution", 345, ends=ends), "convolved")
     with network:
         st.markdown("**Graph convolution**")
         show_graph(draw(graph, by_value("Result", on_graph, *ends), numbered=False), "pixels", 280)

@@ -7,13 +7,10 @@ from mdw.datasets.karate import karate
 from mdw.figures.drawing import draw
 from mdw.figures.lessons import coefficient_map, distance_lines, span, value_by_degree, value_lines
 from mdw.figures.paint import by_value
-from mdw.figures.sweeps import depth_curve
 from mdw.models.gcn import GCNLayer
 from mdw.models.stack import run_layers
 from mdw.models.weighting import fusion_coefficients
-from mdw.tasks.metrics import METRICS
 from mdw.teaching import lessons
-from mdw.teaching.stored_sweep import cora_sweep
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.graph import show_graph
@@ -23,26 +20,6 @@ DEEPEST = 40
 
 
 def smoothing() -> None:
-    steps = {"averaging": "1 Averaging alone", "cora": "2 Is that why deep GCNs fail?"}
-    step = view.switch(
-        "Step", "step", list(steps), format_func=steps.get, label_visibility="collapsed"
-    )
-    (averaging if step == "averaging" else on_cora)()
-
-
-def on_cora() -> None:
-    sentence, trivial, points = cora_sweep()
-    st.markdown(sentence)
-    depths = sorted(set(points.layers))
-    chart(
-        depth_curve(points, depths, METRICS["accuracy"], "Cora", trivial, height=310),
-        "cora",
-        "Stored results on Cora, a network of papers and their citations. Smoothing alone averages "
-        "as often as GCN does, but has no layers to train. The Depth page tests your own data.",
-    )
-
-
-def averaging() -> None:
     club = lessons.unweighted(karate())
     values = lessons.smoothing(club, DEEPEST)
     network, charts = st.columns(2)
@@ -95,8 +72,8 @@ SMOOTHING = Lesson(
     "Over-smoothing",
     "Each GCN layer averages a node with its neighbours. A few rounds spread useful news, and "
     "very many wash it out. But a deep GCN usually breaks long before that, because it fails to "
-    "train. Only an experiment tells the two apart.",
-    "Slide the depth and watch the nodes' colours. Then go to step 2.",
+    "train. The tour shows the experiment that tells the two apart.",
+    "Slide the depth and watch the nodes' colours.",
     smoothing,
     {
         lessons.smoothing: "Only the averaging is repeated, with no $W$ and no ReLU in between.",

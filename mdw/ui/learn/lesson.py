@@ -19,6 +19,7 @@ class Lesson(NamedTuple):
 
 
 def teach(name: str, lesson: Lesson) -> None:
+    st.html("<style>.katex { font-size: 1.26em !important; }</style>")  # exponents of 14 px
     words, experiment = st.columns([1, 2], gap="medium")
     with words:
         st.subheader(lesson.title)

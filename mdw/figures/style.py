@@ -77,7 +77,7 @@ def figure(
         height=height,
         margin={"l": 10, "r": 10, "t": 60 if layout.get("showlegend", True) else 34, "b": 10},
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-        xaxis=axis | {"title": {"text": x, "standoff": 6} | font},
+        xaxis=axis | {"title": {"text": x, "standoff": 12} | font},
         yaxis=axis | {"title": {"text": y, "standoff": 12} | font},
         font_size=TEXT_SIZE,
         legend_font_size=TEXT_SIZE,

@@ -50,7 +50,7 @@ function framing(places, box, margin, mostZoom) {
 // vis's own fit leaves room for labels under the nodes, and ours are inside them.
 function fit({ network, canvas }) {
   const places = Object.values(network.getPositions());
-  const mostZoom = Math.min(1.2, canvas.clientHeight / 150);
+  const mostZoom = Math.min(Math.max(1.2, canvas.clientHeight / 350), canvas.clientHeight / 150);
   if (places.length && canvas.clientWidth) network.moveTo(framing(places, canvas, 42, mostZoom));
 }
 
@@ -208,7 +208,7 @@ function createGraph(box) {
   let closed = false;
   return {
     async show(data, { pick, hover } = {}) {
-      canvas.style.height = `${data.height}px`;
+      canvas.style.height = `calc(${data.height}px + var(--spare, 0px) * ${data.grows ?? 0})`;
       canvas.ariaLabel = `A graph of ${data.nodes.length} nodes`;
       showLegend(legend, data.legend);
       note.textContent = data.legend.note ?? "";

@@ -147,7 +147,7 @@ def score_bars(rows: Sequence[Row], axis: str) -> go.Figure:
             y=[place],
             orientation="h",
             width=0.36,
-            marker_color=faded(row.colour, 0.7),
+            marker_color=faded(row.colour, 0.55),
             error_x=whiskers(row, row.colour, 4),
         )
         for place, row in enumerate(rows)
@@ -160,7 +160,7 @@ def dataset_dots(rows: Sequence[Row], axis: str, **scale: Any) -> go.Figure:
     traces = []
     for place, row in enumerate(rows):
         apart = place + np.resize([0.13, 0.22], len(row.each))  # so that few dots hide others
-        dots = {"color": faded(row.colour, 0.45), "size": 12}
+        dots = {"color": faded(row.colour, 0.6), "size": 12}
         diamond = {"color": row.colour, "size": 22, "symbol": "diamond"}
         traces += [
             go.Scatter(x=list(row.each), y=apart.tolist(), mode="markers", marker=dots),

@@ -31,6 +31,12 @@ def is_at(tab, step):
     tab.page.wait_for_selector(f"[data-drawn={step}]")
 
 
+def sees_in_nodes(tab, labels):
+    """graph.js leaves out a label that doesn't fit its node."""
+    canvas = tab.page.locator(".tour-canvas canvas")
+    wait_until(lambda: set(canvas.evaluate("el => [...(el.written?.keys() ?? [])]")) == labels)
+
+
 def walk(tab):
     """Each step fits the window, and its words stay above the buttons."""
     words, buttons = map(tab.page.locator, (".tour-text", ".tour-bar"))
@@ -38,6 +44,8 @@ def walk(tab):
         is_at(tab, step.id)
         expect(words).to_contain_text(step.words.replace("**", ""))
         tab.check_legible()
+        if graph := step.picture.get("graph"):
+            sees_in_nodes(tab, {node["label"] for node in graph["nodes"]})
         box = words.bounding_box()
         assert box["y"] + box["height"] <= buttons.bounding_box()["y"], step.id
         tab.page.keyboard.press("ArrowRight")

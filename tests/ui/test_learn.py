@@ -70,7 +70,8 @@ def test_a_cells_number_stands_out_on_every_colour_of_the_scale(low):
     values = np.linspace(low, 1, 48).reshape(6, 8)
     cells, numbers = number_grid(values, "").data
     assert list(map(float, numbers.text)) == pytest.approx(values[numbers.y, numbers.x], abs=0.005)
-    grounds = sample_colorscale(list(cells.colorscale), np.linspace(0, 1, 48), colortype="tuple")
+    scale = list(map(list, cells.colorscale))
+    grounds = sample_colorscale(scale, np.linspace(0, 1, 48), colortype="tuple")
     inks = np.array([list(bytes.fromhex(ink[1:])) for ink in numbers.textfont.color]) / 255
     dark, light = np.sort([luminance(grounds), luminance(inks)], axis=0) + 0.05
     assert (light / dark).min() > 3  # WCAG's least for large bold text

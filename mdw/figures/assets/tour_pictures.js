@@ -61,18 +61,25 @@ function graphPicture() {
   };
 }
 
+// The charts' lines and dots suit text of this size. With larger text, the whole chart is enlarged.
+const CHART_TEXT = 24; // in pixels
+
 function chartPicture() {
-  const box = element("div", "tour-chart");
+  const [box, plot] = [element("div", "tour-chart"), element("div", "")];
+  box.append(plot);
   return {
     box,
     load: loadPlotly,
     draw(Plotly, { chart }) {
       const { fontSize, fontFamily } = getComputedStyle(box);
+      const font = { size: Math.min(parseFloat(fontSize), CHART_TEXT), family: fontFamily };
+      const scale = parseFloat(fontSize) / font.size;
+      const size = { width: box.clientWidth / scale, height: box.clientHeight / scale };
+      Object.assign(plot.style, { scale, transformOrigin: "0 0", width: `${size.width}px` });
       const { data, layout } = structuredClone(chart); // plotly writes into what it is given
-      const font = { size: parseFloat(fontSize), family: fontFamily };
-      for (const axis of [layout.xaxis, layout.yaxis]) axis.title = { ...axis.title, font, standoff: 10 };
-      return Plotly.newPlot(box, data, { ...layout, font, width: box.clientWidth, height: box.clientHeight }, { staticPlot: true });
+      for (const axis of [layout.xaxis, layout.yaxis]) axis.title = { ...axis.title, font, standoff: 0.6 * font.size };
+      return Plotly.newPlot(plot, data, { ...layout, ...size, font }, { staticPlot: true });
     },
-    close: () => window.Plotly?.purge(box),
+    close: () => window.Plotly?.purge(plot),
   };
 }

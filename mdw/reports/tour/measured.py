@@ -66,8 +66,8 @@ def depth() -> list[Step]:
     def lines(*shown: Line) -> Picture:
         return picture(
             depth_lines(shown, sweep.trivial[0], "Best blind guess"),
-            "Naming a paper's topic",
-            "Stored results on Cora, one run at each depth. Bands: the test's uncertainty.",
+            "Naming a paper's topic in the Cora graph",
+            "Stored results, one run at each depth. Bands: the test's uncertainty.",
         )
 
     return [
@@ -82,7 +82,7 @@ def depth() -> list[Step]:
         ),
         Step(
             "averaging",
-            "Over-smoothing is not the cause",
+            "Over-smoothing is not the main cause",
             "Average just as often, but leave out the layers' parameters, and train only the final "
             f"answer. After {deep} rounds, accuracy is still {alone.scores[deep]:.0%}. So the "
             "averaging does little harm here.",
@@ -123,9 +123,9 @@ def switched_off() -> Step:
     return Step(
         "switched-off",
         "Are the two ideas used?",
-        f"Take a trained MDW-GCN. Switching off fusion changes only {fusion.median():.0%} of its "
-        f"answers. Switching off degree weights changes {weights.median():.0%}, so it leans on "
-        "those. But is it better than GIN, which never had them?",
+        f"In a trained MDW-GCN, switching off fusion typically changes only {fusion.median():.0%} "
+        f"of the answers. Switching off degree weights changes {weights.median():.0%}, so it uses "
+        "those. But does it beat GIN, which never had them?",
         picture(
             dataset_dots(rows, "Answers that change", tickformat=".0%", rangemode="tozero"),
             "Switching an idea off after training",
@@ -149,7 +149,7 @@ def verdict() -> Step:
     reach = 1.1 * max(abs(gap) for row in rows for gap in row.each)
     return Step(
         "verdict",
-        "Did it help? Not measurably.",
+        "Did it help? Not\N{NO-BREAK SPACE}measurably.",
         f"We trained GIN with and without each idea on {count} collections of graphs. Neither "
         "degree weights nor fusion raised its accuracy, alone or together. We tested our reading "
         "of the ideas, not their authors' code.",

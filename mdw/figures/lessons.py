@@ -87,7 +87,7 @@ def listening_bars(shares: pd.DataFrame, node: int, colours: dict[int, str]) -> 
         "Each sender's share of the weight",
         "",
         335,
-        legend_title_text="Node",
+        showlegend=False,
         barmode="stack",
         bargap=0.15,
         xaxis={"tickformat": ".0%", "range": [0, 1]},

@@ -91,7 +91,8 @@ def listening() -> None:
         chart(
             listening_bars(shares, node, colours),
             "listening",
-            "Each row is divided among the senders. The heads are untrained, on random features.",
+            "Each row is divided among the senders, in their nodes' colours. The heads are "
+            "untrained, on random features.",
         )
 
 

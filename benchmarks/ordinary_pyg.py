@@ -21,7 +21,6 @@ from mdw.tasks.encoding import fit_encoding
 from mdw.tasks.features import encode, encode_edges
 from mdw.tasks.splits import Split
 
-
 WIDE = 1000
 
 

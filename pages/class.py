@@ -11,15 +11,14 @@ from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.progress import start_button, usual_plan
 from mdw.ui.components.run_picker import all_runs, runs_on
 from mdw.ui.components.sharing import show_link
+from mdw.ui.components.widgets import heading
 from mdw.ui.data import identity_of
 
 person = access.person()
 room = person.room
 assert room  # the page is only listed in a classroom
 
-controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
-with controls:
-    st.title("Class", width="content")
+with (controls := heading("Class")):
     source = dataset_picker()
 dataset = open_graphs(source)
 if ids := start_button(controls, f"Train with my seed, {person.seed}", usual_plan(dataset)):

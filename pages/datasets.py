@@ -1,17 +1,18 @@
+from functools import partial
+
 import streamlit as st
 
 from mdw.ui import access, view
 from mdw.ui.components.dataset_picker import dataset_picker, open_dataset
 from mdw.ui.components.download import add_dataset
-from mdw.ui.components.upload import import_panel, rejected_rows
-from mdw.ui.components.widgets import plain
+from mdw.ui.components.upload import import_panel
+from mdw.ui.components.widgets import heading
 from mdw.ui.datasets.gallery import gallery
 from mdw.ui.datasets.managing import manage_menu
-from mdw.ui.datasets.summary import audit_list, distributions, numbers
+from mdw.ui.datasets.summary import audit_list, overview, statistics, warnings
 
 adding = access.is_teacher() and bool(view.get("adding"))
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.title("Add a dataset" if adding else "Datasets", width="content")
+with heading("Add a dataset" if adding else "Datasets"):
     st.space("stretch")
     if adding:
         st.button("Back", icon=":material/arrow_back:", on_click=lambda: view.put(adding=None))
@@ -26,11 +27,9 @@ if adding:
     view.tabs("way", {"upload": import_panel, "name": add_dataset}, titles)
 else:
     dataset = open_dataset(source)
-    credit = f" :gray[{plain(dataset.origin.credit)}]" if dataset.origin.credit else ""
-    about = f" · {plain(dataset.origin.description)}" if dataset.origin.description else ""
-    st.markdown(f"**{plain(dataset.name)}**{about}{credit}")
-    numbers(dataset)
-    rejected_rows(dataset)
-    column = gallery(dataset)
-    distributions(dataset, column)
-    audit_list(dataset)
+    answer = st.markdown(said := overview(dataset))
+    shows = {"graphs": gallery, "numbers": statistics, "audit": audit_list}
+    titles = {"graphs": "Browse", "numbers": "Statistics", "audit": "Audit"}
+    view.tabs("about", {key: partial(show, dataset) for key, show in shows.items()}, titles)
+    if found := warnings(dataset):  # last, since the first audit of a large set takes a while
+        answer.markdown(f"{said} :orange[{found}]")

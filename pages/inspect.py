@@ -4,18 +4,18 @@ from mdw.ui.components.dataset_picker import dataset_picker, open_dataset
 from mdw.ui.components.on_screen import listing
 from mdw.ui.components.progress import offer_first_run, watch
 from mdw.ui.components.run_picker import all_runs, run_picker, settle_run
+from mdw.ui.components.widgets import heading
 from mdw.ui.inspect import canvas
-from mdw.ui.inspect.coefficients import degree_shares
-from mdw.ui.inspect.controls import choose_scene, pinned_scene
-from mdw.ui.inspect.panel import follow_link, panel
+from mdw.ui.inspect.coefficients import degree_shares, shares_sentence
+from mdw.ui.inspect.controls import choose_scene, explaining, pinned_scene
+from mdw.ui.inspect.panel import follow_link, panel, verdicts
 from mdw.ui.inspect.prediction import stored_verdict
 from mdw.ui.inspect.saving import save_menu
 
 runs = all_runs()
-controls = st.container(horizontal=True, vertical_alignment="bottom")
+controls = heading("Inspect")
 settle_run(runs)
 with controls:
-    st.title("Inspect", width="content")
     run = run_picker(runs, without="No run: degree weights only")
     source = "" if run else dataset_picker(networks_too=True)
 if run:
@@ -25,7 +25,16 @@ with controls:
     scene = choose_scene(dataset, run)
     pinned = pinned_scene(scene, runs)
 
-with listing() as on_screen:
+with (body := st.container(gap="xsmall")):
+    if scene.seen:
+        verdicts(scene, pinned)
+    elif not run:
+        st.markdown(shares_sentence(scene))
+    if run and explaining(scene):
+        with st.spinner("Finding each node's importance…", show_time=True):
+            _ = scene.explanation  # it is kept, for the drawings and the tab
+
+with body, listing() as on_screen:
     if scene.depth:
         canvas.stages(scene, pinned)
     left, right = st.columns(2, gap="medium")

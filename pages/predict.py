@@ -5,7 +5,7 @@ from mdw.ui import view
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.progress import offer_first_run, watch
 from mdw.ui.components.run_picker import all_runs, run_picker, settle_best_run
-from mdw.ui.components.widgets import mistakes_as_sentences, plain
+from mdw.ui.components.widgets import heading, mistakes_as_sentences, plain
 from mdw.ui.predict import (
     better_baseline,
     model_upload,
@@ -16,8 +16,7 @@ from mdw.ui.predict import (
 )
 from mdw.words import counted
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    st.title("Predict", width="content")
+with heading("Predict"):
     controls = st.container(horizontal=True, vertical_alignment="bottom", width="content")
     model_upload()
 
@@ -47,11 +46,13 @@ else:
             save_button(run)
 
 if model:
-    folds = counted(model.settings.folds, "fold model")
-    st.caption(plain(f"{model.settings.spec.label}, the mean of {folds}. {model.score}"))
-    if model.run:
-        better_baseline(model.run, runs)
+    answer = st.container()
     left, right = st.columns([4, 3], gap="medium")
-    with left, mistakes_as_sentences():
-        if new := new_graphs(model):
-            results(model, new, right)
+    with left, st.container(gap="xsmall"):
+        with st.container(gap="xsmall"), mistakes_as_sentences():
+            if new := new_graphs(model):
+                results(model, new, answer, right)
+        folds = counted(model.settings.folds, "fold model")
+        st.caption(plain(f"{model.settings.spec.label}, the mean of {folds}. {model.score}"))
+        if model.run:
+            better_baseline(model.run, runs)

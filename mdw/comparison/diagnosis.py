@@ -28,11 +28,17 @@ class Diagnosis(NamedTuple):
     model: str
     name: str  # of its line, such as "GCN without normalisation"
     cause: Cause
-    sentence: str
+    finding: str
+    evidence: str
     controls: tuple[Run, ...] = ()
 
+    @property
+    def sentence(self) -> str:
+        return f"{self.finding} {self.evidence}"
+
     def row(self) -> dict[str, Any]:
-        return self._asdict() | {"controls": [run.id for run in self.controls]}
+        said = {key: getattr(self, key) for key in ("model", "name", "cause", "sentence")}
+        return said | {"controls": [run.id for run in self.controls]}
 
 
 class Fall(NamedTuple):
@@ -106,21 +112,27 @@ def diagnose(runs: Sequence[Run], device: str = "auto") -> list[Diagnosis]:
 
 def explain(
     name: str, fall: Fall, smoothing: Fall | None, device: str
-) -> tuple[Cause, str, tuple[Run, ...]]:
+) -> tuple[Cause, str, str, tuple[Run, ...]]:
     unit = unit_of(fall.deep.metric)
     span = f"from {fall.shallow.settings.layers} to {counted(fall.deep.settings.layers, 'layer')}"
     if not (gap := fall.gap):
-        return "cannot tell", f"Cannot tell whether {name} falls {span}: too little was tested.", ()
+        return (
+            "cannot tell",
+            f"Cannot tell whether {name} falls {span}:",
+            "too little was tested.",
+            (),
+        )
     if not fall.is_real:
         change = f"{unit.format(gap.mean, True)}, give or take {unit.number(gap.half_width)}"
         failed = len(fall.deep.summary.unlearned)
         change += f", though at that depth {unlearned_words(failed)}" if failed else ""
-        return "no fall", f"{name} shows no fall beyond noise {span}: {change}.", ()
+        return "no fall", f"{name} shows no fall beyond noise {span}:", f"{change}.", ()
 
     falls = f"{name} loses {unit.format(fall.loss)} {span}"
     remedies = {words: spec.run for words, spec in remedies_for(fall.deep, device).items()}
     if not all(run.summary.done for run in remedies.values()):
-        return "cannot tell", f"{falls}. The controls that would say why are not trained yet.", ()
+        missing = "The controls that would say why are not trained yet."
+        return "cannot tell", f"{falls}.", missing, ()
     words = {run: words for words, run in remedies.items()}
     remedy = best_on_validation(list(words)) if words else None
     evidence = [f"its training score {change_words(fall.training_loss, unit)}"]
@@ -129,7 +141,8 @@ def explain(
     if smoothing:
         evidence.append(f"smoothing alone {change_words(smoothing.loss, unit)}")
     cause = cause_of(fall, remedy, smoothing)
-    return cause, f"{falls}{BECAUSE[cause]}: {in_a_row(evidence)}.", (*words, *(smoothing or ()))
+    controls = (*words, *(smoothing or ()))
+    return cause, f"{falls}{BECAUSE[cause]}:", f"{in_a_row(evidence)}.", controls
 
 
 BECAUSE = {

@@ -35,7 +35,7 @@ def coefficients_by_class(percentiles: pd.DataFrame, classes: list[str]) -> go.F
         "Coefficient",
         HEIGHT,
         boxmode="group",
-        xaxis_dtick=1,
+        xaxis_dtick=1 + percentiles.shape[1] // 13,
     )
 
 
@@ -97,7 +97,13 @@ def means_by_fold(means: pd.DataFrame, shown: int) -> go.Figure:
     ]
     title = "Each fold model's mean coefficient on this graph"
     return figure(
-        lines, title, "Layer", "Coefficient", 235, xaxis_dtick=1, yaxis_rangemode="tozero"
+        lines,
+        title,
+        "Layer",
+        "Coefficient",
+        235,
+        xaxis_dtick=1 + means.shape[1] // 13,
+        yaxis_rangemode="tozero",
     )
 
 

@@ -102,6 +102,6 @@ def embedding_chart(
     )
     legend = {"orientation": "v", "x": 1, "y": 1, "yanchor": "top"}
     fig = figure(
-        traces, title, "First principal axis", "Second principal axis", height, showlegend=False
+        traces, title, "Where they differ most", "Where they differ next", height, showlegend=False
     )
     return fig.update_layout(showlegend=True, legend=legend)

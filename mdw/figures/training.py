@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from mdw.figures.style import (
     GREY,
+    TEXT_SIZE,
     click_targets,
     figure,
     literal,
@@ -68,14 +69,14 @@ def learning_curves(runs: list[Run], measure: str) -> go.Figure:
     if not any(len(trace.y) for trace in traces):
         lone_error = not metric.higher_is_better and runs[0].record.trivial_score > 0
         axis["range"] = [0, 1.25 * runs[0].record.trivial_score if lone_error else 1]
-    traces.append(trivial_line([1, epochs], runs[0]))
+    traces.append(trivial_line([1, epochs], runs[0]).update(showlegend=False))
     return figure(traces, metric.heading, "Epoch", metric.title, yaxis=axis, **layout)
 
 
 def curves_caption(runs: list[Run]) -> str:
     dashed = any(look.dash != "solid" for look in looks(runs))
     validation = "Solid or dashed" if dashed else "Solid"
-    return f"{validation}: validation. Dotted: training. A widening gap is over-fitting."
+    return f"{validation}: validation. Dotted: training."
 
 
 def run_curves(run: Run, measure: str, look: Look) -> list[go.Scatter]:
@@ -139,7 +140,7 @@ def fold_scores(runs: list[Run]) -> go.Figure:
         metric.heading,
         yaxis=score_axis(metric),
         xaxis={"dtick": 1 + folds // 21, "zeroline": False},
-        margin_t=58 + 20 * (len(runs) // 5),  # for each further row of the legend
+        margin_t=60 + 20 * (len(runs) // 4),  # for each further row of the legend
     )
 
 
@@ -184,12 +185,13 @@ def predicted_against_true(run: Run, table: pd.DataFrame, title: str) -> go.Figu
 
 def confusion_matrix(counts: np.ndarray, classes: list[str], title: str) -> go.Figure:
     names = [literal(name) for name in classes]
-    numbers = "%{z}" if len(names) <= 15 else None
+    numbers = "%{z}" if len(names) <= 10 else None
     cells = go.Heatmap(
         z=counts,
         zmin=0,
         colorscale="Blues",
         texttemplate=numbers,
+        textfont_size=TEXT_SIZE,
         hoverinfo="skip",
         colorbar={"thickness": 10},
     )

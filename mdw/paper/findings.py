@@ -91,6 +91,7 @@ def lead_over_gcn(results: Results) -> str:
     )
 
 
+@lru_cache(maxsize=4)  # a page asks again at every repaint
 def answer(results: Results) -> list[str]:
     """A few sentences, the first of which is the finding."""
     if not (main := headline(results)):

@@ -1,13 +1,14 @@
 """A sweep: what to vary, the curve, and the cause of a fall."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 import streamlit as st
 
 from mdw.api.planning import Plan, plan_sweep
-from mdw.api.runs import Run, describe, split_name
+from mdw.api.runs import Run, describe, score_so_far, split_name
 from mdw.comparison.diagnosis import Diagnosis, diagnose, plan_remedies
+from mdw.comparison.sweep import best_on_validation, lines_of, value_of
 from mdw.config.settings import ABOUT, DEPTHS, SWEEPABLE, TITLES
 from mdw.datasets.dataset import Dataset
 from mdw.figures.sweeps import health_charts, sweep_curve
@@ -28,20 +29,21 @@ CAPTIONS = {
 }
 
 
-def sweep_controls(task: str, prefix: str = "") -> tuple[str, list[Any]]:
-    """The setting to vary and its values. `prefix` keeps a page's choice apart from another's."""
+def sweep_controls(task: str) -> tuple[str, list[Any]]:
+    """The setting to vary and its values."""
     over = view.choose(
         "Sweep",
-        f"{prefix}sweep",
+        "sweep",
         [name for name in SWEEPABLE if task in ABOUT[name].tasks],
         format_func=TITLES.get,
         width=150,
         help="The setting to vary. The others stay as they are.",
     )
     if over == "layers":
-        key = f"{prefix}depths"
-        return over, view.choose_several("Depths", key, OFFERED_DEPTHS, DEPTHS, help=VALUES_HELP)
-    key = f"{prefix}{over}-values"
+        return over, view.choose_several(
+            "Depths", "depths", OFFERED_DEPTHS, DEPTHS, help=VALUES_HELP
+        )
+    key = f"{over}-values"
     usual = ", ".join(f"{value:g}" for value in ABOUT[over].sweep)
     typed = view.text("Values", key, usual, help=f"With commas between. {VALUES_HELP}")
     return over, typed.replace(",", " ").split()
@@ -61,30 +63,43 @@ def planned(
     return plan_sweep(dataset, models, vary={over: values}, why=why, **others)
 
 
-def open_on_train(run: Run) -> None:
-    view.go("train", runs=run.id, run=None)
-
-
-def sweep_results(
-    runs: list[Run], plan: Plan, why: bool, open_run: Callable[[Run], None] = open_on_train
-) -> None:
+def sweep_results(runs: list[Run], plan: Plan, why: bool) -> None:
     """The sentences, the curve, and the point that was clicked."""
-    answer = st.container(gap="xsmall")
-    watch(runs, lambda: curve(runs, plan))
-    if why and has_all(plan) and all(run.summary.done for run in runs):
-        with answer:
+    words, picture = st.columns([3, 7], gap="medium")
+    with picture:
+        watch(runs, lambda: curve(runs, plan))
+    with words:
+        if not has_all(plan):
+            st.markdown(
+                f"Press **Run the sweep** for the rest. It reuses what is stored: {len(runs)} of "
+                f"{len(plan.specs)} runs."
+            )
+        elif not all(run.summary.done for run in runs):
+            st.markdown("The answer comes when every fold is trained.")
+        elif why:
             sentences(runs)
+        else:
+            st.markdown("\n\n".join(choices(runs, plan.over)))
     for run in runs:
         if run.id == view.get("point"):
             dialog = st.dialog(plain(describe(run)), width="large", on_dismiss=forget_point)
-            dialog(layer_by_layer)(run, open_run)
+            dialog(layer_by_layer)(run)
+
+
+def choices(runs: list[Run], over: str) -> Iterator[str]:
+    """For each line, the value that validation likes best, and its test score."""
+    for name, line in lines_of(runs).items():
+        best = best_on_validation(line)
+        value = f"{TITLES[over].lower()} = {value_of(best.settings, over):g}"
+        finding = f"{name} does best on validation with {value}." if line[1:] else f"{name}:"
+        yield f"**{plain(finding)}** Its test score is {score_so_far(best)}."
 
 
 def sentences(runs: list[Run]) -> None:
     """Those that name a cause come first."""
     remedies = plan_remedies(runs, device := chosen_device())
     found = sorted(diagnose(runs, device), key=lambda each: each.cause == "no fall")
-    st.markdown("  \n".join(sentence_of(each) for each in found))
+    st.markdown("\n\n".join(sentence_of(each) for each in found))
     started = own_runs(controls := remedies.runs)
     if any(run.active for run in started):
         watch(started, lambda: None)
@@ -97,8 +112,7 @@ def sentences(runs: list[Run]) -> None:
 def sentence_of(found: Diagnosis) -> str:
     if found.cause == "no fall":
         return plain(found.sentence)
-    verdict, colon, evidence = found.sentence.rpartition(":")
-    return f"**{plain(verdict + colon)}** {plain(evidence)}" if verdict else plain(evidence)
+    return f"**{plain(found.finding)}** {plain(found.evidence)}"
 
 
 def clicked(point: dict[str, Any]) -> None:
@@ -120,15 +134,15 @@ def curve(runs: list[Run], plan: Plan) -> None:
         "is validation's choice. At a cross, a fold did not learn. Click a point to look inside."
     )
     caption += " Hollow points are unfinished, and will move." * live
-    figure = sweep_curve(runs, plan.values, plan.over).update_layout(height=350)
-    chart(figure, "depth", caption, on_click=clicked, live=live)
+    figure = sweep_curve(runs, plan.values, plan.over).update_layout(height=345)
+    chart(figure, "depth", caption, on_click=clicked, live=live, grows=True)
 
 
-def layer_by_layer(run: Run, open_run: Callable[[Run], None]) -> None:
+def layer_by_layer(run: Run) -> None:
     spec = run.settings.spec
     if st.button("Open this run", icon=":material/open_in_new:"):
         forget_point()
-        open_run(run)
+        view.go("train", runs=run.id, run=None, results=None)
     if not spec.layer or spec.opaque or not run.finished():
         st.caption("This point has no trained layers to look into.")
         return

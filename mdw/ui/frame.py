@@ -11,15 +11,20 @@ from mdw.ui.workers import load_pyg, warm_up
 
 STYLE = """<style>
 [data-testid=stCaptionContainer] { opacity: 0.78; }  /* or a projector washes captions out */
+:root { --spare: max(0px, 100vh - 720px); }  /* the height that a page's picture may grow by */
+.st-key-link { position: fixed; top: 10px; right: 56px; z-index: 999991; }  /* in the menu's row */
+div:has(> .st-key-link) { position: absolute; }
 [data-testid=stMainBlockContainer] { padding-inline: min(2.5rem, 4vw); }
+[data-testid=stTabs] [role=tabpanel] { padding-top: 0.5rem; }
+.st-key-substructures { max-height: calc(245px + 0.75 * var(--spare)); overflow-y: auto; }
 /* No text is under 14 px. Streamlit's small size is that already, but not these. */
 :not(pre) > code, small, [data-testid=stFileUploaderDropzoneInstructions] span,
 [data-testid=InputInstructions], [data-testid=stFileChip] div { font-size: 14px !important; }
 div:has(> .st-key-preload, > .st-key-saving), div:has(> .st-key-notices:empty) { display: none; }
 </style>"""
 PAGE_JS = (ASSETS / "page.js").read_text("utf-8")
-MODEL_PAGES = ("inspect", "learn", "predict", "nodes")  # which run a model in this process
-LIVE_PAGES = ("", "train", "depth", "nodes")  # where a live chart is one click away
+MODEL_PAGES = ("inspect", "learn", "predict")  # which run a model in this process
+LIVE_PAGES = ("", "train", "depth")  # where a live chart is one click away
 
 
 @st.fragment(run_every="1h")
@@ -41,7 +46,7 @@ def run_page(menu: dict[str, list[st.Page]]) -> None:
     unseen = st.container(key="preload")  # first, so that it keeps its place on every page
     with unseen:
         page_script = st.components.v2.component("mdw_page", js=PAGE_JS)
-        page_script(key="page", data={"scrolls": view.state().scrolls})
+        page_script(key="page")
     notices = st.container(key="notices")
     view.enter(page.url_path)
     if page.url_path in MODEL_PAGES:

@@ -10,10 +10,7 @@ from mdw.ui import access, view
 from mdw.ui.workers import load_pyg
 
 # The keys of the selection that can hold own code, each with its setting. A task may prefix them.
-HOLDERS = {
-    **dict.fromkeys(("models", "model", "beside"), "model"),
-    **{name: name for name in ("degree_weight", "similarity")},
-}
+HOLDERS = {"models": "model", "degree_weight": "degree_weight", "similarity": "similarity"}
 FILES: dict[str, str] = {}  # of all code that has been on offer, by reference
 
 

@@ -28,20 +28,15 @@ COLOURS = {"holds": "green", "refuted": "red", "small": "blue", "cannot tell": "
 
 
 def answer(results: Results) -> None:
-    first, *more = findings.answer(results)
-    words, plot = st.columns([2, 3], gap="large")
+    words, plot = st.columns(2, gap="medium")
     with words:
-        st.markdown(f"#### {first}")
-        for sentence in more:
-            st.markdown(sentence)
+        st.markdown("\n\n".join(findings.answer(results)[1:]))
         st.caption(report.OUR_READING)
     with plot:
         if (main := findings.headline(results)) and main.shown:
-            chart(forest(main), "paper-forest", FOREST)
+            chart(forest(main), "paper-forest", FOREST, grows=True)
         else:
             markdown_with_tables(report.gap_table(results))
-        st.markdown(f"**Inside the trained models.** {reasons()[0]}")
-    markdown_with_tables(report.group_table(results))
 
 
 def badge(judgement: Judgement) -> str:
@@ -57,6 +52,7 @@ def claims(results: Results) -> None:
 
 
 def ablation(results: Results) -> None:
+    markdown_with_tables(report.group_table(results))
     markdown_with_tables(report.ablation_table(results))
     st.caption(report.ABOUT_ABLATION)
     for column, variant in zip(st.columns(2), ("d-gcn", "a-gcn")):
@@ -84,7 +80,7 @@ def causes(results: Results) -> None:
         with column:
             if verdicts := findings.cause_verdicts(results, key):
                 how = "Above the dashed line, the idea helps. Bars are corrected 95% intervals."
-                chart(knob_lines(verdicts, knob.title, knob.axis), f"cause-{key}", how)
+                chart(knob_lines(verdicts, knob.title, knob.axis), f"cause-{key}", how, grows=True)
             else:
                 st.info(f"{knob.title}: not run.")
     with st.expander("The figures"):
@@ -103,7 +99,8 @@ def depth(results: Results) -> None:
     scores = scores.assign(name=[v.name for v in variants], model=[v.model for v in variants])
     majority = dict(zip(results.datasets.dataset, results.datasets.majority))[name]
     how = "Means over the folds of seed 0; the band is ± one SD between folds."
-    chart(depth_lines(scores, name, majority), "paper-depth", how)
+    figure = depth_lines(scores, name, majority).update_layout(height=320)
+    chart(figure, "paper-depth", how, grows=True)
 
 
 def accuracy(results: Results) -> None:

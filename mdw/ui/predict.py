@@ -4,6 +4,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -24,6 +25,7 @@ from mdw.prediction.model_file import model_bytes, read_model, why_no_file
 from mdw.prediction.neighbours import Neighbours
 from mdw.prediction.new_graphs import answers_for
 from mdw.prediction.predictor import Predictor
+from mdw.tasks.metrics import plain_number
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
 from mdw.ui.components.export_buttons import csv_button
@@ -133,7 +135,7 @@ def better_baseline(run: Run, runs: list[Run]) -> None:
     if not ((baseline := best_baseline(run, own_runs(runs))) and beats(baseline, run)):
         return
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.markdown(f":orange[{plain(baseline_sentence(run, baseline))}]", width="content")
+    row.markdown(f":orange[{plain(baseline_sentence(run, baseline))}]", width="stretch")
     row.button(f"Use {baseline.settings.spec.label}", on_click=choose_run, args=[baseline.id])
 
 
@@ -149,8 +151,8 @@ def coverage_picker() -> float:
     )
 
 
-def results(model: Predictor, new: Dataset, beside: Any) -> None:
-    """The table, and for one of its rows the nearest training graphs and, `beside`, a drawing."""
+def results(model: Predictor, new: Dataset, above: DeltaGenerator, beside: DeltaGenerator) -> None:
+    """The table, and for one of its rows the prediction `above` and its reasons `beside`."""
     if (graphs := agreed(model, new)) is None:
         return
     with beside:
@@ -166,10 +168,13 @@ def results(model: Predictor, new: Dataset, beside: Any) -> None:
         column = target_picker(answers.target)
     prediction_table(answers, column)
     notes(new.notes[: bool(new.rejected)] + answers.notes[len(graphs.notes) :])
+    graph = graphs.graph(row["graph"])
+    above.markdown(prediction_sentence(graph, row, column, coverage))
+    shows = {"why": partial(explanation, model, graph, column)}
     if answers.neighbours:
-        nearest_graphs(answers.neighbours, row["graph"], column)
+        shows["nearest"] = partial(nearest_graphs, answers.neighbours, row["graph"], column)
     with beside:
-        explanation(model, graphs.graph(row["graph"]), row, column)
+        view.tabs("reason", shows, {"why": "Why", "nearest": "Nearest training graphs"})
 
 
 def prediction_table(answers: Answers, column: int) -> None:
@@ -201,7 +206,7 @@ def prediction_table(answers: Answers, column: int) -> None:
         column_config=config,
         placeholder="",
         row_height=28,
-        height=min(180, 40 + 28 * len(table)),
+        height=min(152, 40 + 28 * len(table)),
     )
 
 
@@ -211,7 +216,7 @@ def filled(cells: pd.Series) -> bool:
 
 def nearest_graphs(near: Neighbours, graph: int, column: int) -> None:
     data, target, items = near.run.dataset, near.run.target, near.nearest[graph].tolist()
-    st.markdown(f"**Nearest graphs.** {near.track_record(graph, column)}")
+    st.markdown(near.track_record(graph, column))
     drawn = zip(st.columns(len(items)), items, item_names(data, items), near.similarity[graph])
     for rank, (place, item, name, similarity) in enumerate(drawn):
         truth = target.say_truth(item, column) or "not known"
@@ -222,7 +227,7 @@ def nearest_graphs(near: Neighbours, graph: int, column: int) -> None:
             st.markdown(f"{plain(name)} ({similarity:.2f})  \nTrue: **{plain(truth)}**")
             # An atom's letters say what its colour means.
             legend = {"title": ""} if one.is_molecular else drawing.legend | {"title": ""}
-            show_graph(drawing._replace(legend=legend), f"nearest-{rank}", 110)
+            show_graph(drawing._replace(legend=legend), f"nearest-{rank}", 160, grows=0.5)
 
 
 def explained_row(answers: Answers) -> dict[str, Any]:
@@ -238,20 +243,27 @@ def explained_row(answers: Answers) -> dict[str, Any]:
     return rows[graph]
 
 
-def explanation(model: Predictor, graph: Dataset, row: dict[str, Any], column: int) -> None:
+def prediction_sentence(graph: Dataset, row: dict[str, Any], column: int, coverage: float) -> str:
     target = target_of(graph)
     predicted = pd.Series(row[target.prediction_key]).to_numpy()
     subject = target.subject(column) and f" for {plain(target.subject(column))}"
     flag = f" :orange[{plain(row['note'][0].upper() + row['note'][1:])}.]" if row["note"] else ""
-    st.markdown(f"Predicted **{plain(target.say(predicted, column))}**{subject}.{flag}")
+    if target.numeric and np.isfinite(ends := [row[end][column] for end in ("low", "high")]).all():
+        subject += f" ({coverage:.0%} interval: {' to '.join(map(plain_number, ends))})"
+    name = plain(row["name"][:40] or f"Line {row['line']}")
+    return f"**{name}**: predicted **{plain(target.say(predicted, column))}**{subject}.{flag}"
+
+
+def explanation(model: Predictor, graph: Dataset, column: int) -> None:
     explain = partial(importance, model, graph, average=model.run.dataset if model.run else None)
     try:
-        found = remembered("importance", (model, graph.fingerprint), explain)
+        with st.spinner("Finding each node's importance…", show_time=True):
+            found = remembered("importance", (model, graph.fingerprint), explain)
     except MDWError as error:
-        show_graph(draw(graph, by_type(graph), numbered=False), "explained", 300)
+        show_graph(draw(graph, by_type(graph), numbered=False), "explained", 255, grows=1)
         st.caption(plain(str(error)))
         return
-    contrast = target.explaining(found.outputs, column)
+    contrast = target_of(graph).explaining(found.outputs, column)
     drawing = draw(graph, by_importance(found.values, contrast), numbered=False)
-    show_graph(drawing, "explained", 300, on_pick=lambda node: None)
+    show_graph(drawing, "explained", 255, lambda node: None, grows=1)
     st.caption(plain(adding_up(found, contrast)))

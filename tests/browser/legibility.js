@@ -25,8 +25,8 @@ function* everyElement(root = document) {
 function isShown(element) {
   const { width, height } = element.getBoundingClientRect();
   const visible = element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-  // Text for screen readers is a pixel wide, and plotly measures text in a drawing off the page.
-  return visible && width > 1 && height > 1 && !element.closest("#js-plotly-tester");
+  // Text for screen readers is a pixel wide or clipped, and plotly measures text off the page.
+  return visible && width > 1 && height > 1 && !element.closest("#js-plotly-tester, .katex-mathml");
 }
 
 // Each piece of an element's own text, with its size on the screen.
@@ -42,7 +42,7 @@ function textOf(element) {
 }
 
 // Superscripts and subscripts are smaller by nature, and an icon is a letter of an icon font.
-const EXEMPT = "sup, sub, .katex .msupsub, tspan[style*='70%'], [translate=no][role=img], [data-testid=stIconMaterial]";
+const EXEMPT = "sup, sub, .katex .mtight, tspan[style*='70%'], [translate=no][role=img], [data-testid=stIconMaterial]";
 
 window.mdwSmallText = (floor) =>
   [...everyElement()]

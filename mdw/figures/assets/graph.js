@@ -50,7 +50,7 @@ function framing(places, box, margin, mostZoom) {
 // vis's own fit leaves room for labels under the nodes, and ours are inside them.
 function fit({ network, canvas }) {
   const places = Object.values(network.getPositions());
-  const mostZoom = Math.min(1.2, canvas.clientHeight / 150);
+  const mostZoom = Math.min(Math.max(1.2, canvas.clientHeight / 350), canvas.clientHeight / 150);
   if (places.length && canvas.clientWidth) network.moveTo(framing(places, canvas, 42, mostZoom));
 }
 
@@ -113,7 +113,7 @@ function drawLabels(view, pen) {
   for (const { id, label, font, size } of view.nodes.get({ filter: (node) => node.label && !node.hidden })) {
     if (3 * size < smallest) continue;
     setFont(font);
-    const fits = (text) => pen.measureText(text).width <= 2.1 * size;
+    const fits = (text) => pen.measureText(text).width <= (/\d$/.test(text) ? 2.1 : 3) * size;
     pen.fillStyle = font?.color ?? "#111111";
     pen.fillText([label, label.replace(/·?\d+$/, "")].find(fits) ?? "", places[id].x, places[id].y);
   }
@@ -130,6 +130,7 @@ function create(vis, canvas) {
   view.network.on("afterDrawing", (pen) => drawLabels(view, pen));
   const hover = (node) => {
     canvas.style.cursor = view.pick && node !== null ? "pointer" : "";
+    view.hovered = node;
     view.hover?.(node);
   };
   view.network.on("hoverNode", ({ node }) => hover(node));
@@ -168,6 +169,9 @@ function update(view, data) {
   view.bonds = edges.filter((edge) => edge.strands);
   replace(view.edges, edges, view.sent);
   if (!sameLayout) fit(view);
+  // vis writes a tooltip once, and it would go on showing a value that has changed.
+  const [tooltip, pointed] = [view.canvas.querySelector(".vis-tooltip"), nodes.find(({ id }) => id === view.hovered)];
+  if (tooltip && pointed?.title) tooltip.innerText = pointed.title;
 }
 
 // The canvas with its legend below, on white.
@@ -208,7 +212,7 @@ function createGraph(box) {
   let closed = false;
   return {
     async show(data, { pick, hover } = {}) {
-      canvas.style.height = `${data.height}px`;
+      canvas.style.height = `calc(${data.height}px + var(--spare, 0px) * ${data.grows ?? 0})`;
       canvas.ariaLabel = `A graph of ${data.nodes.length} nodes`;
       showLegend(legend, data.legend);
       note.textContent = data.legend.note ?? "";

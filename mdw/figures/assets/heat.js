@@ -1,7 +1,8 @@
 // The values of every node in every layer, as a heat map. Each row begins with its mean, which
 // repeats from one training to the next far better than a single node's value does.
 
-const NUMBERED_CELLS = 22; // nodes; with more, the cells are too narrow for their numbers
+const CELL_WIDTH = 25; // pixels; a narrower cell has no room for its number
+const ROW_TITLES = 110; // pixels
 
 function shortNumber(value) {
   const size = Math.abs(value);
@@ -27,10 +28,10 @@ function heatPart(box, inspector) {
   return {
     build({ drawing, runs: [run] }) {
       const present = [...drawing.nodes.entries()].filter(([, node]) => !node.hidden);
-      const every = Math.ceil(present.length / NUMBERED_CELLS);
+      const every = Math.ceil((present.length * CELL_WIDTH) / Math.max(200, (box.clientWidth || 580) - ROW_TITLES));
       cells = [];
       grid.classList.toggle("wide", every > 1);
-      grid.style.gridTemplate = `auto repeat(${run.depth}, ${Math.max(12, Math.min(34, 140 / run.depth))}px)
+      grid.style.gridTemplate = `auto repeat(${run.depth}, clamp(15px, (130px + var(--spare, 0px) / 2) / ${run.depth}, 34px + var(--spare, 0px) / 10))
         / max-content max-content repeat(${present.length}, minmax(0, 1fr))`;
       const names = present.map(([, node], i) => element("span", "node", i % every ? "" : node.label));
       grid.replaceChildren(element("span", "layer", ""), element("span", "mean", "Mean"), ...names);

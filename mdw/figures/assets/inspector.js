@@ -103,7 +103,7 @@ function largeDrawing(inspector, run, height) {
   const notes = [dead, stale, focus !== null && glows && "Glow: receptive field", attention && `Width: attention of head ${run.heads[stage - 1]}`];
   const title = `${run.stages[stage]}: ${scale.legend.title}`;
   const legend = { ...drawing.legend, ...scale.legend, title, note: notes.filter(Boolean).join(". ") };
-  return { ...drawing, nodes, edges, legend, height };
+  return { ...drawing, nodes, edges, legend, height, grows: 0.75 };
 }
 
 function drawingsPart(box, inspector, height) {

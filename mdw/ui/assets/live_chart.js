@@ -41,9 +41,10 @@ function template(box) {
 export default function render({ data, parentElement, setTriggerValue }) {
   if (!data.layout) return void setTimeout(loadPlotly, 1500); // fetch ahead, once the page is drawn
   const box = parentElement.querySelector(".mdw-live");
+  box.style.height = data.height;
   loadPlotly().then((Plotly) => {
     if (!box.isConnected) return;
-    const layout = { ...data.layout, template: template(box), width: box.clientWidth };
+    const layout = { ...data.layout, template: template(box), width: box.clientWidth, height: box.clientHeight };
     Plotly.react(box, data.data, layout, data.config);
     box.removeAllListeners("plotly_click");
     box.on("plotly_click", ({ points: [{ x, y, customdata }] }) => setTriggerValue("point", { x, y, customdata }));

@@ -1,9 +1,10 @@
-// The three things that a page needs of the browser and that Streamlit has no call for.
+// The things that a page needs of the browser and that Streamlit has no call for.
 
 // Streamlit makes a history entry of every change to the query. Back should leave the page instead.
+// Nodes & links only leads on to another page, so Back passes over it.
 history.pushState = (state, title, url) => {
-  const samePage = new URL(url, location).pathname === location.pathname;
-  History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
+  const stays = new URL(url, location).pathname === location.pathname;
+  History.prototype[stays || location.pathname.endsWith("/nodes") ? "replaceState" : "pushState"].call(history, state, title, url);
 };
 
 // On reconnecting, Streamlit enables the controls at once. But a restarted server drops a change to
@@ -30,9 +31,4 @@ new MutationObserver(() => {
   else if (stage === "drawing" && script === "notRunning") enter("ready");
 }).observe(app, { attributeFilter: ["data-test-connection-state", "data-test-script-state"] });
 
-let scrolls = 0;
-
-export default function render({ data }) {
-  if (data.scrolls > scrolls) document.querySelector("h1")?.scrollIntoView({ block: "end" });
-  scrolls = data.scrolls;
-}
+export default function render() {}

@@ -16,8 +16,6 @@ from mdw.ui.components.run_picker import open_run
 from mdw.ui.data import listed
 from mdw.words import counted
 
-TASKS = {"node": "Nodes", "link": "Links"}
-
 
 def chosen_sources() -> list[str]:
     here = set(listed())
@@ -33,24 +31,6 @@ def chosen_sources() -> list[str]:
     st.caption(f"{count} at hand", width="content", help=", ".join(at_hand) or None)
     download_missing_button(DOWNLOADS)
     return at_hand
-
-
-def task_picker(row: DeltaGenerator, datasets: list[Dataset]) -> str:
-    if not (networks := [data.name for data in datasets if data.is_network]):
-        return "graph"
-    if len(networks) < len(datasets):
-        raise MDWError(
-            f"{networks[0]} is one network, and the others are sets of graphs. Compare one kind "
-            "at a time."
-        )
-    tasks = list(TASKS) if any(data.has_targets for data in datasets) else ["link"]
-    with row:
-        task = view.switch(
-            "Predict", "task", tasks, format_func=TASKS.get, help="Nodes' values, or missing edges."
-        )
-    if task == "node" and (bare := [data.name for data in datasets if not data.has_targets]):
-        raise MDWError(f"{bare[0]} has no values on its nodes. Predict links, or take it out.")
-    return task
 
 
 def own_folds(

@@ -1,6 +1,10 @@
 """The table, the verdicts and the ablation."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mdw.api.runs import Run
 from mdw.comparison.comparison import Comparison, compare_runs, comparison_notes
@@ -26,43 +30,65 @@ from mdw.ui.components.verdicts import FOREST, optimistic_toggle, say
 from mdw.ui.components.widgets import notes, plain
 
 ALL = "all"  # in place of a dataset's id
+TABS = {"gap": "The gap", "scores": "Scores", "ideas": "Does each idea help?"}
 
 
-def results(runs: list[Run], models: list[str], datasets: list[Dataset]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        optimistic = optimistic_toggle()
-        if optimistic:
-            st.caption("Export always holds the held-out table, never this optimistic one.")
+def results(
+    runs: list[Run], models: list[str], datasets: list[Dataset], controls: DeltaGenerator
+) -> None:
+    with controls:
         st.space("stretch")
         onwards = st.container(width="content")
-        margin = margin_box(runs)
+        with st.popover("Options", key="options"):
+            margin, optimistic = margin_box(runs), optimistic_toggle()
         export_button(runs, models, margin)
     if any(run.active for run in runs):
+        st.markdown("The verdict comes when every fold is trained.")
         watch(runs, lambda: score_table(compare_runs(runs, models, margin), optimistic))
-        st.info("The verdicts come when all folds have finished.", icon=":material/hourglass_top:")
         return
-    comparison = compare_runs(runs, models, margin)
-    if len(comparison.datasets) > 1:  # the table is wide, and the answer comes first
-        words, plot = st.columns([2, 3], gap="medium")
-        table = st.container()
-    else:
-        table, words = st.columns(2, gap="medium")
-        plot = words
-    with table:
-        watch(runs, lambda: score_table(comparison, optimistic))
-        notes(comparison_notes(comparison, datasets))
+    comparison = compared(tuple(runs), tuple(models), margin, *(r.summary.stamp for r in runs))
+    if any(run.status != "done" for run in runs):
+        watch(runs, lambda: None)
+    shows = {
+        "scores": partial(scores, comparison, datasets, optimistic),
+        "ideas": partial(ablation, comparison, models),
+    }
     if len(comparison.entries) > 1:
-        with words:
+        words, pickers = st.columns([2 if len(comparison.datasets) > 1 else 3, 1.2])
+        with pickers:
             on, a, b = question(comparison)
-            verdict = comparison.across(a, b) if on == ALL else comparison.on(on, a, b)
+        verdict = comparison.across(a, b) if on == ALL else comparison.on(on, a, b)
+        with words:
             say(verdict)
-            if on == ALL:
-                st.markdown(plain(ranks_sentence(comparison)))
         with onwards:
             predict_button(None if on == ALL else comparison.winner(on))
-        with plot:
-            verdict_chart(verdict)
-    ablation(comparison, models)
+        if len(comparison.datasets) > 1:  # the table is wide, and gets a tab to itself
+            shows = {"gap": partial(gap, comparison, verdict)} | shows
+        else:
+            shows["scores"] = partial(side_by_side, shows["scores"], comparison, verdict)
+    view.tabs("shown", shows, TABS)
+
+
+@lru_cache(maxsize=64)  # a comparison keeps its tables, and a page asks again at every repaint
+def compared(
+    runs: tuple[Run, ...], models: tuple[str, ...], margin: float | None, *stamps: str
+) -> Comparison:
+    return compare_runs(runs, models, margin)
+
+
+def side_by_side(table: Callable[[], None], comparison: Comparison, verdict: Verdict) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        table()
+    with right:
+        gap(comparison, verdict)
+
+
+def scores(comparison: Comparison, datasets: list[Dataset], optimistic: bool) -> None:
+    with st.container(gap="xsmall"):
+        score_table(comparison, optimistic)
+        aside = ["Export always holds the held-out table, never this optimistic one."] * optimistic
+        notes(aside + comparison_notes(comparison, datasets))
 
 
 def predict_button(winner: Run | None) -> None:
@@ -79,19 +105,18 @@ def margin_box(runs: list[Run]) -> float | None:
     if len(units) > 1:
         return None
     metric = runs[0].metric
-    with st.popover("Margin", icon=":material/straighten:", key="margin"):
-        return view.number(
-            f"Equivalent within ± ({'points' if metric.percent else metric.title})",
-            "margin" if metric.percent else f"margin-{metric.name}",
-            1e-9,
-            100.0 if metric.percent else 1e12,
-            None,
-            format="%g",
-            step=0.5,
-            placeholder="2" if metric.percent else "auto",
-            help="A gap too small to matter. Fix it before you see the results. It starts as 2 "
-            "points, or for RMSE and MAE as 5% of the target's SD.",
-        )
+    return view.number(
+        f"Equivalent within ± ({'points' if metric.percent else metric.title})",
+        "margin" if metric.percent else f"margin-{metric.name}",
+        1e-9,
+        100.0 if metric.percent else 1e12,
+        None,
+        format="%g",
+        step=0.5,
+        placeholder="2" if metric.percent else "auto",
+        help="A gap too small to matter. Fix it before you see the results. It starts as 2 "
+        "points, or for RMSE and MAE as 5% of the target's SD.",
+    )
 
 
 def score_table(comparison: Comparison, optimistic: bool) -> None:
@@ -124,19 +149,21 @@ def question(comparison: Comparison) -> tuple[str, str, str]:
     return on, a, b
 
 
-def verdict_chart(verdict: Verdict) -> None:
+def gap(comparison: Comparison, verdict: Verdict) -> None:
     if not (found := verdict.shown):
         return
     if isinstance(verdict, Overall):
         pairs = f" It is corrected for {found.comparisons} pairs." * (found.comparisons > 1)
-        chart(forest(verdict), "forest", FOREST + pairs)
+        chart(forest(verdict), "forest", FOREST + pairs, grows=True)
+        st.markdown(plain(ranks_sentence(comparison)))
     else:
         how = "Each dot is a test fold. Gaps within the grey margin don't matter. "
-        chart(paired_differences(verdict), "paired", how + correction(found.comparisons))
+        chart(
+            paired_differences(verdict), "paired", how + correction(found.comparisons), grows=True
+        )
 
 
 def ablation(comparison: Comparison, models: list[str]) -> None:
-    st.subheader("Does each idea help?")
     if not set(ABLATION) <= set(comparison.entries):
         st.caption("The 2 × 2 ablation needs GIN, D-GCN, A-GCN and MDW-GCN.")
         st.button("Add them", on_click=lambda: view.put(models=sorted({*models, *ABLATION})))

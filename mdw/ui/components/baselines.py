@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mdw.api.planning import Plan, fold_times, plan_baselines
-from mdw.api.runs import Run, score_so_far
+from mdw.api.runs import Run
 from mdw.ui import access
 from mdw.ui.components.progress import start_button
 from mdw.ui.components.run_picker import own_runs
@@ -37,15 +37,3 @@ def offer_baselines(run: Run) -> None:
     row.markdown(f"Would something simpler do as well? ({names})", width="content")
     if start_button(row, "Fit the baselines", Plan(missing)):
         st.rerun()
-
-
-def say_baselines(opening: str, baselines: list[Run]) -> None:
-    def words(run: Run) -> str:
-        score = score_so_far(run)
-        return f"{run.settings.spec.label} **{score if score and score.whole else run.status}**"
-
-    specs = [run.settings.spec for run in baselines]
-    st.markdown(
-        f"{opening} {', '.join(map(words, baselines))}." if baselines else opening,
-        help="\n\n".join(f"**{spec.label}**: {spec.summary}" for spec in specs) or None,
-    )

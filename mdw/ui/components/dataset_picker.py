@@ -1,14 +1,12 @@
 """Choosing a dataset or a network, and opening the chosen one."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
 
-from mdw.datasets.catalogue import CATALOGUE, NETWORKS, catalogue_name
+from mdw.datasets.catalogue import CATALOGUE, NETWORKS
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.loading import find
 from mdw.errors import MDWError
 from mdw.ui import access, view
 from mdw.ui.components.download import download_button
@@ -16,6 +14,7 @@ from mdw.ui.components.widgets import PageEnds, plain
 from mdw.ui.data import chosen_source, is_here, listed, load
 
 KNOWN_NETWORKS = ("karate", *NETWORKS)
+TASKS = {"node": "Nodes", "link": "Links"}
 ADD_YOUR_OWN = "Add your own on the Datasets page."
 
 
@@ -25,25 +24,19 @@ def source_label(source: str) -> str:
     return f"{path.name} (in {path.parent})" if path.is_absolute() else source
 
 
-def picker(label: str, key: str, chosen: str, fits: Callable[[str], bool], width: int) -> str:
-    """The datasets at hand that fit, then those to download, and whichever is chosen."""
-    here = listed()
+def dataset_picker(networks_too: bool = False, width: int = 190) -> str:
+    """The datasets at hand, then those to download, and whichever is chosen."""
+    here, chosen = listed(), chosen_source()
     missing = [n for n in CATALOGUE if n not in here] if access.is_teacher() else []
+    fitting = [name for name in here + missing if networks_too or name not in KNOWN_NETWORKS]
     return view.choose(
-        label,
-        key,
-        list(dict.fromkeys([*filter(fits, here + missing), chosen])),
+        "Dataset",
+        "dataset",
+        list(dict.fromkeys([*fitting, chosen])),
         format_func=lambda name: f"{name} (download)" if name in missing else source_label(name),
         width=width,
         help=ADD_YOUR_OWN,
     )
-
-
-def dataset_picker(networks_too: bool = False, width: int = 190) -> str:
-    def fits(name: str) -> bool:
-        return networks_too or name not in KNOWN_NETWORKS
-
-    return picker("Dataset", "dataset", chosen_source(), fits, width)
 
 
 def datasets_picker() -> list[str]:
@@ -83,21 +76,32 @@ def open_graphs(source: str) -> Dataset:
     """As open_dataset, for the pages that classify whole graphs."""
     if (dataset := open_dataset(source)).is_network:
         st.info(f"{plain(dataset.name)} is one network, not a set of graphs to classify.")
-        if st.button("Open it in Nodes & links", type="primary"):
-            view.go("nodes", network=source)
+        if st.button("Train on its nodes or links", type="primary"):
+            view.go("train")
         raise PageEnds
     return dataset
 
 
-def is_network(source: str) -> bool:
-    """Folders and zips are passed over: nearly all are TU sets, and slow to read."""
-    if source in KNOWN_NETWORKS:
-        return True
-    path = find(source) or Path(source)
-    with suppress(MDWError):
-        if path.is_absolute() and path.is_file() and path.suffix.lower() != ".zip":
-            return load(source).is_network
-    return False
+def task_picker(datasets: list[Dataset]) -> str:
+    """Only a network has a choice."""
+    if not (networks := [data.name for data in datasets if data.is_network]):
+        return "graph"
+    if len(networks) < len(datasets):
+        raise MDWError(
+            f"{networks[0]} is one network, and the others are sets of graphs. Compare one kind "
+            "at a time."
+        )
+    task = view.choose(
+        "Predict",
+        "task",
+        list(TASKS) if any(data.has_targets for data in datasets) else ["link"],
+        format_func=TASKS.get,
+        width=105,
+        help="The nodes' classes or values, if they have any, or missing edges.",
+    )
+    if task == "node" and (bare := [data.name for data in datasets if not data.has_targets]):
+        raise MDWError(f"{bare[0]} has no values on its nodes. Predict links, or take it out.")
+    return task
 
 
 def usual_network() -> str:
@@ -108,15 +112,3 @@ def usual_network() -> str:
         ):
             return selected
     return "karate"
-
-
-def network_picker() -> str:
-    source = catalogue_name(view.get("network") or usual_network())
-    view.pin(network=source)
-    return picker("Network", "network", source, is_network, width=190)
-
-
-def open_network(source: str) -> Dataset:
-    if not (dataset := open_dataset(source)).is_network:
-        raise MDWError(f"{dataset.name} is a set of graphs. This page needs one network.")
-    return dataset

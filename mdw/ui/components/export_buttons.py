@@ -8,10 +8,12 @@ import pandas as pd
 import streamlit as st
 
 from mdw.api.exporting import export_zip
+from mdw.api.predicting import predict
 from mdw.api.runs import Run
 from mdw.comparison.comparison import compare_runs
+from mdw.prediction.network_answers import TOP_LINKS, unlabelled, why_no_ranking
 from mdw.reports.tables import csv_file
-from mdw.ui.components.widgets import ASSETS
+from mdw.ui.components.widgets import ASSETS, plain
 
 SAVE_JS = (ASSETS / "save.js").read_text("utf-8")
 
@@ -50,3 +52,27 @@ def export_button(
 
 def csv_button(label: str, table: pd.DataFrame, name: str, icon: str | None = None) -> None:
     file_button(label, lambda: csv_file(table), name, "text/csv", icon=icon)
+
+
+def answers_button(run: Run) -> None:
+    """What a run on a network predicts within it."""
+    if run.settings.task == "link":
+        label, name = "Likeliest missing links", "missing-links.csv"
+        about = f"The best {TOP_LINKS:,} pairs that are not joined, by name."
+        refusal = why_no_ranking(run.dataset)
+    else:
+        label, name = "Unlabelled nodes", "unlabelled-nodes.csv"
+        about = "Their predictions: the mean of the fold models, and their spread."
+        refusal = "" if len(unlabelled(run)) else "Every node of this network is labelled."
+    if run.status != "done":
+        refusal = "It needs every fold finished."
+    st.download_button(
+        label,
+        lambda: csv_file(predict(run)),
+        name,
+        "text/csv",
+        icon=":material/download:",
+        disabled=bool(refusal),
+        on_click="ignore",
+        help=plain(refusal or about),
+    )

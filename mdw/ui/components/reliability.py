@@ -25,4 +25,5 @@ def reliability(run: Run, name: str, column: int) -> None:
         "reliability",
         f"Held-out probabilities are off by **{gap:.1f} points** on average. {then} A larger dot "
         "holds more items.",
+        grows=True,
     )

@@ -7,13 +7,11 @@ from mdw.ui import access, view
 from mdw.ui.components.progress import refresh_seconds, resume
 from mdw.ui.components.run_picker import (
     MAX_OVERLAID,
-    follow_network_run,
+    follow,
     run_label,
-    runs_on,
     visible,
 )
 from mdw.ui.components.widgets import mistakes_as_sentences, plain, refreshed
-from mdw.ui.data import chosen_source, source_of
 from mdw.words import counted
 
 ROWS = 100  # a row costs a look into its run's folder
@@ -22,9 +20,9 @@ MOST_NAMED = 12
 
 def run_list() -> None:
     if not (runs := visible(list_runs())):
+        st.caption("There are no runs yet.")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader("All runs")
         search = view.text("Find", "find", width=260, placeholder="Dataset, model or id")
         found = matching(runs, search)
         pages = -(-len(found) // ROWS)
@@ -61,7 +59,16 @@ def ticked_rows(runs: list[Run], total: int) -> None:
     # Ticks are row numbers. A new key drops them when the rows shift, lest they hit other runs.
     key = f"runs-{hash(tuple(run.id for run in runs))}"
     hidden = None if table.Problem.any() else {"Problem": None}
-    shown = st.dataframe(table, hide_index=True, column_config=hidden, on_select="rerun", key=key)
+    height = 38 + 28 * min(len(table), 8)
+    shown = st.dataframe(
+        table,
+        hide_index=True,
+        column_config=hidden,
+        on_select="rerun",
+        key=key,
+        row_height=28,
+        height=height,
+    )
     ticked = [runs[row] for row in shown.selection.rows]
     stopped = [
         run
@@ -82,11 +89,8 @@ def ticked_rows(runs: list[Run], total: int) -> None:
 
 
 def show(runs: list[Run]) -> None:
-    if runs[0].settings.task == "graph" and not runs_on(chosen_source(), runs):
-        view.put(dataset=source_of(runs[0]))
-    follow_network_run(runs[0])
-    view.put(runs=[run.id for run in runs], run=None)
-    view.scroll_to_top()
+    follow(runs[0])
+    view.put(runs=[run.id for run in runs], run=None, results=None)
 
 
 def open_button(runs: list[Run]) -> None:

@@ -12,12 +12,12 @@ from mdw.classroom.rules import NotShared
 from mdw.errors import MDWError
 from mdw.prediction.best_run import best_run
 from mdw.ui import access, view
-from mdw.ui.components.settings import adopt_settings
 from mdw.ui.components.widgets import plain
 from mdw.ui.data import card_named, chosen_source, identity_of, source_of
 
 MAX_OVERLAID = 12
 MAX_OFFERED = 200  # every option goes to the browser with every click
+SHALLOW = 6  # layers, which fit side by side
 NO_RUN = "none"
 
 
@@ -94,25 +94,19 @@ def most_telling(runs: list[Run]) -> Run:
             run.settings.model == "mdw-gcn",
             bool(run.settings.spec.layer),
             run.status == "done",
+            run.settings.layers <= SHALLOW,  # or a sweep would leave its deepest run on Inspect
         ),
     )
 
 
 def follow(run: Run) -> None:
-    """Bring the other pages to this run's data."""
-    source = source_of(run)
-    if source and run.settings.task != "graph":
-        view.remember(network=source)
-    elif source and not runs_on(chosen_source(), [run]):
+    """Bring the other pages to this run's data and task."""
+    if (source := source_of(run)) and not runs_on(chosen_source(), [run]):
         view.pin(dataset=source)
         view.put(datasets=None, runs=None)
-
-
-def follow_network_run(run: Run) -> None:
-    """Nodes & links finds its run by the settings, so a chosen run brings its own."""
-    if run.settings.task != "graph":
-        follow(run)
-        adopt_settings(run)
+    if run.settings.task not in ("graph", view.recall("task")):
+        view.remember(task=run.settings.task)
+        view.put(runs=None)
 
 
 def suggest(run: Run) -> None:
@@ -179,7 +173,6 @@ def run_picker(runs: list[Run], without: str) -> Run | None:
         choose_run(name)
         if name not in by_id:
             return
-        follow_network_run(by_id[name])
         if by_id[name].record.identity != shown:
             view.put(graph=None, node=None, edits=None)  # another dataset's graph 7 is another
 

@@ -9,7 +9,6 @@ from typing import Any, get_args
 import streamlit as st
 
 from mdw.api.planning import defaults_for
-from mdw.api.runs import Run, unusual
 from mdw.config.fields import Group
 from mdw.config.models import BASELINES, MAIN_MODELS, MODELS, OWN_FUNCTION, model_named
 from mdw.config.settings import (
@@ -59,15 +58,6 @@ def model_picker(
 def key_of(name: str, task: str) -> str:
     """Each task remembers its own settings, since their sensible values differ."""
     return name if task == "graph" or name == "seed" else f"{task}-{name}"
-
-
-def adopt_settings(run: Run) -> None:
-    """Set the widgets to what asks for this run."""
-    task, model = run.settings.task, run.settings.model
-    changed = unusual(run)
-    view.put(task=task, model=model)
-    for name in ABOUT.keys() - {"task", "model"}:
-        view.put(**{key_of(name, task): changed.get(name)})
 
 
 @lru_cache(maxsize=256)

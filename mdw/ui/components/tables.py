@@ -6,6 +6,7 @@ import streamlit as st
 SCROLLING = """<style>
 [data-testid="stMarkdownContainer"] table { display: block; max-width: 100%; overflow-x: auto; }
 [data-testid="stMarkdownContainer"] :is(td, th) { overflow-wrap: normal; word-break: normal; }
+[data-testid="stMarkdownContainer"] table :is(td, th) { padding: 3px 10px; }
 @media (max-width: 640px) {
   [data-testid="stMarkdownContainer"] table :is(td, th) { padding: 3px 4px; font-size: 14px; }
 }

@@ -89,7 +89,8 @@ def read_with_corrections(
         place = st.container() if how.labelled else st.expander("How it is read")
         with place, st.container(horizontal=True):
             for table, cells in zip(recipe.tables, first_rows):
-                with st.container(width="content" if len(cells) < FEW_COLUMNS else "stretch"):
+                narrow = len(cells) < FEW_COLUMNS and len(first_rows) > 1
+                with st.container(width="content" if narrow else "stretch"):
                     show_recipe(recipe, table, cells)
     return found if isinstance(found, Dataset) else None
 

@@ -13,8 +13,9 @@ FOREST = (
 
 
 def say(verdict: Verdict) -> None:
-    box = {"better": st.success, "worse": st.error, "cannot tell": st.warning}
-    box.get(verdict.verdict, st.info)(plain(verdict), icon=":material/balance:")
+    finding = verdict.finding()
+    before, _, after = str(verdict).partition(finding)
+    st.markdown(f"**{plain(before + finding)}** {plain(after)}")
 
 
 def optimistic_toggle() -> bool:

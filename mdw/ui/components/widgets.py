@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mdw.errors import MDWError
 
@@ -51,6 +52,13 @@ def refreshed(show: Callable[[], None], seconds: float | None) -> None:
     else:
         with st.container():
             show()
+
+
+def heading(title: str) -> DeltaGenerator:
+    """A page's title, in a row that takes its controls too."""
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row.title(title, anchor=False, width="content")
+    return row
 
 
 def notes(lines: list[str]) -> None:

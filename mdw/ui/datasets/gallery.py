@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.search import MAX_QUERY, find_graphs, find_nodes
@@ -13,23 +14,29 @@ from mdw.tasks.targets import Target, target_of
 from mdw.ui import view
 from mdw.ui.components.graph import show_graph, show_thumbnail
 from mdw.ui.components.target_picker import target_picker
-from mdw.ui.components.widgets import plain
+from mdw.ui.components.widgets import notes, plain
 from mdw.words import counted, first_few
 
 PER_PAGE = 4
 
 
-def gallery(dataset: Dataset) -> int:
-    """Gives which of several targets is being looked at."""
+def gallery(dataset: Dataset) -> None:
     target = target_of(dataset, "node" if dataset.is_network else "graph")
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         text, column = search_box(dataset).strip(), target_picker(target, then=first_page)
     if dataset.is_network:
-        if controls.button("Open it in Nodes & links", icon=":material/hub:"):
-            view.go("nodes", network=view.get("dataset"))
         whole_network(target, column, text)
-        return column
+    else:
+        page_of_graphs(target, column, text, controls)
+    controls.space("stretch")
+    if controls.button("Train on it", icon=":material/model_training:"):
+        view.go("train")
+    notes([*dataset.notes, *filter(None, [dataset.origin.credit])])
+
+
+def page_of_graphs(target: Target, column: int, text: str, controls: DeltaGenerator) -> None:
+    dataset = target.dataset
     with controls:
         members = find_graphs(dataset, text) if text else browsed(target, column).tolist()
         page = page_picker(math.ceil(len(members) / PER_PAGE))
@@ -39,7 +46,6 @@ def gallery(dataset: Dataset) -> int:
     for slot, (place, index) in enumerate(zip(st.columns(PER_PAGE), shown)):
         with place:
             thumbnail(target, column, index, slot)
-    return column
 
 
 def page_picker(pages: int) -> int:
@@ -93,7 +99,7 @@ def browsed(target: Target, column: int) -> np.ndarray:
 def thumbnail(target: Target, column: int, index: int, slot: int) -> None:
     dataset = target.dataset
     graph = dataset.graph(index)
-    drawing = show_thumbnail(graph, f"gallery-{slot}")
+    drawing = show_thumbnail(graph, f"gallery-{slot}", 175, grows=0.7)
     name = dataset.names.graphs[index] if dataset.names.graphs else f"{graph.node_count} nodes"
     part = "" if len(drawing.nodes) == graph.node_count else f", {len(drawing.nodes)} shown"
     short = name if len(name) <= 22 else f"{name[:21]}…"
@@ -123,4 +129,4 @@ def whole_network(target: Target, column: int, text: str) -> None:
         others = f" Also matching: {first_few(names[1:], 5)}." if names[1:] else ""
         st.caption(plain(f"{'; '.join(about)}.{others}"))
     paint = by_prediction(target, column=column)
-    show_graph(draw(network, paint, selected=node, numbered=False), "gallery-0", 300)
+    show_graph(draw(network, paint, selected=node, numbered=False), "gallery-0", 260, grows=1)

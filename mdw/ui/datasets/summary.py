@@ -1,6 +1,7 @@
 """A dataset's numbers, its charts and its audit."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import plotly.graph_objects as go
@@ -13,11 +14,44 @@ from mdw.figures import datasets as figures
 from mdw.tasks.metrics import METRICS
 from mdw.tasks.targets import target_of
 from mdw.ui.components.charts import chart
+from mdw.ui.components.target_picker import target_picker
+from mdw.ui.components.upload import rejected_rows
 from mdw.ui.components.widgets import notes, plain
+from mdw.words import counted
+
+
+@lru_cache(maxsize=32)
+def facts_of(dataset: Dataset) -> dict[str, Any]:
+    return facts(dataset)
+
+
+def overview(dataset: Dataset) -> str:
+    """The page's first lines: what the data is, and the score to beat."""
+    found, target, name = facts_of(dataset), target_of(dataset), plain(dataset.name)
+    nodes, edges = found["nodes"], found["edges"]
+    if dataset.is_network:
+        said = f"**{name} is one network of {nodes:,} nodes and {edges:,} edges.**"
+    else:
+        size = f"{nodes / len(dataset):.0f} nodes on average"
+        said = f"**{name} has {counted(len(dataset), 'graph')} of {size}.**"
+    said += f" {plain(dataset.origin.description)}"
+    if dataset.has_targets:
+        metric = METRICS[found["metric"]]
+        score = metric.format(found["trivial_score"])
+        said += f" {metric.title} to beat: **{score}** ({target.trivial_name})."
+    return said
+
+
+def statistics(dataset: Dataset) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        column = target_picker(target_of(dataset))
+        numbers(dataset)
+    notes([inputs_sentence(facts_of(dataset))])
+    distributions(dataset, column)
 
 
 def numbers(dataset: Dataset) -> None:
-    found, target = facts(dataset), target_of(dataset)
+    found, target = facts_of(dataset), target_of(dataset)
     nodes, edges, graphs = found["nodes"], found["edges"], len(dataset)
     with st.container(horizontal=True):
         if dataset.is_network:
@@ -31,14 +65,7 @@ def numbers(dataset: Dataset) -> None:
         if found["edge_types"]:
             st.metric("Edge types", len(found["edge_types"]), help=plain(edges_sentence(found)))
         if dataset.has_targets:
-            metric = METRICS[found["metric"]]
             st.metric("Classes" if target.exclusive else "Targets", target.width)
-            st.metric(
-                f"{metric.title} to beat",
-                metric.format(found["trivial_score"]),
-                help=f"The score of the trivial baseline: {target.trivial_name}.",
-            )
-    notes([inputs_sentence(found), *dataset.notes])
 
 
 def charts(dataset: Dataset, column: int) -> Iterator[tuple[str, go.Figure, str]]:
@@ -72,7 +99,7 @@ def distributions(dataset: Dataset, column: int) -> None:
     widths = [1.6 if key == "answers" else 1 for key, *_ in shown]  # room for the targets' names
     for place, (key, figure, caption) in zip(st.columns(widths), shown):
         with place:
-            chart(figure, key, caption)
+            chart(figure, key, caption, grows=True)
 
 
 @st.cache_data(max_entries=32, show_spinner="Looking for duplicates and shortcuts…")
@@ -80,8 +107,17 @@ def audited(_dataset: Dataset, fingerprint: str, benchmark: dict[str, Any]) -> d
     return audit(_dataset)
 
 
+def findings_of(dataset: Dataset) -> list[Any]:
+    return findings(dataset, audited(dataset, dataset.fingerprint, dataset.benchmark))
+
+
+def warnings(dataset: Dataset) -> str:
+    count = sum(bool(care) for care, _ in findings_of(dataset)) + bool(dataset.rejected)
+    return f"The audit has {counted(count, 'warning')}." if count else ""
+
+
 def audit_list(dataset: Dataset) -> None:
-    st.subheader("Audit")
     marks = {True: ":orange[:material/warning:]", False: ":green[:material/check:]"}
-    lines = findings(dataset, audited(dataset, dataset.fingerprint, dataset.benchmark))
-    st.markdown("  \n".join(f"{marks[bool(care)]} {plain(text)}" for care, text in lines))
+    lines = [f"{marks[bool(care)]} {plain(text)}" for care, text in findings_of(dataset)]
+    st.markdown("\n\n".join(lines))
+    rejected_rows(dataset)

@@ -20,7 +20,7 @@ from mdw.ui.components.on_screen import offer
 from mdw.ui.components.widgets import plain
 from mdw.ui.inspect.controls import explaining, shown_choice, stage_key
 
-HEIGHT = 290
+HEIGHT = 270
 URL_KEYS = {"epoch": "epoch", "node": "node", "paint": "paint"}
 
 
@@ -106,7 +106,7 @@ def plain_drawing(scene: Scene) -> np.ndarray:
         if way == "degree":
             paint = by_value("Degree weight", weights, float(span.min()), float(span.max()))
     drawing = scene_drawing(scene, paint)
-    show_graph(drawing, "drawing", 390, lambda node: view.put(node=node))
+    show_graph(drawing, "drawing", 370, lambda node: view.put(node=node), grows=1)
     columns = {"type": scene.graph.shown_types(), "degree": scene.graph.degrees, "weight": weights}
     table = pd.DataFrame(columns).dropna(axis=1, how="all").reset_index(names="node")
     offer("The large drawing", lambda: Shown(subject(scene), table, None, (("", drawing),)))

@@ -1,8 +1,10 @@
 """The two ideas on one graph: their coefficients, their switches, and what switching does."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
+from mdw.figures.computation import drawn_nodes
 from mdw.figures.drawing import node_labels
 from mdw.figures.inspection import means_by_fold
 from mdw.figures.screen import Shown
@@ -48,17 +50,35 @@ def effect(scene: Scene, idea: str) -> None:
     right.markdown(f":small[{plain(sentence)}]", help=SWITCHING[idea])
 
 
-def degree_shares(scene: Scene, nodes: np.ndarray) -> None:
+def shares_at(scene: Scene, nodes: np.ndarray) -> tuple[int, pd.DataFrame]:
+    """Of the selected node, or else of the one where the degree weights matter most."""
     assert scene.weights is not None
     graph, settings = scene.graph, scene.run.settings if scene.run else None
     present = np.intersect1d(nodes, scene.edited.kept)
     node = most_uneven(graph, present) if scene.node is None else scene.node
-    shares = sum_shares(graph, node, scene.weights, settings)
+    return node, sum_shares(graph, node, scene.weights, settings)
+
+
+def shares_sentence(scene: Scene) -> str:
+    node, shares = shares_at(scene, drawn_nodes(scene))
+    labels = [plain(label) for label in node_labels(scene.graph)]
+    if len(shares) < 2:
+        return f"Node {labels[node]} has no neighbours, so degree weights change nothing there."
+    weighted, unweighted = (shares.iloc[1:, column] for column in (0, 1))
+    loudest = weighted.idxmax()
+    return (
+        f"**With degree weights, node {labels[loudest]} gives {weighted[loudest]:.0%} of the sum "
+        f"at node {labels[node]}.** Without them, as in GIN, it gives {unweighted[loudest]:.0%}."
+    )
+
+
+def degree_shares(scene: Scene, nodes: np.ndarray) -> None:
+    graph, (node, shares) = scene.graph, shares_at(scene, nodes)
     drawings = share_drawings(graph, shares)
     for place, (model, drawing) in zip(st.columns(3, gap="xsmall"), drawings):
         with place, st.container(gap=None):
             st.markdown(f":small[**{model}**]")
-            show_graph(drawing, f"shares-{model}", 160)
+            show_graph(drawing, f"shares-{model}", 150, grows=0.35)
     title = f"{subject(scene)}: each neighbour's share of the sum at node {node}"
     offer("The neighbours' shares", lambda: Shown(title, shares.reset_index(), None, drawings))
     shown, count = len(shown_senders(shares)), len(shares) - 1
@@ -88,4 +108,9 @@ def fold_agreement(scene: Scene) -> None:
     assert scene.run
     found = agreement(scene.run, scene.edited.loaded, scene.depth)
     figure = means_by_fold(found.means, scene.fold)
-    chart(figure, "agreement", f"{found.sentence} At 1, a single node's value would repeat.")
+    chart(
+        figure,
+        "agreement",
+        f"{found.sentence} At 1, a single node's value would repeat.",
+        grows=True,
+    )

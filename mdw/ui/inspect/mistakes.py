@@ -81,4 +81,4 @@ def mistakes(scene: Scene, pinned: Scene | None) -> None:
     where = f"Showing {at + 1} of {len(items)}. " if at >= 0 and not scene.edits else ""
     caption = f"{where}Held-out {item}s{', unedited,' if scene.edits else ''} at {when}."
     caption += f" Click a {'point' if scene.target.numeric else 'cell'} to open it."
-    chart(figure.update_layout(height=235), "confusion", caption, on_click=clicked)
+    chart(figure.update_layout(height=235), "confusion", caption, on_click=clicked, grows=True)

@@ -26,7 +26,7 @@ def points(_run: Run, run_id: str, fold: int, layer: int, epoch: int | None) -> 
     return embedding(_run, fold, layer, epoch)
 
 
-def embeddings(scene: Scene, height: int = HEIGHT) -> None:
+def embeddings(scene: Scene) -> None:
     run = scene.run
     assert run
     item, current = scene.item
@@ -34,7 +34,7 @@ def embeddings(scene: Scene, height: int = HEIGHT) -> None:
     # The link task's own target is about edges; its nodes may still have values to colour by.
     groups, names = target_of(scene.dataset, "node").groups(scene.column)
     title = f"{item.capitalize()}s after layer {scene.layer} of {run.settings.spec.label}"
-    figure = embedding_chart(table.assign(group=groups[table.item]), names, title, current, height)
+    figure = embedding_chart(table.assign(group=groups[table.item]), names, title, current, HEIGHT)
     if scene.epoch is not None:  # the chosen epoch's view, so that one sees the groups move apart
         settled = pd.concat([table, points(run, run.id, scene.fold, scene.layer, None)])
         figure.update_layout(
@@ -44,8 +44,9 @@ def embeddings(scene: Scene, height: int = HEIGHT) -> None:
     chart(
         figure,
         "embedding",
-        f"Up to 1,500 {item}s by PCA. Filled ones were held out in fold {scene.fold}. Click one "
-        "to open it.",
+        f"Each dot is a {item}, up to 1,500, and those that the model sees as alike lie close "
+        f"(PCA). Filled ones were held out in fold {scene.fold}. Click one to open it.",
+        grows=True,
         on_click=lambda point: (
             view.put(**{item: point["customdata"][0]}) if "customdata" in point else None
         ),
@@ -77,4 +78,4 @@ def fusion_overview(scene: Scene) -> None:
     else:
         figure = coefficients_by_epoch(fusion_by_epoch(run, scene.depth))
         caption = f"Means over the validation nodes {source}."
-    chart(figure.update_layout(height=HEIGHT - 20), f"by-{shown}", caption)
+    chart(figure.update_layout(height=HEIGHT - 20), f"by-{shown}", caption, grows=True)

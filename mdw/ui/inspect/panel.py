@@ -6,11 +6,13 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from mdw.api.runs import short_names
+from mdw.api.runs import score_sentence, short_names
 from mdw.inspection.ideas import ideas_of
 from mdw.inspection.scene import Scene
 from mdw.ui import view
+from mdw.ui.components.widgets import plain
 from mdw.ui.inspect.coefficients import degree_shares, fold_agreement, heat_map
+from mdw.ui.inspect.links import links
 from mdw.ui.inspect.mistakes import mistakes
 from mdw.ui.inspect.node import arithmetic
 from mdw.ui.inspect.overview import embeddings, fusion_overview
@@ -21,7 +23,7 @@ from mdw.ui.inspect.what_if import what_if
 from mdw.words import in_a_row
 
 TABS = {
-    "graph": ("This graph", ("layers", "agreement", "degree", "node")),
+    "graph": ("This graph", ("links", "layers", "agreement", "degree", "node")),
     "why": ("Why", ("why", "what-if")),
     "model": ("The whole model", ("learned", "mistakes", "dataset", "fusion")),
     "weights": ("Weights", ("weights",)),
@@ -42,16 +44,24 @@ def follow_link() -> None:
             view.put(tab=tab, part=part)
 
 
-def panel(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
+def verdicts(scene: Scene, pinned: Scene | None) -> None:
+    """The page's first line. Without one item's prediction, it is the run's score."""
     scenes = [scene, pinned] if pinned else [scene]
-    with st.container(gap=None):
-        for each, name in zip(scenes, short_names([each.run for each in scenes if each.run])):
-            name = name if pinned else ""
-            if off := [idea for idea in each.off if each.run and idea in ideas_of(each.run)]:
-                name = f"{name}, without" if name else "Without"
-                name += f" {in_a_row(off)}"
+    runs = [each.run for each in scenes if each.run]
+    for place, each, run, name in zip(st.columns(len(runs)), scenes, runs, short_names(runs)):
+        if each.predictions is None:
+            place.markdown(f"**{plain(name)}.** {plain(score_sentence(run))}")
+            continue
+        name = name if pinned else ""
+        if off := [idea for idea in each.off if idea in ideas_of(run)]:
+            name = f"{name}, without" if name else "Without"
+            name += f" {in_a_row(off)}"
+        with place:
             verdict(each, name=name)
-        tabs(scene, pinned, nodes)
+
+
+def panel(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
+    tabs(scene, pinned, nodes)
     if not scene.depth:
         st.info(
             "This is a whole model from your own code, so MDW can't show its layers, "
@@ -64,6 +74,7 @@ def tabs(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
     inside, graphs, judged = scene.depth > 0, scene.task == "graph", scene.task != "link"
     fused, weighted = judged and scene.seen.fusion is not None, scene.weights is not None
     each: Parts = {
+        "links": ("Missing links", not judged, lambda: links(scene)),
         "layers": ("Layers", inside, lambda: heat_map(scene, pinned)),
         "agreement": ("Do folds agree?", fused, lambda: fold_agreement(scene)),
         "degree": ("Degree weights", weighted, lambda: degree_shares(scene, nodes)),
@@ -77,22 +88,8 @@ def tabs(scene: Scene, pinned: Scene | None, nodes: np.ndarray) -> None:
         "weights": ("Weights", inside, lambda: weights(scene)),
     }
     shows = {
-        tab: partial(one_of, parts)
+        tab: partial(view.one_of, "part", parts)
         for tab, (_, keys) in TABS.items()
-        if (parts := {key: each[key] for key in keys if each[key][1]})
+        if (parts := {key: (each[key][0], each[key][2]) for key in keys if each[key][1]})
     }
     view.tabs("tab", shows, {tab: title for tab, (title, _) in TABS.items()})
-
-
-def one_of(parts: Parts) -> None:
-    with st.container(gap="xsmall"):
-        key = next(iter(parts))
-        if len(parts) > 1:
-            key = view.switch(
-                "Show",
-                "part",
-                list(parts),
-                format_func=lambda key: parts[key][0],
-                label_visibility="collapsed",
-            )
-        parts[key][2]()

@@ -70,7 +70,7 @@ def by_node(scene: Scene, found: Importance) -> None:
     contrast = scene.contrast
     st.markdown(deciding(scene, found.towards(contrast)[0], contrast))
     if np.nan_to_num(found.towards(contrast)[0]).any():
-        chart(importance_bars(found, contrast, scene.graph), "importance")
+        chart(importance_bars(found, contrast, scene.graph), "importance", grows=True)
     as_trained = " These are the models as trained." if scene.off or scene.epoch is not None else ""
     st.caption(plain(f"{adding_up(found, contrast)}{trained_on(scene)}{as_trained}"), help=METHOD)
 
@@ -113,6 +113,7 @@ def by_layer(scene: Scene) -> None:
         "contributions",
         f"Exact for fold {scene.fold}: {target.adding_up}. A contribution is a state, times any "
         "fusion coefficient, times a learned head.",
+        grows=True,
     )
 
 

@@ -147,7 +147,7 @@ def table(scene: Scene, found: Substructures) -> None:
     if not found.rows:
         st.info(f"No neighbourhood is common in these {found.searched:,} held-out graphs.")
         return
-    with st.container(height=240, border=False, gap=None):
+    with st.container(key="substructures", gap="xxsmall"):
         for i, row in enumerate(found.rows):
             with st.container(
                 horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False
@@ -157,7 +157,9 @@ def table(scene: Scene, found: Substructures) -> None:
                         show_graph(substructure_drawing(row), f"substructure-{i}", 76)
                 colour = "red" if row.effect > 0 else "blue" if row.effect < 0 else "gray"
                 effect = plain(effect_words(row, found.contrast))
-                st.markdown(f"**{plain(row.name)}**  \n:{colour}[{effect}]", width="stretch")
+                st.markdown(
+                    f":small[**{plain(row.name)}**]  \n:small[:{colour}[{effect}]]", width="stretch"
+                )
                 if row.places:
                     graphs_menu(scene, row, f"places-{i}")
     st.caption(f"By their nodes' importance, in {found.searched:,} held-out graphs.", help=METHOD)

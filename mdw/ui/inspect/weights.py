@@ -40,4 +40,4 @@ def weights(scene: Scene) -> None:
     title = f"Layer {scene.layer}, {matrix.title}{': change since the start' if change else ''}"
     caption = f"Learned in fold {scene.fold}, on one scale for all layers and epochs."
     caption += "" if has_start else " This run didn't store its starting weights."
-    chart(weight_matrix(matrix, title, limit or 1), "matrix", caption)
+    chart(weight_matrix(matrix, title, limit or 1), "matrix", caption, grows=True)

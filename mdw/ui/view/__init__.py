@@ -7,6 +7,7 @@ from mdw.ui.view.controls import (
     choose_several,
     get_number,
     number,
+    one_of,
     refuse_bad_numbers,
     switch,
     tabs,
@@ -30,6 +31,5 @@ from mdw.ui.view.selection import (
     recall,
     remember,
     restore,
-    scroll_to_top,
     state,
 )

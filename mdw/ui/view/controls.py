@@ -193,3 +193,15 @@ def tabs(
 
     with st.tabs(labels, key=name, on_change=changed)[opened]:
         shows[ids[opened]]()
+
+
+def one_of(key: str, parts: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
+    """Within a tab: a switch among parts by id, each with its title and what shows it."""
+    with st.container(gap="xsmall"):
+        chosen = next(iter(parts))
+        if len(parts) > 1:
+            titles = {name: title for name, (title, _) in parts.items()}
+            chosen = switch(
+                "Show", key, list(parts), format_func=titles.get, label_visibility="collapsed"
+            )
+        parts[chosen][1]()

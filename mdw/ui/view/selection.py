@@ -18,13 +18,13 @@ LONGEST_IN_URL = 2000  # characters of one value; proxies refuse much longer add
 # Changing the first makes the others meaningless.
 DEPENDENTS = {
     "dataset": (
-        *("datasets", "network", "folds-of", "run", "runs"),
+        *("datasets", "folds-of", "run", "runs"),
         *("graph", "node", "edits", "pin", "among", "picked", "smarts"),
         *("search", "page", "class", "target"),
     ),
     "datasets": ("folds-of",),
+    "task": ("run", "runs"),
     "graph": ("node", "edits"),
-    "network": ("node", "run"),
 }
 
 
@@ -34,7 +34,6 @@ class View:
     read: set[str] = field(default_factory=set)  # the keys this page looks at
     url: dict[str, str] = field(default_factory=dict)  # as last written
     page: str | None = None
-    scrolls: int = 0  # how often the page has asked to be scrolled to its top
     new: bool = True  # is this the session's first run?
     # Typed or linked, and not yet found valid. Other values that don't fit are merely left over
     # from another run or dataset, and give way to the default without a word.
@@ -117,7 +116,7 @@ def page_file(page: str) -> Path:
     return APP_FOLDER / "pages" / f"{page}.py"
 
 
-def go(page: str, **values: object) -> None:
+def go(page: str, /, **values: object) -> None:
     put(**values)
     st.switch_page(page_file(page))
 
@@ -126,10 +125,6 @@ def restore(page: str, query: dict[str, str]) -> None:
     """Open a page just as it was."""
     state().values = dict(query)
     go(page)
-
-
-def scroll_to_top() -> None:
-    state().scrolls += 1
 
 
 def accept(key: str) -> None:

@@ -4,7 +4,6 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -248,7 +247,9 @@ def prediction_sentence(graph: Dataset, row: dict[str, Any], column: int, covera
     predicted = pd.Series(row[target.prediction_key]).to_numpy()
     subject = target.subject(column) and f" for {plain(target.subject(column))}"
     flag = f" :orange[{plain(row['note'][0].upper() + row['note'][1:])}.]" if row["note"] else ""
-    if target.numeric and np.isfinite(ends := [row[end][column] for end in ("low", "high")]).all():
+    ends = [row[end] for end in ("low", "high")] if target.numeric else [None]
+    ends = [end[target.names[column]] if isinstance(end, dict) else end for end in ends]
+    if None not in ends:
         subject += f" ({coverage:.0%} interval: {' to '.join(map(plain_number, ends))})"
     name = plain(row["name"][:40] or f"Line {row['line']}")
     return f"**{name}**: predicted **{plain(target.say(predicted, column))}**{subject}.{flag}"

@@ -9,7 +9,7 @@ from mdw.ui.components.run_picker import has_all, own_runs
 from mdw.ui.components.settings import model_picker, settings_row
 from mdw.ui.components.unfinished import offer_unfinished
 from mdw.ui.components.widgets import heading
-from mdw.ui.depth import planned, sweep_controls, sweep_results, why_toggle
+from mdw.ui.depth import planned, setting_picker, sweep_results, values_picker, why_toggle
 from mdw.ui.models import models_on_offer
 
 with (top := heading("Depth")):
@@ -18,9 +18,12 @@ dataset = open_dataset(source)
 with top:
     task = task_picker([dataset])
     models = model_picker([m for m in models_on_offer(task) if model_named(m).layer or m == "wl"])
+    over = setting_picker(task)
 with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
-    over, points = sweep_controls(task)
-    values = settings_row([], [dataset], models, task, without=[over])
+    points = values_picker(over)
+    values = settings_row(
+        [] if over == "epochs" else ["epochs"], [dataset], models, task, without=[over]
+    )
 with top:
     why = why_toggle(over, points)
 

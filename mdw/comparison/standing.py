@@ -1,7 +1,6 @@
 """Which of a few finished runs is ahead, and whether that may be chance."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from mdw.comparison.comparison import compare_runs
 from mdw.comparison.score_table import benchmark_id
@@ -14,11 +13,6 @@ MOST_NAMED = 5
 
 def standing(runs: Sequence[Run]) -> tuple[str, str]:
     """The finding, and what qualifies it. A lead counts by the test that marks Compare's table."""
-    return cached_standing(tuple(runs), tuple(run.summary.stamp for run in runs))
-
-
-@lru_cache(maxsize=256)  # a page asks again at every repaint
-def cached_standing(runs: tuple[Run, ...], stamps: tuple[str, ...]) -> tuple[str, str]:
     first, metric = runs[0], runs[0].metric
     if len({(benchmark_id(run), run.metric.name) for run in runs}) > 1:
         return "These runs were not tested alike, so none can be called the best.", ""

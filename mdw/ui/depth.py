@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from mdw.api.planning import Plan, plan_sweep
@@ -14,6 +15,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.figures.sweeps import health_charts, sweep_curve
 from mdw.ui import view
 from mdw.ui.components.charts import chart
+from mdw.ui.components.finished import once_finished
 from mdw.ui.components.progress import start_button, watch
 from mdw.ui.components.run_picker import has_all, own_runs
 from mdw.ui.components.settings import chosen_device
@@ -28,10 +30,11 @@ CAPTIONS = {
     "distance": "At 0, neighbours' states point the same way.",
 }
 
+remedies_of = once_finished(plan_remedies)
 
-def sweep_controls(task: str) -> tuple[str, list[Any]]:
-    """The setting to vary and its values."""
-    over = view.choose(
+
+def setting_picker(task: str) -> str:
+    return view.choose(
         "Sweep",
         "sweep",
         [name for name in SWEEPABLE if task in ABOUT[name].tasks],
@@ -39,14 +42,15 @@ def sweep_controls(task: str) -> tuple[str, list[Any]]:
         width=150,
         help="The setting to vary. The others stay as they are.",
     )
+
+
+def values_picker(over: str) -> list[Any]:
     if over == "layers":
-        return over, view.choose_several(
-            "Depths", "depths", OFFERED_DEPTHS, DEPTHS, help=VALUES_HELP
-        )
+        return view.choose_several("Depths", "depths", OFFERED_DEPTHS, DEPTHS, help=VALUES_HELP)
     key = f"{over}-values"
     usual = ", ".join(f"{value:g}" for value in ABOUT[over].sweep)
     typed = view.text("Values", key, usual, help=f"With commas between. {VALUES_HELP}")
-    return over, typed.replace(",", " ").split()
+    return typed.replace(",", " ").split()
 
 
 def why_toggle(over: str, values: list[Any]) -> bool:
@@ -97,7 +101,7 @@ def choices(runs: list[Run], over: str) -> Iterator[str]:
 
 def sentences(runs: list[Run]) -> None:
     """Those that name a cause come first."""
-    remedies = plan_remedies(runs, device := chosen_device())
+    remedies = remedies_of(runs, device := chosen_device())
     found = sorted(diagnose(runs, device), key=lambda each: each.cause == "no fall")
     st.markdown("\n\n".join(sentence_of(each) for each in found))
     started = own_runs(controls := remedies.runs)
@@ -124,6 +128,11 @@ def forget_point() -> None:
     view.put(point=None)
 
 
+@once_finished
+def curve_of(runs: list[Run], values: tuple[Any, ...], over: str) -> go.Figure:
+    return sweep_curve(runs, values, over).update_layout(height=345)
+
+
 def curve(runs: list[Run], plan: Plan) -> None:
     if st.session_state.pop("point-clicked", False):
         st.rerun()  # the click ran only this part of the page
@@ -134,7 +143,7 @@ def curve(runs: list[Run], plan: Plan) -> None:
         "is validation's choice. At a cross, a fold did not learn. Click a point to look inside."
     )
     caption += " Hollow points are unfinished, and will move." * live
-    figure = sweep_curve(runs, plan.values, plan.over).update_layout(height=345)
+    figure = curve_of(runs, tuple(plan.values), plan.over)
     chart(figure, "depth", caption, on_click=clicked, live=live, grows=True)
 
 

@@ -1,6 +1,6 @@
 """The tabs of the Paper page."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
 
@@ -25,6 +25,8 @@ from mdw.ui.components.verdicts import FOREST, optimistic_toggle
 from mdw.ui.data import listed, load
 
 COLOURS = {"holds": "green", "refuted": "red", "small": "blue", "cannot tell": "orange"}
+
+accuracy_table = lru_cache(maxsize=8)(report.accuracy_table)  # it takes a third of a second
 
 
 def answer(results: Results) -> None:
@@ -105,10 +107,10 @@ def depth(results: Results) -> None:
 
 def accuracy(results: Results) -> None:
     optimistic = optimistic_toggle()
-    markdown_with_tables(report.accuracy_table(results, experiments.PAPER_SETS, optimistic))
+    markdown_with_tables(accuracy_table(results, experiments.PAPER_SETS, optimistic))
     markdown_with_tables(markdown_table(report.PUBLISHED))
     st.subheader("The other datasets")
-    others = partial(report.accuracy_table, results, experiments.OTHER_SETS, optimistic)
+    others = partial(accuracy_table, results, experiments.OTHER_SETS, optimistic)
     markdown_with_tables(others(experiments.ABLATION))
     with st.expander("Beside the rivals"):
         st.markdown(report.ABOUT_RIVALS)

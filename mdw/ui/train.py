@@ -1,6 +1,7 @@
 """The results on the Train page: the answer, the curves, and a closer look at one run."""
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -33,6 +34,7 @@ from mdw.ui import view
 from mdw.ui.components.baselines import offer_baselines, stored_baselines
 from mdw.ui.components.charts import chart
 from mdw.ui.components.export_buttons import answers_button
+from mdw.ui.components.finished import once_finished
 from mdw.ui.components.graph import show_examples
 from mdw.ui.components.progress import watch
 from mdw.ui.components.reliability import reliability
@@ -50,6 +52,8 @@ TABS = {
     "predictions": "Predictions",
     "all": "All runs",
 }
+
+standing_of = once_finished(standing)
 
 
 def by_metric(runs: list[Run]) -> list[list[Run]]:
@@ -80,7 +84,7 @@ def answer(runs: list[Run], baselines: list[Run]) -> str:
     if any(run.status != "done" for run in runs):
         names = plain(in_a_row(short_names(runs)))
         return f"The scores of {names} are not final until every fold is trained."
-    finding, more = standing([*runs, *(run for run in baselines if run.status == "done")])
+    finding, more = standing_of([*runs, *(run for run in baselines if run.status == "done")])
     return f"**{plain(finding)}** {plain(more)}"
 
 
@@ -159,15 +163,22 @@ def curves(runs: list[Run]) -> None:
     if not (runs := [run for run in runs if run.settings.spec.layer]):
         st.caption("Only a neural network has learning curves.")
         return
+    shown = curve_charts(runs)
+    for place, (key, figure, caption) in zip(st.columns(len(shown)), shown):
+        with place:
+            chart(figure, key, caption, live=live, grows=True)
+
+
+@once_finished
+def curve_charts(runs: list[Run]) -> list[tuple[str, go.Figure, str]]:
+    """Each with its key and its caption."""
     band = "The band is ± one SD between folds. Grey: a model that has learned nothing."
     shown = [("loss", learning_curves(runs, "loss"), curves_caption(runs))]
     shown += [
         (f"score{i or ''}", learning_curves(group, "score"), band)
         for i, group in enumerate(by_metric(runs))
     ]
-    for place, (key, figure, caption) in zip(st.columns(len(shown)), shown):
-        with place:
-            chart(figure.update_layout(height=330), key, caption, live=live, grows=True)
+    return [(key, figure.update_layout(height=330), caption) for key, figure, caption in shown]
 
 
 def other_settings_note(runs: list[Run], asked_for: list[Run]) -> None:

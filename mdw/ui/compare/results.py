@@ -1,7 +1,7 @@
 """The table, the verdicts and the ablation."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -23,6 +23,7 @@ from mdw.reports.tables import (
 from mdw.ui import view
 from mdw.ui.components.charts import chart
 from mdw.ui.components.export_buttons import export_button
+from mdw.ui.components.finished import once_finished
 from mdw.ui.components.progress import watch
 from mdw.ui.components.run_picker import choose_run
 from mdw.ui.components.tables import markdown_with_tables
@@ -31,6 +32,8 @@ from mdw.ui.components.widgets import notes, plain
 
 ALL = "all"  # in place of a dataset's id
 TABS = {"gap": "The gap", "scores": "Scores", "ideas": "Does each idea help?"}
+
+compared = once_finished(compare_runs)  # a comparison keeps its tables
 
 
 def results(
@@ -46,7 +49,7 @@ def results(
         st.markdown("The verdict comes when every fold is trained.")
         watch(runs, lambda: score_table(compare_runs(runs, models, margin), optimistic))
         return
-    comparison = compared(tuple(runs), tuple(models), margin, *(r.summary.stamp for r in runs))
+    comparison = compared(runs, tuple(models), margin)
     if any(run.status != "done" for run in runs):
         watch(runs, lambda: None)
     shows = {
@@ -67,13 +70,6 @@ def results(
         else:
             shows["scores"] = partial(side_by_side, shows["scores"], comparison, verdict)
     view.tabs("shown", shows, TABS)
-
-
-@lru_cache(maxsize=64)  # a comparison keeps its tables, and a page asks again at every repaint
-def compared(
-    runs: tuple[Run, ...], models: tuple[str, ...], margin: float | None, *stamps: str
-) -> Comparison:
-    return compare_runs(runs, models, margin)
 
 
 def side_by_side(table: Callable[[], None], comparison: Comparison, verdict: Verdict) -> None:

@@ -6,6 +6,7 @@ from mdw.ui import view
 from mdw.ui.compare.controls import chosen_sources, own_folds
 from mdw.ui.compare.results import results
 from mdw.ui.components.dataset_picker import open_dataset, task_picker
+from mdw.ui.components.graph import show_examples
 from mdw.ui.components.progress import start_button
 from mdw.ui.components.run_picker import has_all
 from mdw.ui.components.settings import model_picker, settings_row
@@ -46,9 +47,10 @@ if has_all(plan):
         view.pin(**{"folds-of": runs[0].id})  # a link can't hold the file, but a run has its folds
     results(runs, models, datasets, controls)
 else:
-    st.info(
+    st.markdown(
         "Is one model really better? Choose datasets and models, and press **Compare**. All get "
         "the same folds, beside the baselines that a practitioner would try first. With five "
-        "datasets or more there is one overall verdict. Stored runs are reused.",
-        icon=":material/balance:",
+        "datasets or more there is one overall verdict. Stored runs are reused."
     )
+    for dataset in datasets[:1]:
+        show_examples(dataset)

@@ -25,7 +25,7 @@ with controls:
     scene = choose_scene(dataset, run)
     pinned = pinned_scene(scene, runs)
 
-with st.container():
+with (body := st.container(gap="xsmall")):
     if scene.seen:
         verdicts(scene, pinned)
     elif not run:
@@ -34,7 +34,7 @@ with st.container():
         with st.spinner("Finding each node's importance…", show_time=True):
             _ = scene.explanation  # it is kept, for the drawings and the tab
 
-with listing() as on_screen:
+with body, listing() as on_screen:
     if scene.depth:
         canvas.stages(scene, pinned)
     left, right = st.columns(2, gap="medium")

@@ -15,6 +15,8 @@ STYLE = """<style>
 .st-key-link { position: fixed; top: 10px; right: 56px; z-index: 999991; }  /* in the menu's row */
 div:has(> .st-key-link) { position: absolute; }
 [data-testid=stMainBlockContainer] { padding-inline: min(2.5rem, 4vw); }
+[data-testid=stTabs] [role=tabpanel] { padding-top: 0.5rem; }
+.st-key-substructures { max-height: calc(245px + 0.75 * var(--spare)); overflow-y: auto; }
 /* No text is under 14 px. Streamlit's small size is that already, but not these. */
 :not(pre) > code, small, [data-testid=stFileUploaderDropzoneInstructions] span,
 [data-testid=InputInstructions], [data-testid=stFileChip] div { font-size: 14px !important; }

@@ -24,6 +24,7 @@ from mdw.prediction.model_file import model_bytes, read_model, why_no_file
 from mdw.prediction.neighbours import Neighbours
 from mdw.prediction.new_graphs import answers_for
 from mdw.prediction.predictor import Predictor
+from mdw.tasks.metrics import plain_number
 from mdw.tasks.targets import target_of
 from mdw.ui import access, view
 from mdw.ui.components.export_buttons import csv_button
@@ -167,7 +168,7 @@ def results(model: Predictor, new: Dataset, above: DeltaGenerator, beside: Delta
     prediction_table(answers, column)
     notes(new.notes[: bool(new.rejected)] + answers.notes[len(graphs.notes) :])
     graph = graphs.graph(row["graph"])
-    above.markdown(prediction_sentence(graph, row, column))
+    above.markdown(prediction_sentence(graph, row, column, coverage))
     shows = {"why": partial(explanation, model, graph, column)}
     if answers.neighbours:
         shows["nearest"] = partial(nearest_graphs, answers.neighbours, row["graph"], column)
@@ -241,11 +242,15 @@ def explained_row(answers: Answers) -> dict[str, Any]:
     return rows[graph]
 
 
-def prediction_sentence(graph: Dataset, row: dict[str, Any], column: int) -> str:
+def prediction_sentence(graph: Dataset, row: dict[str, Any], column: int, coverage: float) -> str:
     target = target_of(graph)
     predicted = pd.Series(row[target.prediction_key]).to_numpy()
     subject = target.subject(column) and f" for {plain(target.subject(column))}"
     flag = f" :orange[{plain(row['note'][0].upper() + row['note'][1:])}.]" if row["note"] else ""
+    ends = [row[end] for end in ("low", "high")] if target.numeric else [None]
+    ends = [end[target.names[column]] if isinstance(end, dict) else end for end in ends]
+    if None not in ends:
+        subject += f" ({coverage:.0%} interval: {' to '.join(map(plain_number, ends))})"
     name = plain(row["name"][:40] or f"Line {row['line']}")
     return f"**{name}**: predicted **{plain(target.say(predicted, column))}**{subject}.{flag}"
 

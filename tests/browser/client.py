@@ -43,10 +43,10 @@ class Client:
         pressed = next(button.id for button in buttons if button.label == label)
         self.rerun({"id": pressed, "trigger_value": True})
 
-    def choose(self, label, option):
-        """In a row of buttons."""
+    def choose(self, key, option):
+        """In the row of buttons that sets this key of the address."""
         groups = [e.button_group for e in self.elements if e.HasField("button_group")]
-        group = next(group.id for group in groups if group.label == label)
+        group = next(group.id for group in groups if group.id.endswith(key))
         self.rerun({"id": group, "string_array_value": {"data": [option]}})
 
     def given(self, name):

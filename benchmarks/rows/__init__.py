@@ -1,0 +1,1 @@
+"""The rows of `benchmarks.everything`, with a module for each door."""

@@ -3,7 +3,7 @@
 
 from mdw.store import runs
 from mdw.store.identity import format_2_identity, identity
-from mdw.store.listing import all_metrics, optimistic_sentence, run_table
+from mdw.store.listing import TITLES, all_metrics, listed_cells, optimistic_sentence, run_table
 from mdw.store.mistakes import item_names, only_first, predictions
 from mdw.store.naming import (
     changed_settings,
@@ -14,8 +14,8 @@ from mdw.store.naming import (
     split_name,
     unusual,
 )
-from mdw.store.run import Listed, Run
-from mdw.store.runs import readable
+from mdw.store.run import Run
+from mdw.store.runs import list_lines, readable
 from mdw.store.scores import (
     chance,
     fold_table,

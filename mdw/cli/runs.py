@@ -16,23 +16,19 @@ LONG = 200  # rows; fitting more to the screen takes seconds
 @json_flag
 def runs(delete: tuple[str, ...], last: int | None, as_json: bool) -> None:
     """List the stored runs, newest first."""
-    from mdw.api.runs import Listed, Run, delete_run, list_runs, load_run, run_table
+    from mdw.api.runs import TITLES, delete_run, list_lines, listed_cells, load_run
     from mdw.cli.results import listed_json
     from mdw.home import runs_folder
 
     for run in dict.fromkeys([load_run(prefix) for prefix in delete]):
         delete_run(run)
         click.echo(f"Deleted run {run.id}.", err=True)
-    stored: list[Run] = [Listed(run.folder) for run in list_runs()[:last]]
     if as_json:
-        return print_json([listed_json(run) for run in stored])
-    if not stored:
+        return print_json(list_lines(listed_json, last))
+    if not (lines := list_lines(listed_cells, last)):
         return click.echo(f"No runs in {runs_folder()} yet. Make one with: mdw train MUTAG")
-    table = run_table(stored)
-    shown = table.drop(columns=["Made", "Problem"])
-    (print_columns if len(shown) > LONG else print_table)(list(shown), shown.to_numpy().tolist())
-    problems = zip(table.Run, table.Problem)
-    print_notes(f"{run}: {problem}" for run, problem in problems if problem)
+    (print_columns if len(lines) > LONG else print_table)(TITLES, [line[:-1] for line in lines])
+    print_notes(f"{line[0]}: {line[-1]}" for line in lines if line[-1])
 
 
 def print_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

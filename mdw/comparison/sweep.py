@@ -72,7 +72,7 @@ def cached_gap(a: Run, b: Run, *stamps: str) -> Difference | None:
         first, second = (entry.id for entry in entries_of([a, b], ()))
         return comparison.on(on, first, second, comparisons=1).difference
     # A single split has no folds to vary, so its test items are drawn again.
-    error = bootstrap_error(a.metric, a.truth(0), *(run.result(0).predictions for run in (a, b)))
+    error = bootstrap_error(a.metric, a.truth(0), *(run.fold_predictions(0) for run in (a, b)))
     margin, tested = comparison.datasets[on].margin, len(a.truth(0))
     if np.isnan(error) or tested < 2:
         return None

@@ -31,5 +31,5 @@ def held_out_of(run: Run) -> HeldOutItems:
         items,
         np.repeat(folds, list(map(len, tests))),
         run.target.as_columns(items),
-        np.vstack([run.result(fold).predictions for fold in folds]),
+        np.vstack([run.fold_predictions(fold) for fold in folds]),
     )

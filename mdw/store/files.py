@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
+from safetensors import safe_open
 
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
@@ -86,6 +87,13 @@ def read_result(path: Path, fold: FoldFile, record: Record) -> FoldResult:
     snapshots = {epoch: under(arrays, f"epoch-{epoch}/") for epoch in fold.scores.stored_epochs}
     weights = {name: array for name, array in arrays.items() if "/" not in name}
     return FoldResult(fold.scores, encoding, predictions, weights, snapshots)
+
+
+@lru_cache(maxsize=128)
+def read_predictions(file: Stamp, checksum: Checksum, format: int) -> np.ndarray:
+    read_checked(file.path, checksum)
+    with safe_open(file.path, "numpy") as arrays:
+        return arrays.get_tensor("probabilities" if format == 1 else "predictions")
 
 
 def write_result(path: Path, result: FoldResult) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -56,6 +56,14 @@ class RunFolder:
     def record(self) -> Record:
         with self.reading(RECORD) as path:
             return files.read_record(stamp(path))
+
+    @property
+    def created(self) -> float:
+        """0 if the run can't be opened."""
+        try:
+            return self.record.created
+        except MDWError:
+            return 0.0
 
     @property
     def settings(self) -> Settings:
@@ -139,11 +147,20 @@ class RunFolder:
                 folds[fold] = self.fold_scores(fold)
         return folds
 
-    def result(self, fold: int) -> FoldResult:
-        if self.folder.exists() and not (self.folder / f"fold-{fold}.json").exists():
+    def reading_arrays(self, fold: int) -> AbstractContextManager[Path]:
+        if not (self.folder / f"fold-{fold}.json").exists() and self.folder.exists():
             raise MDWError(f"Fold {fold} of run {self.id} is not trained yet.")
-        with self.reading(f"fold-{fold}.safetensors") as path:
+        return self.reading(f"fold-{fold}.safetensors")
+
+    def result(self, fold: int) -> FoldResult:
+        with self.reading_arrays(fold) as path:
             return files.read_result(path, self.fold_file(fold), self.record)
+
+    def fold_predictions(self, fold: int) -> np.ndarray:
+        """Those of `result`, without the cost of unpacking every stored epoch's weights."""
+        with self.reading_arrays(fold) as path:
+            stored = stamp(path), self.fold_file(fold).arrays
+            return files.read_predictions(*stored, self.record.format).copy()
 
     def fold_score(self, fold: int, metric: str) -> float:
         """A finished fold's test score in any metric that applies, from its stored predictions."""
@@ -175,4 +192,4 @@ class RunFolder:
 
 @lru_cache(maxsize=16384)
 def rescored(run: RunFolder, fold: int, metric: str, arrays: Checksum) -> float:
-    return METRICS[metric].compute(run.truth(fold), run.result(fold).predictions)
+    return METRICS[metric].compute(run.truth(fold), run.fold_predictions(fold))

@@ -20,13 +20,13 @@ def link_table(run: RunFolder, fold: int) -> pd.DataFrame:
     return table.assign(
         fold=fold,
         truth=np.repeat([1, 0], len(edges)),
-        score=run.result(fold).predictions[:, 0],  # it ranks the pairs, and is no probability
+        score=run.fold_predictions(fold)[:, 0],  # it ranks the pairs, and is no probability
     )
 
 
 def answers(run: RunFolder, fold: int) -> dict[str, Any]:
     """The truth beside the prediction. A blank truth stays blank."""
-    target, truth, predictions = run.target, run.truth(fold), run.result(fold).predictions
+    target, truth, predictions = run.target, run.truth(fold), run.fold_predictions(fold)
     if target.exclusive:
         classes = pd.Index(run.dataset.classes)
         chances = {f"p({name})": predictions[:, i] for i, name in enumerate(classes)}

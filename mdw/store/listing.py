@@ -1,14 +1,17 @@
 """What is said of a whole run, and its line in a list."""
 
 from datetime import datetime
+from itertools import zip_longest
 
 import pandas as pd
 
 from mdw.errors import MDWError
 from mdw.store.naming import describe, split_name
-from mdw.store.run import Run
+from mdw.store.run import Listed, Run
 from mdw.store.scores import chance, score_so_far
 from mdw.tasks.metrics import METRICS
+
+TITLES = ("Run", "Dataset", "Model", "Status", "Folds", "Test score", "To beat")
 
 
 def all_metrics(run: Run) -> str:
@@ -29,30 +32,26 @@ def curve(run: Run, name: str) -> pd.DataFrame:
     """One of History's series: a row for each epoch, from 1, and a column for each fold."""
     live = run.live() if run.active else {}
     histories = live | {fold: scores.history for fold, scores in run.finished().items()}
-    series = {fold: pd.Series(getattr(h, name), dtype=float) for fold, h in histories.items()}
-    return pd.DataFrame(series).rename(index=lambda epoch: epoch + 1)
+    rows = list(zip_longest(*(getattr(history, name) for history in histories.values())))
+    return pd.DataFrame(rows, range(1, len(rows) + 1), list(histories), dtype=float)
 
 
-def run_line(run: Run) -> dict[str, str]:
-    """A row of `run_table`. A run that can't be read has only an id, a status and a problem."""
-    line = {"Run": run.id, "Status": run.status, "Problem": run.problem}
+def listed_cells(run: Run) -> list[str]:
+    """Under TITLES, and then its problem. A run that can't be read has only an id and a status."""
     try:
         score = score_so_far(run)
         tested = f"{run.metric.title} {score.in_full}" if score and run.summary.done else ""
-        return line | {
-            "Dataset": run.record.dataset,
-            "Model": describe(run),
-            "Folds": f"{score.finished if score else 0}/{run.settings.folds} {split_name(run)}",
-            "Test score": tested,
-            "To beat": chance(run),
-            "Made": f"{datetime.fromtimestamp(run.record.created):%d %b %H:%M}",
-        }
+        folds = f"{score.finished if score else 0}/{run.settings.folds} {split_name(run)}"
+        what = run.record.dataset, describe(run)
+        return [run.id, *what, run.status, folds, tested, chance(run), run.problem]
     except MDWError:
-        return line
+        return [run.id, "", "", run.status, "", "", "", run.problem]
 
 
 def run_table(runs: list[Run]) -> pd.DataFrame:
     """The list of runs as people read it."""
-    titles = ["Run", "Dataset", "Model", "Status", "Folds", "Test score", "To beat", "Made"]
-    lines = list(map(run_line, runs))
-    return pd.DataFrame(lines, columns=[*titles, "Problem"], dtype=object).fillna("")
+    lines = [listed_cells(Listed(run.folder)) for run in runs]
+    table = pd.DataFrame(lines, columns=[*TITLES, "Problem"], dtype=object)
+    made = [f"{datetime.fromtimestamp(r.created):%d %b %H:%M}" if r.created else "" for r in runs]
+    table.insert(len(TITLES), "Made", made)
+    return table

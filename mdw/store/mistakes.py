@@ -27,7 +27,7 @@ def item_names(dataset: Dataset, items: Iterable[int]) -> list[str]:
 def predictions(run: Run, column: int = 0, by_fold: ByFold | None = None) -> pd.DataFrame:
     """The prediction for each held-out graph or node of the finished folds that has a value."""
     if by_fold is None:
-        by_fold = {fold: run.result(fold).predictions for fold in run.finished()}
+        by_fold = {fold: run.fold_predictions(fold) for fold in run.finished()}
     target = run.target
     tables = [
         target.judge(run.split(fold).test, made, column).assign(fold=fold)

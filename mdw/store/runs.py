@@ -5,8 +5,10 @@ import os
 import re
 import shutil
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import safetensors.numpy
@@ -17,7 +19,7 @@ from mdw.datasets.dataset import Dataset
 from mdw.disk import write_whole
 from mdw.errors import MDWError
 from mdw.home import runs_folder
-from mdw.store import reuse
+from mdw.store import index, reuse
 from mdw.store.aliases import folder_for
 from mdw.store.checksums import BROKEN, Checksum, read_checked, read_sealed, sealed
 from mdw.store.files import NewerFormat
@@ -27,6 +29,8 @@ from mdw.store.run import Run
 from mdw.store.summary import summary_of
 from mdw.tasks.links import edge_roles
 from mdw.tasks.splits import make_roles, repeat_notes, split_notes
+
+T = TypeVar("T")
 
 
 def find_run(dataset: Dataset, settings: Settings) -> Run:
@@ -112,35 +116,35 @@ def folds_at_hand(dataset: Dataset, settings: Settings) -> int:
     return max(len(summary_of(run).scores) for run in [find_run(dataset, settings), *runs])
 
 
-def run_folders() -> list[Path]:
-    folder = runs_folder()
-    with suppress(OSError), os.scandir(folder) as entries:
-        return [folder / each.name for each in entries if each.name[0] != "." and each.is_dir()]
+def run_names() -> list[str]:
+    with suppress(OSError), os.scandir(runs_folder()) as entries:
+        return [each.name for each in entries if each.name[0] != "." and each.is_dir()]
     return []
 
 
 def list_runs() -> list[Run]:
     """Every run, newest first, damaged ones included."""
-    return sorted(map(Run, run_folders()), key=created, reverse=True)
+    folder = runs_folder()
+    runs = [Run(folder / name) for name in run_names()]
+    return sorted(runs, key=lambda run: run.created, reverse=True)
 
 
-def created(run: Run) -> float:
-    with suppress(MDWError):
-        return run.record.created
-    return 0.0
+def list_lines(line_of: Callable[[Run], T], last: int | None = None) -> list[T]:
+    """`line_of` each run, newest first. A line must follow from the run's files, and suit JSON."""
+    return index.lines(runs_folder(), run_names(), line_of, last)
 
 
 def load_run(prefix: str) -> Run:
     """The run with this id, or with the only id that starts this way."""
     if re.fullmatch("[0-9a-f]{12}", prefix) and (whole := runs_folder() / prefix).is_dir():
         return Run(whole)
-    matches = [path for path in run_folders() if prefix and path.name.startswith(prefix.lower())]
-    matches = [path for path in matches if path.name == prefix] or matches
+    matches = [name for name in run_names() if prefix and name.startswith(prefix.lower())]
+    matches = [prefix] if prefix in matches else matches
     if not matches:
         raise MDWError(f"There is no run {prefix!r}. It may have been deleted.")
     if len(matches) > 1:
         raise MDWError(f"{len(matches)} runs start with {prefix!r}. Give more of the id.")
-    return Run(matches[0])
+    return Run(runs_folder() / matches[0])
 
 
 def delete_run(run: Run) -> None:
@@ -156,8 +160,9 @@ def delete_run(run: Run) -> None:
         ) from None
     shutil.rmtree(doomed, ignore_errors=True)  # a worker may still be writing there
     reuse.drop_unused_datasets()
+    index.forget(run.folder.parent, run.id)
 
 
 def readable(runs: list[Run]) -> list[Run]:
     """Those that exist and can be opened."""
-    return [run for run in runs if created(run)]
+    return [run for run in runs if run.created]

@@ -79,7 +79,7 @@ def standard_error(run: RunFolder, fold: int, stamp: str) -> float:
     """Of one fold's test score. `stamp` only renews the cache when the run's files change."""
     if run.settings.metric == "accuracy" and run.target.exclusive:
         return run.metric.rough_error(run.fold_scores(fold).score, len(run.split(fold).test))
-    return bootstrap_error(run.metric, run.truth(fold), run.result(fold).predictions)
+    return bootstrap_error(run.metric, run.truth(fold), run.fold_predictions(fold))
 
 
 def score_so_far(run: RunFolder) -> Score | None:
@@ -122,7 +122,7 @@ def same_folds(runs: Sequence[RunFolder]) -> bool:
 def target_table(run: RunFolder) -> pd.DataFrame:
     """For each of several targets: its mean test score, the spread, and the trivial score."""
     target, metric = run.target, run.metric
-    folds = [(run.truth(fold), run.result(fold).predictions) for fold in run.finished()]
+    folds = [(run.truth(fold), run.fold_predictions(fold)) for fold in run.finished()]
     known = np.flatnonzero(target.known)
     everything = target.truth(known)
     trivial = np.tile(target.trivial(known), (len(known), 1))

@@ -61,7 +61,7 @@ def test_equal_data_takes_over_the_folds_and_none_of_the_names(
         monkeypatch.setattr(Path, "hardlink_to", refuse)
     first = scheduler.wait(scheduler.start(plan_of([(secret, SMALL)]), owner="SECRET owner"))[0]
     monkeypatch.setattr(scheduler.pool, "submit", lambda *_: pytest.fail("it trained"))
-    monkeypatch.setattr("mdw.store.runs.run_folders", lambda: pytest.fail("it listed"))
+    monkeypatch.setattr("mdw.store.runs.run_names", lambda: pytest.fail("it listed"))
     assert (
         scheduler.estimate(plan_of([(hubs, SMALL)]))
         == 0

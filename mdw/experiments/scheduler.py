@@ -124,7 +124,7 @@ class Scheduler:
         if not folds:
             return 0.0
         with self.guard:
-            others = self.queue.in_between(owner, len(folds), runs)
+            others = self.queue.in_between(owner, folds, runs)
         return estimates.spread_over(folds, self.pool) + others / self.pool.size
 
     def waiting_note(self) -> str:

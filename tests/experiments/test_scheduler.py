@@ -67,7 +67,12 @@ def test_baselines_wait_for_the_models_of_their_request(hubs):
     assert pool.started == [(1, 0), (1, 1), (baseline.layers, 0), (baseline.layers, 1)]
 
 
-def test_people_take_turns_however_often_they_press(hubs):
+@pytest.fixture
+def long_runs(monkeypatch):
+    monkeypatch.setattr("mdw.experiments.queue.LITTLE", 0)
+
+
+def test_people_take_turns_however_often_they_press(hubs, long_runs):
     with Scheduler(pool := ByHand(hubs)) as scheduler:
         for depth in (1, 2, 3):
             scheduler.start(wanted(hubs, [depth]), owner="eager")
@@ -80,6 +85,33 @@ def test_people_take_turns_however_often_they_press(hubs):
         )
         pool.finish(8)
     assert [depth for depth, _ in pool.started[:4]] == [1, 9, 2, 9]
+
+
+def test_short_runs_end_one_by_one_and_a_long_one_keeps_its_turns(hubs):
+    with Scheduler(pool := ByHand(hubs)) as scheduler:
+        scheduler.start(wanted(hubs, [1], folds=3), owner="first")
+        wait_until(lambda: pool.futures)
+        scheduler.start(wanted(hubs, [2], folds=3), owner="second")
+        (long,) = scheduler.start(wanted(hubs, [9], folds=4), owner="long").jobs
+        for _ in range(10):
+            wait_until(lambda: pool.futures)
+            with scheduler.guard:
+                pool.result.scores.seconds = 100 if pool.started[-1][0] == 9 else 0.01
+                long.seconds = 100
+                pool.finish(1)
+    assert [depth for depth, _ in pool.started] == [1, 2, 9, 1, 1, 9, 2, 9, 2, 9]
+
+
+def test_a_short_run_waits_for_the_short_ones_that_came_before_it(hubs):
+    mine = wanted(hubs, [2], folds=3)
+    with Scheduler(pool := ByHand(hubs)) as scheduler:
+        alone = scheduler.estimate(mine, "me")
+        (job,) = scheduler.start(wanted(hubs, [1], folds=6), owner="earlier").jobs
+        wait_until(lambda: pool.futures)
+        runs = [job.run for job in scheduler.start(mine, owner="me").jobs]
+        scheduler.start(wanted(hubs, [3], folds=3), owner="later")
+        assert scheduler.progress(runs, "me")[1] == pytest.approx(alone + 5 * job.seconds)
+        assert [scheduler.place(owner) for owner in ("earlier", "me", "later")] == [1, 2, 3]
 
 
 def test_pressing_twice_trains_once(hubs):
@@ -117,7 +149,7 @@ def test_resuming_right_after_cancelling_finishes_the_run(hubs, scheduler):
     assert scheduler.wait(scheduler.resume([run]))[0].status == "done"
 
 
-def test_an_estimate_counts_the_turns_that_others_get(hubs):
+def test_an_estimate_counts_the_turns_that_others_get(hubs, long_runs):
     mine = wanted(hubs, [2], folds=3)
     with Scheduler(pool := ByHand(hubs)) as scheduler:
         alone = scheduler.estimate(mine, "me")

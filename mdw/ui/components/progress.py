@@ -18,6 +18,8 @@ from mdw.ui.models import refuse_missing
 from mdw.ui.workers import load_pyg, scheduler
 from mdw.words import spoken
 
+LONGEST_BAR_PAUSE = 3  # seconds
+
 
 def check_request(specs: Sequence[RunSpec]) -> None:
     person, folds = access.person(), fold_times(specs)
@@ -91,20 +93,26 @@ def watch(
     pause = refresh_seconds()
     folds = finished_folds(runs) if each_fold else 0
 
-    def panel() -> None:
+    def status() -> None:
         with mistakes_as_sentences():
             active = [run for run in runs if run.active]
+            if live != bool(active):
+                st.rerun()
+            if bar and live:
+                progress_bar(runs, active)
+            elif bar:
+                offer_resume(runs)
+
+    def panel() -> None:
+        with mistakes_as_sentences():
             if live and not 0.5 < refresh_seconds() / pause < 2:
                 st.rerun()  # only a run of the whole page can set a new pace
-            if live != bool(active) or (each_fold and folds != finished_folds(runs)):
+            if each_fold and folds != finished_folds(runs):
                 st.rerun()
-            with st.container():
-                if bar and live:
-                    progress_bar(runs, active)
-                elif bar:
-                    offer_resume(runs)
             show()
 
+    # The bar costs a tenth of the charts, and in a crowd it is what notices the end in time.
+    refreshed(status, min(max(0.5, pause / 10), LONGEST_BAR_PAUSE) if live else None)
     refreshed(panel, pause if live else None)
 
 

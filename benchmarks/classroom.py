@@ -51,9 +51,9 @@ def playing(student: Client, seed: int) -> Iterator[Step]:
     """Open Home, then turn each knob. This is all that the benchmarks know of Home's controls."""
     usual, random = make_settings(), Random(seed)
     knobs = {
-        "play-layers": [str(layers) for layers in LAYERS if layers != usual.layers],
-        "play-power": [f"{power:g}" for power in POWERS if power != usual.power],
-        "play-fusion": ["off"],
+        "play-layers": [i for i, layers in enumerate(LAYERS) if layers != usual.layers],
+        "play-power": [i for i, power in enumerate(POWERS) if power != usual.power],
+        "play-fusion": [1],
     }
 
     def until_new_frames(action: Step) -> None:

@@ -79,6 +79,7 @@ class Dashboard:
     @cached_property
     def plain_rerun(self) -> float:
         with self.plain_server() as server:
+            rerun_time(server)  # its first visit sets the socket up for later ones
             return rerun_time(server).seconds
 
     @cached_property

@@ -17,6 +17,7 @@ from starlette.routing import Route
 
 from mdw.figures.scripts import vis_library
 from mdw.server.gate import Gate
+from mdw.server.sockets import send_without_delay
 from mdw.ui.workers import scheduler, stop_scheduler
 
 
@@ -51,6 +52,7 @@ def load_first_page() -> None:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    send_without_delay()
     scheduler()
     Thread(target=load_first_page, daemon=True).start()
     try:

@@ -43,11 +43,11 @@ class Client:
         pressed = next(button.id for button in buttons if button.label == label)
         self.rerun({"id": pressed, "trigger_value": True})
 
-    def choose(self, key, option):
-        """In the row of buttons that sets this key of the address."""
+    def choose(self, key, place):
+        """Press a button, by its place in the row that sets this key of the address."""
         groups = [e.button_group for e in self.elements if e.HasField("button_group")]
-        group = next(group.id for group in groups if group.id.endswith(key))
-        self.rerun({"id": group, "string_array_value": {"data": [option]}})
+        group = next(group for group in groups if group.id.endswith(key))
+        self.rerun({"id": group.id, "string_array_value": {"data": [group.options[place].content]}})
 
     def given(self, name):
         """What the page's own components were last sent under this name, or None."""

@@ -59,6 +59,7 @@ def render(plot: Plot, height: float) -> dict[str, bytes]:
         for kind in ("svg", "pdf"):
             figure.savefig(buffer := io.BytesIO(), format=kind)
             files[kind] = buffer.getvalue()
+            figure.set_layout_engine(None)  # the next kind keeps this layout
     return files
 
 

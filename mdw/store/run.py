@@ -13,7 +13,7 @@ from mdw.errors import MDWError
 from mdw.store import marks
 from mdw.store.folder import RunFolder
 from mdw.store.held_out import prediction_table
-from mdw.store.locks import is_held, lock_for
+from mdw.store.locks import is_held
 from mdw.store.models import fold_network
 from mdw.store.naming import describe, notes_of
 from mdw.store.scores import fold_table, score_sentence
@@ -83,7 +83,7 @@ class Run(RunFolder):
     def status(self) -> Status:
         if self.summary.done:
             return "done"
-        if is_held(lock_for(self.folder)) and not self.stopped and not marks.failure(self.folder):
+        if is_held(self.folder) and not self.stopped and not marks.failure(self.folder):
             return "training" if marks.any_live(self.folder) else "queued"
         summary = summary_of(self)  # again, since the lock is released after the last fold
         if summary.done or summary.damage:

@@ -105,8 +105,8 @@ def check_folds(run: Run) -> None:
         with suppress(MDWError, *BROKEN):
             read_sealed(run.folder / f"fold-{fold}.json")
             path = run.folder / f"fold-{fold}.safetensors"
-            arrays = safetensors.numpy.load(read_checked(path, run.fold_file(fold).arrays))
-            if not np.isfinite(arrays["predictions"]).all():  # MDW 0.2 stored and scored such folds
+            read_checked(path, run.fold_file(fold).arrays)
+            if not np.isfinite(run.fold_predictions(fold)).all():  # MDW 0.2 scored such folds
                 path.with_suffix(".json").unlink()
 
 

@@ -127,12 +127,12 @@ class Dashboard:
             ours = clocked(lambda: [step() for step in classroom.training(client)])
         return ours, training_seconds(began)
 
-    def among_many(self, page: str) -> tuple[Time, float]:
+    def among_many(self, page: str, query: str) -> tuple[Time, float]:
         def with_runs(count: int) -> Time:
             with Server(self.inputs.home_with_runs(count)) as server:
-                rerun_time(server, page)
+                rerun_time(server, page, query)
                 time.sleep(WARMING)
-                return rerun_time(server, page)
+                return rerun_time(server, page, query)
 
         return with_runs(MANY_RUNS), with_runs(10).seconds
 
@@ -165,8 +165,9 @@ def rows(inputs: Inputs, stack: ExitStack) -> Iterator[Row]:
         yield Row(f"{page}: idle rerun", "page", input, PLAIN, partial(board.rerun, page, name))
     yield Row("home: a knob, until new frames", "page", SMALL, PLAIN, board.knob)
     yield Row("train: the button, until the scores", "page", SMALL, TRAINING, board.train)
-    many = partial(board.among_many, "train")
-    yield Row("train: idle rerun", "page", f"{MANY_RUNS:,} runs", "the same with 10", many)
+    for page, query in {"train": "results=all", "inspect": ""}.items():
+        many, same = partial(board.among_many, page, query), "the same with 10"
+        yield Row(f"{page}: idle rerun", "page", f"{MANY_RUNS:,} runs", same, many)
     yield Row(f"the last 100 of {SOAK} loads", "page", SMALL, "the first 100", board.soak, True)
     for students in (30, 100):
         what, alone = "a class, until each has a result", "the training alone"

@@ -7,7 +7,6 @@ from mdw.store.listing import TITLES, all_metrics, listed_cells, optimistic_sent
 from mdw.store.mistakes import item_names, only_first, predictions
 from mdw.store.naming import (
     changed_settings,
-    code_origins,
     describe,
     notes_of,
     short_names,

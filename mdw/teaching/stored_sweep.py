@@ -1,4 +1,4 @@
-"""GCN against depth on Cora, as `python -m benchmarks.depth --cora` stored it."""
+"""GCN against depth on Cora, as `python -m benchmarks.depth` stored it."""
 
 import json
 from typing import NamedTuple

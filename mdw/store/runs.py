@@ -7,6 +7,7 @@ import shutil
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,7 +25,16 @@ from mdw.store.aliases import folder_for
 from mdw.store.checksums import BROKEN, Checksum, read_checked, read_sealed, sealed
 from mdw.store.files import NewerFormat
 from mdw.store.locks import lock_for
-from mdw.store.record import CODE, DATASET, RECORD, SPLITS, make_record, run_id, training_key
+from mdw.store.record import (
+    CODE,
+    DATASET,
+    RECORD,
+    SPLITS,
+    Record,
+    make_record,
+    run_id,
+    training_key,
+)
 from mdw.store.run import Run
 from mdw.store.summary import summary_of
 from mdw.tasks.links import edge_roles
@@ -124,9 +134,28 @@ def run_names() -> list[str]:
 
 def list_runs() -> list[Run]:
     """Every run, newest first, damaged ones included."""
-    folder = runs_folder()
-    runs = [Run(folder / name) for name in run_names()]
+    folder = str(runs_folder())
+    runs = [with_record(f"{folder}/{name}") for name in run_names()]
     return sorted(runs, key=lambda run: run.created, reverse=True)
+
+
+def with_record(folder: str) -> Run:
+    """Pages list all runs at every click, and pathlib would be most of the cost."""
+    try:
+        stat = os.stat(f"{folder}/{RECORD}")  # noqa: PTH116
+        path, record = record_in(folder, stat.st_mtime_ns, stat.st_size)
+    except (OSError, MDWError):
+        return Run(Path(folder))
+    run = Run(path)
+    run.record = record
+    return run
+
+
+@lru_cache(maxsize=50_000)
+def record_in(folder: str, modified: int, size: int) -> tuple[Path, Record]:
+    """The file's time and size renew the cache."""
+    run = Run(Path(folder))
+    return run.folder, run.record
 
 
 def list_lines(line_of: Callable[[Run], T], last: int | None = None) -> list[T]:

@@ -37,7 +37,7 @@ def run_list() -> None:
 
     def table() -> None:
         with mistakes_as_sentences():
-            now = matching(visible(list_runs()), search)
+            now = matching(visible(list_runs()), search) if live else found
             if live and not any(run.active for run in shown(now)):
                 st.rerun()  # which ends the refreshing
             ticked_rows(shown(now), len(now))

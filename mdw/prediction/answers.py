@@ -36,7 +36,7 @@ def numbers_of(
     return {"value": said, "low": said - widths, "high": said + widths, "spread": spread}
 
 
-def answer(target: Target, parts: dict[str, list[float]]) -> Row:
+def answer(target: Target, parts: dict[str, list]) -> Row:
     """One item's, from parts that each have a number for each output."""
     if target.exclusive:
         best, labels = int(np.argmax(parts["probabilities"])), target.dataset.classes

@@ -151,7 +151,9 @@ def as_molecules(name: str, data: PygGraphs, reading: Reading, report: Report) -
     graphs = data.graphs
     table = Table.of(name, ["smiles"], ((i, [g["smiles"]]) for i, g in enumerate(graphs, 1)))
     targets, structure = graph_targets(graphs, reading, report), Column(0, "smiles", "smiles")
-    dataset, lost = parse_molecules(name, table, structure, targets, lambda _: "no target", report)
+    dataset, lost = parse_molecules(
+        name, table, structure, targets, lambda _: "no target", reading.labelled, report
+    )
     kept = np.isin(range(len(graphs)), list(lost), invert=True)
     folds = mask_roles(data, kept, targets.at(np.flatnonzero(kept)), "graph", report)
     return replace(dataset, roles=folds)

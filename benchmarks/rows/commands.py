@@ -80,7 +80,7 @@ def rows(inputs: Inputs) -> Iterator[Row]:
 
     def ordinary(*words: object) -> Yardstick:
         return Yardstick(
-            "ordinary PyG", partial(script_seconds, "-m", "benchmarks.ordinary_pyg", *words)
+            "ordinary PyG", partial(script_seconds, "-m", "benchmarks.pyg_scripts", *words)
         )
 
     def importing_table(table: str) -> Row:

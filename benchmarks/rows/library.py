@@ -27,8 +27,10 @@ from benchmarks.rows.inputs import (
     target_in,
 )
 from benchmarks.rows.timing import TRAINING, Row, Time, clocked, training_seconds, typical
+from mdw.experiments.pool import ONE_THREAD
+from mdw.experiments.spec import resolve
 from mdw.store.run import Run
-from mdw.tasks.splits import Split, stratified_roles
+from mdw.tasks.splits import Split, make_roles, stratified_roles
 
 Call = Callable[[list[Run], Path], object]  # given the stored runs, and the home that they are in
 ON_A_RUN: dict[str, Call] = {
@@ -58,6 +60,15 @@ def epochs(name: str) -> tuple[Time, float]:
     split = Split.from_roles(stratified_roles(data.targets, 10, 0)[0])
     theirs = Trainer(as_graphs(data, settings), settings, split, 0, "cpu").epoch_seconds()
     return Time(median(epoch_seconds(data, settings, split))), median(theirs)
+
+
+def node_epochs(cora: Path) -> tuple[Time, float]:
+    """Of GCN on one core."""
+    data, command = dataset("Cora"), (sys.executable, "-m", "benchmarks.pyg_scripts", "node", cora)
+    settings = resolve(data, "gcn").settings
+    ours = epoch_seconds(data, settings, Split.from_roles(make_roles(data, settings)[0]))
+    theirs, _ = measured(*map(str, command), **ONE_THREAD)
+    return Time(median(ours)), json.loads(theirs)["epoch"]
 
 
 def ten_folds(name: str) -> tuple[Time, float]:
@@ -109,6 +120,7 @@ def rows(inputs: Inputs) -> Iterator[Row]:
 
     for name in (SMALL, "PROTEINS", "NCI1"):
         yield row("an epoch on one core", name, "ordinary PyG", epochs, name)
+    yield row("an epoch of the node task", "Cora", "ordinary PyG", node_epochs, inputs.cora)
     for name in (SMALL, "PROTEINS"):
         yield row("ten folds on warm workers", name, "ordinary PyG", ten_folds, name)
     yield row("train", SMALL, TRAINING, training, lambda: mdw.train(SMALL, progress=False))

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mdw.api.runs import Run, load_run
 from mdw.api.sweep import Sweep
@@ -13,9 +14,11 @@ from mdw.config.settings import MetricName
 from mdw.custom.sources import references
 from mdw.disk import check_empty, write_folder
 from mdw.errors import MDWError
-from mdw.figures.screen import Shown
 from mdw.inspection.results import Highlights
 from mdw.reports.tables import csv_file
+
+if TYPE_CHECKING:
+    from mdw.figures.screen import Shown
 
 
 def export(
@@ -73,7 +76,7 @@ def exported(comparison: Comparison, graph: int | None = None) -> dict[str, byte
     return export_files(comparison, found)
 
 
-def figure_file(shown: Shown, kind: str) -> bytes:
+def figure_file(shown: "Shown", kind: str) -> bytes:
     """Something that a page shows, as "pdf", "svg" or "csv"."""
     if kind == "csv":
         return csv_file(shown.table)

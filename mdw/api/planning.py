@@ -11,7 +11,7 @@ from mdw.errors import MDWError
 from mdw.experiments.estimates import fold_times
 from mdw.experiments.journal import SavedRequest, unfinished
 from mdw.experiments.plan import Plan, plan_baselines, plan_comparison, plan_sweep, plan_training
-from mdw.experiments.pool import make_pool
+from mdw.experiments.pool import InProcessPool, make_pool
 from mdw.experiments.queue import Request
 from mdw.experiments.scheduler import Scheduler
 from mdw.experiments.spec import RunSpec, defaults_for
@@ -20,6 +20,7 @@ from mdw.words import spoken
 
 MACHINE = ("workers", "scheduler", "progress")
 START_SECONDS = {"torch": 4, "compiled": 1.5, "auto": 1.5}  # for a worker to load its engine
+BRIEF_SECONDS = 2  # of training on the reference machine, which two new workers would not beat
 LOG_EVERY = 15  # seconds between lines, where there is no terminal to redraw a bar in
 
 
@@ -38,8 +39,16 @@ def run_plan(
         raise MDWError("Give at least one dataset and one model.")
     for note in sorted({note for spec in plan.specs for note in spec.notes}):
         tell(f"Note: {note}")
-    with Scheduler(make_pool(workers, scheduler)) as running:
+    here = workers is None and not scheduler and is_brief(plan)
+    with Scheduler(InProcessPool() if here else make_pool(workers, scheduler)) as running:
         return finish(running, running.start(plan), progress)
+
+
+def is_brief(plan: Plan) -> bool:
+    """Is it done sooner without workers? Compiling is left to them, since Ctrl-C can stop those."""
+    if any(spec.settings.engine != "compiled" for spec in plan.specs) or not is_compiled():
+        return False
+    return sum(fold_times(plan.specs)) < BRIEF_SECONDS
 
 
 def finish(scheduler: Scheduler, request: Request, progress: bool | None) -> list[Run]:

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from mdw.comparison.diagnosis import Diagnosis
 from mdw.comparison.sweep import depth_table
-from mdw.figures.sweeps import sweep_curve
 from mdw.store.run import Run
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 
 @dataclass(repr=False)
@@ -28,7 +29,9 @@ class Sweep:
         """One row for each run."""
         return depth_table(self.runs, self.over).reset_index(drop=True)
 
-    def figure(self) -> go.Figure:
+    def figure(self) -> "go.Figure":
+        from mdw.figures.sweeps import sweep_curve  # training shouldn't wait for plotly and pyvis
+
         return sweep_curve(self.runs, self.values, self.over)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:

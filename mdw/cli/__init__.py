@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so --help is instant."""
 
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Any
@@ -12,6 +13,14 @@ from mdw.errors import MDWError
 
 
 class Commands(click.Group):
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        """The libraries make many objects that never die. Searching them slows a short command."""
+        gc.set_threshold(50_000)
+        try:
+            return super().__call__(*arguments, **options)
+        finally:
+            gc.freeze()
+
     def main(self, *arguments: Any, **options: Any) -> Any:
         # Redirected on Windows, the output has a code page that lacks ε and most names.
         if isinstance(sys.stdout, TextIOWrapper):

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any, Protocol
@@ -118,6 +118,22 @@ class LocalPool:
     def close(self) -> None:
         for executor in self.executors.values():
             executor.shutdown(kill_workers=True)
+
+
+class InProcessPool(LocalPool):
+    """One thread of this process, for compiled folds that take less time than workers to start."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+        self.thread = ThreadPoolExecutor(1)
+
+    def submit(self, job: Job, fold: int) -> Future:
+        return self.thread.submit(
+            worker.train_run, job.run, worker.FoldAssignment(fold, "cpu", 0, [])
+        )
+
+    def close(self) -> None:
+        self.thread.shutdown()
 
 
 def make_pool(workers: int | None = None, scheduler: str | None = None) -> Pool:

@@ -164,9 +164,13 @@ def take_file(path: Path) -> FoldResult:
     return pickle.loads(content)
 
 
+def train_run(run: RunFolder, assignment: FoldAssignment) -> FoldResult:
+    fold = assignment.fold
+    watch = Watcher(lambda curves: marks.show_live(run.folder, fold, curves), lambda: run.stopped)
+    return train(run.dataset, run.settings, run.split(fold), assignment, watch)
+
+
 def train_stored(folder: Path, assignment: FoldAssignment) -> ByFile:
-    run, fold = RunFolder(folder), assignment.fold
-    watch = Watcher(lambda curves: marks.show_live(folder, fold, curves), lambda: run.stopped)
-    result = train(run.dataset, run.settings, run.split(fold), assignment, watch)
+    result = train_run(run := RunFolder(folder), assignment)
     freeze_garbage_collector(run.settings.engine)
     return ByFile(result)

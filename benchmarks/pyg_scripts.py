@@ -72,7 +72,7 @@ class GAT(nn.Module):
 
 
 def node(folder: Path) -> float:
-    data = NormalizeFeatures()(read_planetoid_data(str(folder), folder.name))
+    data = NormalizeFeatures()(read_planetoid_data(str(folder / "raw"), folder.name))
     model = GCN(data.num_features, 16, int(data.y.max()) + 1, 0.5)
     adam = torch.optim.Adam(model.parameters(), 0.01, weight_decay=5e-4)
 
@@ -87,7 +87,7 @@ def node(folder: Path) -> float:
 
 
 def link(folder: Path) -> float:
-    data = read_planetoid_data(str(folder), folder.name)
+    data = read_planetoid_data(str(folder / "raw"), folder.name)
     split = RandomLinkSplit(0.05, 0.1, True, split_labels=True, add_negative_train_samples=False)
     train, validation, test = split(data)
     model = GAE(GCN(data.num_features, 32, 16, 0))

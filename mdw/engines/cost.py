@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdw.config.models import SMOOTHING
+from mdw.config.models import GAT, SMOOTHING
 from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
 from mdw.datasets.refinement import colours_of, neighbour_lists, refine
@@ -34,6 +34,7 @@ COMPILED = Prices(1.1e-7, 2.7e-5, 2.2e-9, 4.4e-11, 1.3e-10, 1.6e-9)
 TORCH = Prices(6e-7, 1e-3, 1e-9, 7e-11, 1e-9, 4e-9)
 # A layer beside GIN's, by whether it has an MLP and whether it has BatchNorm.
 COMPILED_EFFORT = {(True, True): 1.0, (True, False): 0.9, (False, True): 0.65, (False, False): 0.5}
+ATTENTION_EFFORT = 1.2
 TRAINED = 0.87  # of an epoch's graphs, counting an evaluated one as a third
 NETWORK_PASSES = 1.4  # over a single network in an epoch: one to train, a cheaper one to evaluate
 SAMPLE_NODES, SAMPLE_ROUNDS = 5000, 6
@@ -87,6 +88,7 @@ def amounts(dataset: Dataset, settings: Settings, compiled: bool) -> Prices:
         shares = [1.0] if settings.edge_weights else shares
         layers = sum(shares[min(k, len(shares) - 1)] for k in range(depth))
         effort = COMPILED_EFFORT[spec.has_mlp, settings.normalised]
+        effort += ATTENTION_EFFORT * (spec.layer == GAT)
         multiplied = effort * layers
         cells = multiplied + (0.5 * depth * shares[-1] if settings.fusion else 0)
     else:

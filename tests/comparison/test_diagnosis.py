@@ -70,7 +70,8 @@ def test_growing_capacity_over_fits_noisy_labels():
 
 
 def test_classes_that_are_averaged_away_are_over_smoothing():
-    sweep = mdw.depth(well_mixed(), "gcn", [1, 12], why=True, folds=3, epochs=30, dropout=0)
+    enough = {"epochs": 60, "learning_rate": 0.1}  # for one layer to learn it from any start
+    sweep = mdw.depth(well_mixed(), "gcn", [1, 12], why=True, folds=3, dropout=0, **enough)
     found = found_for(sweep, "GCN")
     assert found.cause == "over-smoothing", found.sentence
 

@@ -19,7 +19,7 @@ def seconds(dataset, **values):
 
 def test_the_estimate_follows_the_engine(hubs):
     assert seconds(hubs) == seconds(hubs, engine="compiled") < seconds(hubs, engine="torch") / 5
-    assert seconds(hubs, model="gat") == seconds(hubs, model="gat", engine="torch")
+    assert seconds(hubs, model="sage-pool") == seconds(hubs, model="sage-pool", engine="torch")
 
 
 @pytest.mark.parametrize("engine", ["compiled", "torch"])

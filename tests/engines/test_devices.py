@@ -56,9 +56,9 @@ def test_auto_never_takes_mps_on_a_torch_that_is_wrong_there(monkeypatch, presen
     ("values", "device", "engine", "chosen"),
     [
         ({"hidden": 512}, "auto", "compiled", "cpu"),
-        ({"model": "gat", "hidden": 8}, "auto", "torch", "cpu"),
-        ({"model": "gat", "hidden": 512}, "auto", "torch", "cuda"),
-        ({"model": "gat", "hidden": 512}, "cpu", "torch", "cpu"),
+        ({"model": "sage-pool", "hidden": 8}, "auto", "torch", "cpu"),
+        ({"model": "sage-pool", "hidden": 512}, "auto", "torch", "cuda"),
+        ({"model": "sage-pool", "hidden": 512}, "cpu", "torch", "cpu"),
         ({}, "cuda", "torch", "cuda"),
         ({"model": "wl"}, "cuda", "auto", "cpu"),
     ],

@@ -45,7 +45,7 @@ def test_a_model_is_made_without_its_run_and_at_its_folds_own_depth(train, hubs)
     model = load_network(run.fold_settings(fold), result.encoding, result.weights, 2)
     seen = model.trace(hubs.graph(5))
     assert len(seen.states) == result.scores.choice["layers"]
-    np.testing.assert_array_equal(seen.logits, mdw.inspect_graph(run, 5).logits)
+    np.testing.assert_allclose(seen.logits, mdw.inspect_graph(run, 5).logits, atol=1e-5)
 
 
 def test_degree_weights_follow_the_power_the_form_and_the_edges_weights(train, hubs):

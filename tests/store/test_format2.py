@@ -49,7 +49,8 @@ def test_the_same_request_finds_its_run_unless_the_method_has_changed(name):
     source, model, settings = SAID[name]["request"]
     data = mdw.load_dataset(source).with_origin(notes=["A sentence that has been reworded."])
     textbook = {"norm": "none"} if model in ("gcn", "gat") else {}
-    found = resolve(data, model, **settings, **textbook).run
+    engine = {"engine": mdw.load_run(name).settings.engine}  # auto once took torch for more
+    found = resolve(data, model, **settings | textbook | engine).run
     assert (found.id == name) == (settings.get("metric") != "macro_f1")
 
 

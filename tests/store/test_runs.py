@@ -76,7 +76,7 @@ def test_a_new_process_lists_done_runs_without_reading_their_folds(train, hubs, 
 
 
 def test_a_run_names_its_split_its_engine_and_its_skipped_steps(train, hubs):
-    grouped = train(replace(hubs, groups=np.arange(len(hubs)) // 4), model="gat")
+    grouped = train(replace(hubs, groups=np.arange(len(hubs)) // 4), model="sage-pool")
     assert split_words(grouped) == "3 folds, groups kept together"
     assert (grouped.settings.engine, grouped.summary.device) == ("torch", "cpu")
     run = train(hubs, folds=1)

@@ -39,7 +39,10 @@ def test_the_published_layer_keeps_its_id_and_each_switch_gives_another(
     def id_of(**values):
         """As format 2 hashed it, which is how its runs are found."""
         data = hubs if task == "graph" else mdw.load_dataset("karate")
-        settings = spec(data, make_settings(model=model, task=task, **values)).settings
+        engine = "torch" if model == "gat" or task != "graph" else "compiled"
+        settings = spec(
+            data, make_settings(model=model, task=task, engine=engine, **values)
+        ).settings
         return run_id(data, settings, format_2_identity)
 
     assert id_of(norm=published) == id_then

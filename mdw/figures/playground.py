@@ -1,22 +1,31 @@
-"""A recording as the frames that playground.js plays. Places are shares of a chart's sides."""
+"""What playground.js draws: a graph, a recording as frames, and the evidence as a chart.
 
-from base64 import b64encode
+Places in a chart are shares of its sides, so the browser only scales them.
+"""
+
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mdw.config.settings import Settings
-from mdw.figures.drawing import Drawing
-from mdw.figures.frames import numbers, value_scale
-from mdw.figures.style import GREY, PALETTE, colour_of
-from mdw.tasks.metrics import METRICS
+from mdw.config.models import MODELS
+from mdw.config.settings import DEPTHS, Settings
+from mdw.datasets.dataset import Dataset
+from mdw.figures.drawing import draw
+from mdw.figures.frames import numbers
+from mdw.figures.paint import blend, by_type
+from mdw.figures.style import GREY, colour_of
+from mdw.tasks.metrics import METRICS, Metric
 from mdw.tasks.targets import Target, target_of
-from mdw.teaching.playground.sample import Recording, Sample
+from mdw.teaching.playground import wording
+from mdw.teaching.playground.evidence import IDEAS, Evidence, Point
+from mdw.teaching.playground.sample import Recording, Sample, degree_weights_of
 from mdw.words import counted
 
-BARS = 3
-TAIL = 0.02  # of the values at each end are left out, or the untrained model would set the scale
-CURVES = {"training": "#0072B2", "validation": "#D55E00"}
+BARS = 2
+SMALLEST, LARGEST = 7, 23  # the radius of a node of no weight, and of the heaviest
+LAYER_COLOURS = ("#4cc3c9", "#4a7fdb", "#a455d6")  # from the first layer to the last
+LINES = {"mdw-gcn": "weights + fusion", "gin": "has neither", "gcn": "an older design"}
+CURVES = ("#56B4E9", "#CC79A7")  # of the training and the validation graphs; no model's colours
 
 
 class Losses(NamedTuple):
@@ -32,16 +41,42 @@ def short(values: np.ndarray) -> list[Any]:
     return np.char.mod("%.3g", values).astype(float).tolist()
 
 
-def node_frames(recording: Recording, settings: Settings, drawn: np.ndarray) -> dict[str, Any]:
-    values = recording.nodes[:, :, drawn]
-    low, high = short(np.quantile(values, [TAIL, 1 - TAIL]))
-    title = "Fusion coefficient" if settings.fusion else "State length"
-    hint = "Without fusion all layers count alike: this is how active each node is."
-    if settings.fusion:
-        hint = "How much this layer of each node counts in the prediction."
-    if settings.fusion and settings.layers == 1:
-        low, hint = 0, "A single layer agrees fully with itself. Add layers to see them differ."
-    return {"values": numbers(values), "scale": value_scale(title, low, high), "hint": hint}
+def graph_views(graph: Dataset, settings: Settings) -> dict[str, Any]:
+    """All that needs no training. Lists have an entry for each drawn node."""
+    weights, nouns = degree_weights_of(graph, settings), wording.nouns_of(graph)
+    # Equal weights are drawn at a middling size, so that switching them off looks quiet.
+    shares = weights / max(weights.max(), 1.7 * weights.min())
+    paint = by_type(graph)._replace(sizes=SMALLEST + (LARGEST - SMALLEST) * shares)
+    drawing = draw(graph, paint, numbered=False)
+    drawn, fusion = drawing.nodes, bool(settings.fusion)
+    key = "Size and arrow width show the weight"
+    if len(set(paint.colours)) > 1 and not graph.is_molecular:
+        key += ", colour the type"
+    if len(drawn) < graph.node_count:
+        key += f". This is {len(drawn)} of its {graph.node_count:,} nodes"
+    said = wording.weight_sentences(graph, weights, settings.power)
+    return {
+        "drawing": drawing.data | {"legend": {"title": ""}},
+        "noun": nouns.node,
+        "ringed": int(graph.degrees[drawn].argmax()),
+        "weights": {
+            "motto": wording.weights_motto(settings.power, nouns),
+            "sentences": [said[node] for node in drawn],
+            "values": short(weights[drawn]),
+            "shares": short(shares[drawn]),
+            "key": f"{key}.",
+        },
+        "fusion": {
+            "motto": wording.fusion_motto(fusion),
+            "sentence": wording.fusion_sentence(fusion, settings.layers, nouns),
+            "colours": blend(LAYER_COLOURS, np.linspace(0, 1, settings.layers)),
+        },
+        "depth": {
+            "sentences": [wording.reach_sentence(graph, node, settings.layers) for node in drawn],
+            "now": depth_place(settings.layers),
+            "label": f"now: {settings.layers}",
+        },
+    }
 
 
 def bars(target: Target, example: int, outputs: np.ndarray) -> list[dict[str, Any]]:
@@ -55,78 +90,118 @@ def bars(target: Target, example: int, outputs: np.ndarray) -> list[dict[str, An
 
 
 def bar(target: Target, example: int, column: int, outputs: np.ndarray) -> dict[str, Any]:
-    truth, name = target.values[example], target.names[column]
     values = target.decode(outputs)[:, column]
     (low, high), said = target.span(column), [target.write(value) for value in values]
-    # A confident probability stands still while its logit goes on moving.
-    asides = [f"{target.output_name} {output:+z.1f}" for output in outputs[:, column]]
     if target.exclusive:
-        note, colour = "true" if column == truth else "", colour_of(column)
+        note, colour = "✓ the truth" if column == target.values[example] else "", colour_of(column)
     else:
-        note, colour = f"true: {target.say_truth(example, column)}", colour_of(0)
+        note, colour = f"truth: {target.say_truth(example, column)}", colour_of(0)
     shares = short(np.clip((values - low) / (high - low or 1), 0, 1))
-    moving = {"said": said, "asides": [] if target.numeric else asides, "shares": shares}
-    return {"name": name, "note": note, "colour": colour} | moving
+    fixed = {"name": target.names[column], "note": note, "colour": colour}
+    return fixed | {"said": said, "shares": shares}
 
 
-def embedding(target: Target, points: np.ndarray, example: int) -> dict[str, Any]:
-    """A byte for each coordinate is as fine as the chart, and a fifth of the text."""
-    groups, names = target.groups()
-    low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
-    shares = 0.5 + (points - (low + high) / 2) / np.where(high > low, high - low, 1)
-    swatches = [[name, colour_of(group)] for group, name in enumerate(names)][: len(PALETTE) // 2]
-    if len(names) > len(swatches):
-        swatches.append([f"and {len(names) - len(swatches)} more", "transparent"])
-    if (groups < 0).any():
-        swatches.append(["no value", GREY])
-    return {
-        "bytes": b64encode((255 * shares).round().astype(np.uint8).tobytes()).decode(),
-        "colours": [GREY if group < 0 else colour_of(group) for group in groups.tolist()],
-        "example": example,
-        "legend": {"title": target.subject(), "swatches": swatches},
-    }
+def score_title(metric: Metric) -> str:
+    name = wording.score_name(metric)
+    return name[0].upper() + name[1:]
 
 
-def scores(sample: Sample, settings: Settings, recording: Recording) -> dict[str, Any]:
+def scores(sample: Sample, settings: Settings, recording: Recording) -> list[str]:
+    """On the validation graphs, for each frame."""
     target, metric = target_of(sample.dataset), METRICS[settings.metric]
     truth = target.truth(sample.split.validation)
     trivial = metric.compute(truth, np.tile(target.trivial(sample.split.train), (len(truth), 1)))
-    return {
-        "name": f"{metric.title} on {counted(len(truth), 'validation graph')}:",
-        "said": ["–", *map(metric.format, recording.history.validation_score)],
-        "trivial": f"({target.trivial_name}: {metric.format(trivial)})",
-    }
+    said = ["–", *map(metric.format, recording.history.validation_score)]
+    name, guess = score_title(metric), metric.format(trivial)
+    return [f"{name} on those: {each}; guessing: {guess}" for each in said]
 
 
 def animation(
-    sample: Sample, settings: Settings, recording: Recording, drawing: Drawing
+    sample: Sample, settings: Settings, recording: Recording, drawn: list[int]
 ) -> dict[str, Any]:
-    target = target_of(sample.dataset)
+    """`drawn` are the example's nodes that are on screen."""
+    graph = wording.nouns_of(sample.dataset).graph
     return {
-        "labels": [f"Epoch {epoch} of {settings.epochs}" for epoch in range(settings.epochs + 1)],
-        "nodes": node_frames(recording, settings, drawing.nodes),
-        "bars": bars(target, sample.example, recording.outputs),
-        "embedding": embedding(target, recording.points, sample.example),
+        "labels": [f"Pass {epoch} of {settings.epochs}" for epoch in range(settings.epochs + 1)],
+        "fusion": numbers(recording.fusion[:, :, drawn]),
+        "means": numbers(recording.fusion.mean(axis=2)),
+        "asked": f"Its answer for this {graph}, which it never studied",
+        "bars": bars(target_of(sample.dataset), sample.example, recording.outputs),
         "scores": scores(sample, settings, recording),
     }
 
 
-def loss_chart(now: Losses, ghost: Losses | None) -> dict[str, Any]:
+def loss_chart(sample: Sample, now: Losses, ghost: Losses | None) -> dict[str, Any]:
     """On a logarithmic axis, since the first epochs' loss can be a hundred times the last's."""
     shown = [ghost, now] if ghost else [now]
     logs = np.log10(np.maximum([[each.training, each.validation] for each in shown], 1e-4))
-    low, high = logs.min() - 0.05, logs.max() + 0.05
-    heights = short((logs - low) / (high - low))
-    steps = (1,) if high - low > 2.5 else (1, 2, 5) if high - low > 0.8 else (1, 1.5, 2, 3, 5, 7)
-    ticks = np.outer(10.0 ** np.arange(np.floor(low), high), steps).ravel()
-    ticks = ticks[(10**low < ticks) & (ticks < 10**high)]
-    if len(ticks) < 2:
-        ticks = np.array(short(10 ** np.array([logs.min(), logs.max()])))
-    colours = list(CURVES.values())
-    lines = [*CURVES.items(), *([(f"before: {ghost.label}", GREY)] if ghost else [])]
+    heights = short((logs - logs.min()) / (np.ptp(logs) or 1))
+    studied = counted(len(sample.split.train), wording.nouns_of(sample.dataset).graph)
+    names = f"on the {studied} it studies", f"on {len(sample.split.validation)} others"
+    lines = [*zip(names, CURVES), *([(f"before: {ghost.label}", GREY)] if ghost else [])]
     return {
-        "curves": list(zip(heights[-1], colours)),
-        "ghosts": list(zip(heights[0], colours)) if ghost else [],
-        "ticks": [(f"{tick:g}", (np.log10(tick) - low) / (high - low)) for tick in ticks.tolist()],
+        "curves": list(zip(heights[-1], CURVES)),
+        "ghosts": list(zip(heights[0], CURVES)) if ghost else [],
+        "ends": [f"{10**end:.2g}" if end < 2 else f"{10**end:.0f}" for end in (logs.max(), logs.min())],
         "legend": {"title": "", "lines": lines},
+    }
+
+
+def depth_place(layers: int) -> float:
+    return round(float(np.log(layers) / np.log(DEPTHS[-1])), 4)
+
+
+def score_ticks(metric: Metric, low: float, high: float) -> np.ndarray:
+    """At most five round numbers, from `low` or below to `high` or above."""
+    span = max(high - low, 0.1 if metric.percent else 1e-3 * abs(high) or 1)
+    steps = 10 ** np.floor(np.log10(span / 4)) * np.array([1, 2, 5, 10, 20])
+    counts = np.ceil(high / steps - 1e-9) - np.floor(low / steps + 1e-9)
+    step, count = next(pair for pair in zip(steps, counts) if pair[1] <= 4)
+    return step * (np.ceil(high / step - 1e-9) - np.arange(max(count, 1) + 1)[::-1])
+
+
+def band_of(point: Point, metric: Metric) -> np.ndarray:
+    ends = point.mean + np.nan_to_num(point.spread) * np.array([-1, 1])
+    return ends.clip(0, 1) if metric.percent else ends
+
+
+def depth_chart(evidence: Evidence, nouns: wording.Nouns) -> dict[str, Any]:
+    metric = METRICS[evidence.metric]
+    points = [p for p in evidence.points if p.layers in DEPTHS and np.isfinite(p.mean)]
+    guess = [evidence.trivial] if np.isfinite(evidence.trivial) else []
+    values = [*guess, *(end for point in points for end in band_of(point, metric))] or [0, 1]
+    ticks = score_ticks(metric, min(values), max(values))
+
+    def height(score: float) -> float:
+        return round(float((score - ticks[0]) / (ticks[-1] - ticks[0])), 4)
+
+    def mark(point: Point) -> dict[str, Any]:
+        where = f"{MODELS[point.model].label}, {counted(point.layers, 'layer')}"
+        return {
+            "x": depth_place(point.layers),
+            "y": height(point.mean),
+            "band": [height(end) for end in band_of(point, metric)],
+            "tip": f"{where}: {metric.format(point.mean, point.spread)}",
+        }
+
+    return {
+        "title": f"{score_title(metric)} on {nouns.graph}s that they never studied",
+        "across": [(depth, depth_place(depth)) for depth in DEPTHS],
+        "upwards": [(f"{t:z.0%}" if metric.percent else f"{t:z.4g}", height(t)) for t in ticks],
+        "guess": [height(score) for score in guess],
+        "lines": [
+            {"name": MODELS[model].label, "role": role, "colour": MODELS[model].colour}
+            | {"marks": [mark(point) for point in points if point.model == model]}
+            for model, role in LINES.items()
+        ],
+    }
+
+
+def evidence_views(evidence: Evidence, dataset: Dataset) -> dict[str, Any]:
+    nouns = wording.nouns_of(dataset)
+    verdicts = {idea: wording.idea_verdict(evidence, idea) for idea in IDEAS}
+    return {
+        "verdicts": verdicts | {"depth": wording.depth_verdict(evidence)},
+        "chart": depth_chart(evidence, nouns),
+        "source": wording.source_sentence(evidence, nouns),
     }

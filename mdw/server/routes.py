@@ -46,7 +46,7 @@ def load_first_page() -> None:
     with LOADING:
         import scipy.optimize  # noqa: F401  (it lays graphs out)
 
-        from mdw.ui import frame, playground  # noqa: F401
+        from mdw.ui import evidence, frame, playground  # noqa: F401
 
 
 @asynccontextmanager

@@ -1,4 +1,4 @@
-"""Home's playground: its knobs, and the model that learns below them."""
+"""Home's playground: its knobs, and the three views below them."""
 
 from concurrent.futures import Future, wait
 from typing import Any
@@ -6,12 +6,11 @@ from typing import Any
 import streamlit as st
 
 from mdw.api.planning import is_compiled
+from mdw.api.runs import identity
 from mdw.config.settings import Settings, make_settings
 from mdw.datasets.dataset import Dataset
-from mdw.figures.drawing import Drawing, draw
-from mdw.figures.paint import by_type
-from mdw.figures.playground import Losses, animation, loss_chart
-from mdw.figures.scripts import asset, script, styles
+from mdw.figures.playground import Losses, animation, graph_views, loss_chart
+from mdw.figures.scripts import asset, script
 from mdw.teaching.playground.sample import (
     LAYERS,
     POWERS,
@@ -20,88 +19,104 @@ from mdw.teaching.playground.sample import (
     sample_of,
     settings_for,
 )
+from mdw.teaching.playground.wording import nouns_of
 from mdw.ui import view
 from mdw.ui.workers import recorder
 from mdw.words import counted
 
-HEIGHT = 300  # of the drawing
+HUBS = "generated-hubs"
 PATIENCE = 1.5  # seconds for which a page waits for new frames before it shows that it does
+STYLE = """<style>
+.st-key-task h1 { padding: 0; }
+[data-testid=stMainBlockContainer] > [data-testid=stVerticalBlock] { gap: 0.5rem; }
+div:has(> .st-key-unseen):not(:has([data-testid=stElementContainer])) { display: none; }
+</style>"""
+
+
+def hubs_button(source: str) -> None:
+    """Molecules have no hubs. On the hubs, the same button leads back."""
+    if source != HUBS:
+        label, other = "Show a graph with hubs", HUBS
+        st.session_state["before-hubs"] = source
+    elif other := st.session_state.get("before-hubs"):
+        label = "Back from the hubs"
+    else:
+        return
+    about = "A hub is a node with very many neighbours. These graphs are generated."
+    st.button(label, icon=":material/hub:", help=about, on_click=lambda: view.put(dataset=other))
 
 
 def knobs() -> tuple[int, float, bool]:
     """They have keys of their own, so that playing changes nothing on Train."""
     usual = make_settings()
-    layers = view.switch(
-        "Layers",
-        "play-layers",
-        LAYERS,
-        usual.layers,
-        help="Rounds of message passing: how many steps away a node can see.",
-    )
     power = view.switch(
-        "Degree power",
+        "Degree weights",
         "play-power",
-        POWERS,
+        list(POWERS),
         usual.power,
-        format_func="{:g}".format,
-        help="A neighbour counts (1 + degree) to this power. 1 is MDW-GCN; 0 counts all alike.",
+        format_func=POWERS.get,
+        help="A node's degree is its number of neighbours. Its messages count (1 + degree) times, "
+        "raised to the power −1, 0, 0.5, 1 or 2.",
     )
     fusion = view.switch(
         "Fusion",
         "play-fusion",
         ("on", "off"),
-        help="Weigh each layer of each node by how well it agrees with all layers together. "
-        "Off, with degree power 0, the model is GIN.",
+        help="Count each layer of each node by how well it agrees with all layers together.",
+    )
+    layers = view.switch(
+        "Layers",
+        "play-layers",
+        LAYERS,
+        usual.layers,
+        help="Rounds of messages: from how many steps away a node can hear.",
     )
     return layers, power, fusion == "on"
 
 
-def playground(dataset: Dataset, layers: int, power: float, fusion: bool) -> None:
-    if (sample := sample_of(dataset)) is None:
-        show(dataset, 0, "Graph 0", "These graphs are too large to train while you watch.")
-        return
+def training(dataset: Dataset, layers: int, power: float, fusion: bool) -> dict[str, Any]:
+    """The graph, and once they are recorded, the frames of a model that learns about it."""
     settings = settings_for(dataset, layers, power, fusion)
-    example = int(sample.numbers[sample.example])
-    title = f"Held-out graph {example}"
+    sample = sample_of(dataset)
+    example = int(sample.numbers[sample.example]) if sample else 0
+    name = str(hash((identity(dataset), sample and sample.key, settings)))
+    shown = {"id": name, "graph": graph_of(name, dataset, example, settings)}
+    if sample is None:
+        return shown | {"status": "These graphs are too large to train while you watch."}
     future = recorder().request(sample, settings)
     if not wait([future], PATIENCE if recorder().warm else 0).done:
-        show(dataset, example, title, why_waiting())
         rerun_when_done(future)
-        return
-
+        return shown | {"status": why_waiting()}
     recording = recorder().result(future)
-    name = str(hash((sample.key, settings)))
-    frames = frames_of(name, sample, settings, recording, drawing_of(dataset, example))
-    loss = loss_chart(*with_ghost(name, dataset.name, settings, recording))
-    show(dataset, example, title, provenance(dataset, sample), id=name, animation=frames, loss=loss)
+    drawn = [node["id"] for node in graph_of(name, dataset, example, settings)["drawing"]["nodes"]]
+    return shown | {
+        "status": provenance(dataset, sample),
+        "animation": frames_of(name, sample, settings, recording, drawn),
+        "loss": loss_chart(sample, *with_ghost(name, dataset.name, settings, recording)),
+    }
 
 
-def drawing_of(dataset: Dataset, index: int) -> Drawing:
-    graph = dataset.graph(index)
-    drawing = draw(graph, by_type(graph), numbered=False)
-    if len(drawing.nodes) < graph.node_count:
-        drawing.legend["note"] = f"{len(drawing.nodes)} of its {graph.node_count:,} nodes"
-    return drawing
+@st.cache_resource(max_entries=64, show_spinner=False)
+def graph_of(name: str, _dataset: Dataset, _example: int, _settings: Settings) -> dict[str, Any]:
+    return graph_views(_dataset.graph(_example), _settings)
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
 def frames_of(
-    name: str, _sample: Sample, _settings: Settings, _recording: Recording, _drawing: Drawing
+    name: str, _sample: Sample, _settings: Settings, _recording: Recording, _drawn: list[int]
 ) -> dict[str, Any]:
-    return animation(_sample, _settings, _recording, _drawing)
+    return animation(_sample, _settings, _recording, _drawn)
 
 
-def show(dataset: Dataset, example: int, title: str, status: str, **frames: Any) -> None:
+def show(data: dict[str, Any]) -> bool:
+    """True if the button under the depth chart has been pressed."""
     component = st.components.v2.component(
         "mdw_playground",
         html=asset("playground.html"),
-        js=script("graph", "frames", "playground", entry="renderPlayground"),
-        css=styles() + asset("playground.css"),
+        js=script("graph", "frames", "three_views", "playground", entry="renderPlayground"),
+        css=asset("graph.css") + asset("playground.css"),
     )
-    drawing = drawing_of(dataset, example).data | {"height": HEIGHT}
-    component(
-        key="playground", data={"drawing": drawing, "title": title, "status": status, **frames}
-    )
+    return bool(component(key="playground", data=data, on_train_change=lambda: None).get("train"))
 
 
 def why_waiting() -> str:
@@ -113,14 +128,14 @@ def why_waiting() -> str:
 
 
 def provenance(dataset: Dataset, sample: Sample) -> str:
-    graphs = f"all {len(dataset):,}"
+    said, graph = "A real training, replayed", nouns_of(dataset).graph
     if len(sample.dataset) < len(dataset):
-        graphs = f"a sample of {len(sample.dataset)} of the {len(dataset):,}"
-    return f"Real training, replayed: one fold of {graphs} graphs in {dataset.name}. Not stored."
+        return f"{said}, on {len(sample.dataset)} of the {counted(len(dataset), graph)}."
+    return f"{said}. In each pass it studies {graph}s whose answers are known."
 
 
 @st.fragment(run_every=0.3)
-def rerun_when_done(future: Future[Recording]) -> None:
+def rerun_when_done(future: Future) -> None:
     if future.done():
         st.rerun()
 
@@ -132,7 +147,7 @@ def with_ghost(
     knobs = [
         dataset,
         counted(settings.layers, "layer"),
-        f"power {settings.power:g}",
+        f"weights {POWERS[settings.power]}",
         f"fusion {'on' if settings.fusion else 'off'}",
     ]
     now = Losses("", recording.history.train_loss, recording.history.validation_loss)

@@ -1,99 +1,144 @@
-// Home's playground: plays the frames of playground.py in playground.html.
+// Home's playground: puts what playground.py sends into playground.html, and plays its frames.
 
 const PACE = 150; // milliseconds for an epoch
+const BELOW = 14; // pixels that the page keeps under the playground
 
-function assign(shape, attributes) {
-  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
-  return shape;
-}
+// These two set a panel up, and return the function that paints an epoch in it.
 
-const shape = (tag, attributes) => assign(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
-
-// Each of these three sets a panel up, and returns the function that paints an epoch in it.
-
-function predictionPanel(find, { bars, scores }) {
+function predictionPanel(find, { asked, bars, scores }) {
   const rows = bars.map((bar) => {
-    const [row, fill, aside, said] = [element("div", "bar"), ...["i", "small", "b"].map((tag) => element(tag, ""))];
+    const [row, fill, said] = [element("div", "bar"), element("i", ""), element("b", "")];
     fill.style.background = bar.colour;
-    row.append(fill, element("span", "", bar.name), element("em", "", bar.note && `(${bar.note})`), aside, said);
-    return { row, fill, aside, said, bar };
+    row.append(fill, element("span", "", bar.name), element("em", "", bar.note), said);
+    return { row, fill, said, bar };
   });
+  find(".asked").textContent = asked;
   find(".bars").replaceChildren(...rows.map(({ row }) => row));
-  const [name, score, trivial] = find(".score").children;
-  [name.textContent, trivial.textContent] = [scores.name, scores.trivial];
   return (epoch) => {
-    score.textContent = scores.said[epoch];
-    for (const { fill, aside, said, bar } of rows) {
+    find(".score").textContent = scores[epoch];
+    for (const { fill, said, bar } of rows) {
       fill.style.width = `${100 * bar.shares[epoch]}%`;
-      [aside.textContent, said.textContent] = [bar.asides[epoch] ?? "", bar.said[epoch]];
+      said.textContent = bar.said[epoch];
     }
   };
 }
 
-function lossPanel(find, { curves, ghosts, ticks, legend }) {
+function lossPanel(find, { curves, ghosts, ends, legend }) {
   const path = (heights, until) => heights.slice(0, until).map((y, i) => `${(i + 1) / heights.length},${1 - y}`).join(" ");
   const lines = curves.map(([, stroke]) => shape("polyline", { class: "curve", stroke }));
   const before = ghosts.map(([heights, stroke]) => shape("polyline", { class: "ghost", stroke, points: path(heights) }));
   find(".loss svg").replaceChildren(...before, ...lines);
-  const label = ([text, height]) => Object.assign(element("span", "", text), { style: `bottom: ${100 * height}%` });
-  find(".ticks").replaceChildren(...ticks.map(label));
-  find(".last").textContent = curves[0][0].length;
+  find(".ends").replaceChildren(...ends.map((end) => element("span", "", end)));
   showLegend(find(".curves"), legend);
   return (epoch) => lines.forEach((line, i) => assign(line, { points: path(curves[i][0], epoch) }));
 }
 
-function embeddingPanel(find, { bytes, colours, example, legend }) {
-  const places = atob(bytes); // [epochs, graphs, 2]
-  const dots = colours.map((fill) => shape("circle", { fill, r: 4 }));
-  find(".embedding svg").replaceChildren(...dots);
-  find(".embedding svg").append(assign(dots[example], { class: "drawn", r: 7 })); // on top
-  showLegend(find(".groups"), legend);
-  const share = (at) => places.charCodeAt(at) / 2.55;
-  return (epoch) =>
-    dots.forEach((dot, graph) => {
-      const at = 2 * (epoch * dots.length + graph);
-      assign(dot, { cx: `${share(at)}%`, cy: `${100 - share(at + 1)}%` });
-    });
+function showEvidence(find, { verdicts, chart, source, offer }) {
+  for (const [view, [answer, reason]] of Object.entries(verdicts)) {
+    const lead = element("b", "", "Does it help? ");
+    lead.append(element("em", "", answer));
+    find(`.${view} .verdict`).replaceChildren(lead, ` ${reason}`);
+  }
+  const model = ({ name, role, colour }) => {
+    const entry = element("span", "");
+    entry.style.setProperty("--colour", colour);
+    entry.append(element("b", "", name), role);
+    return entry;
+  };
+  find(".models").replaceChildren(...chart.lines.map(model));
+  find(".source").textContent = source;
+  Object.assign(find(".offer"), { hidden: !offer, textContent: offer ?? "" });
 }
 
 class Playground {
   constructor(box) {
     this.box = box;
     this.find = (selector) => box.querySelector(selector);
-    this.graph = createGraph(this.find(".graph"));
+    const point = (node) => this.ring(node);
+    this.weights = new WeightsView(this.find(".weights .place"), point);
+    this.fusion = new FusionView(this.find(".fusion .place"), point);
     this.player = createPlayer(this.find(".player"), (epoch) => this.paint(epoch), PACE);
     const stepper = (text, name, by) =>
       Object.assign(element("button", "play", text), { title: name, ariaLabel: name, onclick: () => this.step(by) });
-    this.find(".scrub").before(stepper("‹", "One epoch back", -1), stepper("›", "One epoch on", 1));
+    this.find(".scrub").before(stepper("‹", "One pass back", -1), stepper("›", "One pass on", 1));
+    this.resizing = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
+    const main = document.querySelector("[data-testid=stMain]");
+    for (const each of [main, main.firstElementChild, ...box.querySelectorAll(".place")]) this.resizing.observe(each);
+  }
+
+  // It takes the height that the page leaves it, and the pictures take what the words leave them.
+  resize() {
+    if (this.closed) return;
+    const main = document.querySelector("[data-testid=stMain]");
+    const top = this.box.getBoundingClientRect().top + main.scrollTop;
+    this.box.style.setProperty("--room", `${Math.floor(innerHeight - top - BELOW)}px`);
+    const sizes = [...this.box.querySelectorAll(".place")].map((place) => [place.clientWidth, place.clientHeight]).join();
+    if (sizes !== this.sizes) this.draw();
+    this.sizes = sizes;
+  }
+
+  draw() {
+    this.weights.show(this.data.graph);
+    this.fusion.show(this.data.graph);
+    drawDepth(this.find(".depth svg"), this.evidence.chart, this.data.graph.depth);
   }
 
   show(data) {
-    this.find(".status").textContent = data.status;
+    const { find, data: old } = this;
+    this.evidence = data.evidence;
+    showEvidence(find, data.evidence);
+    find(".status").textContent = data.status;
     this.box.classList.toggle("waiting", !data.animation);
-    if (data.animation && data.id === this.data?.id) return; // the page has run again, and no knob moved
-    this.player.pause();
-    if (!data.animation && data.drawing.id === this.data?.drawing.id) return; // the old frames stay, dimmed
-    this.data = data;
-    this.box.style.setProperty("--height", `${data.drawing.height + 86}px`);
-    this.box.classList.toggle("empty", !data.animation);
-    this.find(".example").textContent = this.find(".example").title = data.title;
-    if (data.animation) this.start(data.animation);
-    else this.graph.show(data.drawing);
+    const sameGraph = data.graph.drawing.id === old?.graph.drawing.id;
+    // Unless new frames have come, or another graph, the old frames stay: dimmed, if a knob has moved.
+    if (data.animation ? data.id !== old?.id || !old.animation : !sameGraph) this.start(data, sameGraph);
+    else drawDepth(find(".depth svg"), data.evidence.chart, old.graph.depth);
+    if (!data.animation) this.player.pause();
   }
 
-  start(animation) {
+  start(data, sameGraph) {
     const { find } = this;
-    this.panels = [predictionPanel(find, animation), lossPanel(find, this.data.loss), embeddingPanel(find, animation.embedding)];
-    find(".hint").textContent = animation.nodes.hint;
-    this.layers = animation.nodes.values[0].map((_, layer) => {
-      const onclick = () => Object.assign(this, { layer }).paint(this.epoch);
-      return Object.assign(element("button", "", layer + 1), { ariaLabel: `Show layer ${layer + 1}`, onclick });
-    });
-    find(".layers").replaceChildren(...this.layers);
-    this.layer = this.layers.length - 1;
+    const { graph, animation, loss } = (this.data = data);
+    this.box.classList.toggle("empty", !animation);
+    find(".weights .motto").textContent = graph.weights.motto;
+    find(".weights .key").textContent = graph.weights.key;
+    find(".fusion .motto").textContent = graph.fusion.motto;
+    find(".fusion .about").textContent = graph.fusion.sentence;
+    find(".coefficients b").textContent = `The ringed ${graph.noun}`;
+    find(".average").textContent = `average ${graph.noun}`;
+    this.weights.places = this.fusion.places = this.fusion.values = null;
+    this.epoch = 0;
+    this.coefficients = coefficientChart(find(".rows"), graph.fusion.colours);
+    this.ring(sameGraph ? this.ringed : graph.ringed);
+    this.sizes = null;
+    this.resize();
+    if (!animation) return;
+    this.panels = [predictionPanel(find, animation), lossPanel(find, loss)];
     this.player.show(animation.labels, animation.labels.length - 1); // from its end, playing starts over
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.paint(animation.labels.length - 1);
     else this.player.play();
+  }
+
+  ring(node) {
+    const { weights, depth } = this.data.graph;
+    this.ringed = node;
+    this.weights.ring(node);
+    this.fusion.ring(node);
+    this.find(".weights .about").textContent = weights.sentences[node];
+    this.find(".depth .about").textContent = depth.sentences[node];
+    this.paintRinged();
+  }
+
+  paintRinged() {
+    const { animation, graph } = this.data;
+    let said = "One bar a layer.";
+    if (animation) {
+      const values = animation.fusion[this.epoch].map((layer) => layer[this.ringed]);
+      this.coefficients(values, animation.means[this.epoch]);
+      const most = Math.max(...values);
+      if (most > Math.min(...values)) said += ` In the ringed ${graph.noun}, layer ${values.indexOf(most) + 1} counts most.`;
+    }
+    this.find(".fusion .key").textContent = said;
   }
 
   step(by) {
@@ -102,27 +147,29 @@ class Playground {
   }
 
   paint(epoch) {
-    const { id, drawing, animation } = this.data;
-    const { scale, values } = animation.nodes;
+    const { id, animation } = this.data;
     this.epoch = epoch;
     this.player.show(animation.labels, epoch);
-    this.layers.forEach((button, layer) => (button.ariaPressed = layer === this.layer));
-    const nodes = paintedNodes(drawing.nodes, scale, values[epoch][this.layer]);
-    this.graph.show({ ...drawing, nodes, legend: { ...scale.legend, note: drawing.legend.note } });
+    this.fusion.paint(animation.fusion[epoch]);
+    this.paintRinged();
     this.panels.forEach((paint) => paint(epoch));
     Object.assign(this.box.dataset, { animation: id, epoch });
   }
 
   close() {
+    this.closed = true;
+    this.resizing.disconnect();
     this.player.pause();
-    this.graph.close();
+    this.weights.close();
+    this.fusion.close();
     this.find(".player").replaceChildren();
   }
 }
 
-function renderPlayground({ data, parentElement }) {
+function renderPlayground({ data, parentElement, setTriggerValue }) {
   const box = parentElement.querySelector(".playground");
   (box.playground ??= new Playground(box)).show(data);
+  box.querySelector(".offer").onclick = () => setTriggerValue("train", true);
   return () => {
     box.playground?.close();
     box.playground = null;

@@ -30,18 +30,6 @@ def learner_on(sample: Sample, settings: Settings) -> "CompiledLearner":
     return cast("CompiledLearner", load_engine(settings)(problem))
 
 
-def projected(vectors: np.ndarray) -> np.ndarray:
-    """[E, graphs, D] on the last epoch's two principal axes, so that the view holds still.
-
-    Each vector is scaled to length 1 first, or a few large graphs would take the whole picture.
-    """
-    lengths = np.linalg.norm(vectors.astype(float), axis=2, keepdims=True)
-    directions = vectors / np.where(lengths > 0, lengths, 1)
-    centred = directions - directions.mean(axis=1, keepdims=True)
-    axes = np.linalg.svd(centred[-1], full_matrices=False)[2][:2]
-    return centred @ axes.T
-
-
 def record(sample: Sample, settings: Settings) -> Recording:
     learner = learner_on(sample, settings)
     from mdw.engines.compiled.observer import Observer  # which needs numba, as the learner does
@@ -49,5 +37,5 @@ def record(sample: Sample, settings: Settings) -> Recording:
     judge, history = Judge(learner.problem), History()
     observer = Observer(learner, sample.example)
     seen = [observer.look() for _ in epochs(learner, judge, history)]
-    nodes, outputs, vectors = map(np.array, zip(*seen))
-    return Recording(history, nodes, judge.scaling.outputs(outputs), projected(vectors))
+    fusion, outputs = map(np.array, zip(*seen))
+    return Recording(history, fusion, judge.scaling.outputs(outputs))

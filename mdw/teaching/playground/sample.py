@@ -17,10 +17,11 @@ from mdw.tasks.targets import target_of
 
 LAYERS = (1, 2, 3, 4, 5, 6)
 EPOCHS = 50  # for every kind of target, so that a knob answers within a second
-POWERS = (-1.0, 0.0, 0.5, 1.0, 2.0)
+POWERS = {-1.0: "reversed", 0.0: "off", 0.5: "mild", 1.0: "on", 2.0: "strong"}
 SECONDS = 0.3  # of training at the greatest depth, as estimated for the reference machine
 FEWEST_GRAPHS, MOST_GRAPHS = 40, 300  # in a sample
-READABLE = 22  # nodes in a graph that is worth looking at, and easy to
+READABLE = 14  # nodes in a graph that is worth looking at, and easy to
+HUB_WORTH = 3  # nodes too many or too few, for a hub with one mean degree more
 
 
 class Sample(NamedTuple):
@@ -35,9 +36,8 @@ class Recording(NamedTuple):
     """E counts the epochs and the start. K is the layers, and N the example's nodes."""
 
     history: History
-    nodes: np.ndarray  # [E, K, N] fusion coefficients, or without fusion the states' lengths
+    fusion: np.ndarray  # [E, K, N] the example's coefficients, which are all 1 without fusion
     outputs: np.ndarray  # [E, outputs] the example's logits, or numbers in their own units
-    points: np.ndarray  # [E, graphs, 2]
 
 
 def settings_for(dataset: Dataset, layers: int, power: float, fusion: bool) -> Settings:
@@ -54,6 +54,24 @@ def thinned(graphs: np.ndarray, strata: np.ndarray, share: float) -> np.ndarray:
     return ordered[((np.arange(count) + 0.5) * len(graphs) / count).astype(int)]
 
 
+def best_example(dataset: Dataset, among: np.ndarray) -> int:
+    """A graph that is easy to read, and whose degrees differ enough for its weights to show."""
+
+    def merit(index: int) -> float:
+        degrees = dataset.degrees[slice(*dataset.node_starts[index : index + 2])]
+        return HUB_WORTH * degrees.max() / (degrees.mean() or 1) - abs(len(degrees) - READABLE)
+
+    return max(among.tolist(), key=merit)
+
+
+def degree_weights_of(graph: Dataset, settings: Settings) -> np.ndarray:
+    """As in models/weighting.py, which needs torch. A weighted edge counts for its weight."""
+    degrees = graph.degrees
+    if settings.edge_weights and graph.edge_weights is not None:
+        degrees = np.bincount(graph.edges.ravel(), graph.edge_weights.repeat(2), graph.node_count)
+    return (1.0 + degrees) ** settings.power
+
+
 @lru_cache(maxsize=16)
 def sample_of(dataset: Dataset) -> Sample | None:
     """It is the same for every position of the knobs. None where too few graphs would fit."""
@@ -65,6 +83,5 @@ def sample_of(dataset: Dataset) -> Sample | None:
     parts = [thinned(part, strata, share) for part in Split.from_roles(roles)]
     numbers = np.sort(np.concatenate(parts))
     part, split = dataset.subset(numbers), Split.from_roles(roles[numbers])
-    example = split.test[np.abs(part.sizes[split.test] - READABLE).argmin()]
     key = identity(dataset), numbers.tobytes(), roles[numbers].tobytes()
-    return Sample(key, part, numbers, split, int(example))
+    return Sample(key, part, numbers, split, best_example(part, split.test))

@@ -1,0 +1,207 @@
+"""Home's sentences, for somebody who has never seen a graph network. Each is computed."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mdw.config.models import MODELS
+from mdw.config.settings import DEPTHS
+from mdw.datasets.catalogue import KNOWN
+from mdw.datasets.dataset import Dataset
+from mdw.tasks.metrics import METRICS, Metric, plain_number
+from mdw.tasks.targets import target_of
+from mdw.teaching.playground.evidence import IDEAS, PLAIN, USUAL_DEPTH, Change, Evidence, stored
+from mdw.words import counted, in_a_row
+
+QUESTIONS = {
+    **dict.fromkeys(("MUTAG", "Mutagenicity"), "Does this molecule damage DNA?"),
+    **dict.fromkeys(("PTC", "PTC_MR"), "Does this molecule cause cancer in rats?"),
+    "AIDS": "Is this molecule active against HIV?",
+    "PROTEINS": "Is this protein an enzyme?",
+    "ENZYMES": "Which kind of enzyme is this?",
+    "Cuneiform": "Which cuneiform sign is this?",
+    "Letter-high": "Which letter is this?",
+    "Fingerprint": "Which pattern does this fingerprint have?",
+    "generated-hubs": "Does this generated graph hide a ring or a clique?",
+    "generated-sums": "Do this generated graph's nodes have 3 neighbours or 4?",
+}
+ANSWERS = {
+    "better": "Yes.",
+    "worse": "No, it hurts.",
+    "equivalent": "No.",
+    "cannot tell": "Not measurably.",
+}
+OVER_THE_SUITE = {
+    "better": "it helps",
+    "worse": "it hurts",
+    "equivalent": "it brings no real gain",
+    "cannot tell": "it shows no clear gain",
+}
+CAUSES = {
+    "failed training": ", because training fails",
+    "over-smoothing": ", because all nodes come to look alike",
+    "over-fitting": ", because it learns its examples by heart",
+}
+
+
+class Nouns(NamedTuple):
+    graph: str
+    node: str
+    edge: str
+
+
+class Verdict(NamedTuple):
+    """The answer to "Does it help?"."""
+
+    answer: str
+    reason: str
+
+
+def nouns_of(dataset: Dataset) -> Nouns:
+    return Nouns(*("molecule", "atom", "bond") if dataset.is_molecular else ("graph", "node", "edge"))
+
+
+def question(dataset: Dataset) -> str:
+    """Only data that MDW has recognised has a credit. Other data may have borrowed the name."""
+    target, graph = target_of(dataset), nouns_of(dataset).graph
+    if dataset.origin.credit and dataset.name in QUESTIONS:
+        return QUESTIONS[dataset.name]
+    if dataset.origin.credit and (entry := KNOWN.get(dataset.name)) and entry.classed_by:
+        return f"Which {entry.classed_by} does this {graph} belong to?"
+    if target.exclusive and target.width == 2:
+        return "Is this {} “{}” or “{}”?".format(graph, *target.names)
+    if target.exclusive:
+        return f"Which of {target.width} classes is this {graph} in?"
+    if target.width > 1:
+        asked = "numbers" if target.numeric else "yes/no answers"
+        return f"What are this {graph}'s {target.width} {asked}?"
+    return f"What is this {graph}'s “{target.names[0]}”?"
+
+
+def what_it_sees(dataset: Dataset) -> str:
+    _, node, edge = nouns_of(dataset)
+    if dataset.usual_features in ("attributes", "both"):
+        return f"The model, MDW-GCN, sees only its {node}s, their numbers and its {edge}s."
+    return f"The model, MDW-GCN, sees only its {node}s and {edge}s."
+
+
+def weights_motto(power: float, nouns: Nouns) -> str:
+    if not power:
+        return "are switched off"
+    return f"favour {'well-' if power > 0 else 'poorly '}connected {nouns.node}s"
+
+
+def weight_sentences(graph: Dataset, weights: np.ndarray, power: float) -> list[str]:
+    """For each node, when it is the ringed one."""
+    _, node, edge = nouns_of(graph)
+    sentences = []
+    for degree, weight in zip(graph.degrees.tolist(), weights.tolist()):
+        counts = f"so its messages count {weight:.3g} times"
+        if not power:
+            counts = "but every message counts once"
+        elif not math.isclose(weight, (1 + degree) ** power):
+            counts = f"and by their {edge}s' strength its messages count {weight:.3g} times"
+        elif power == 1:
+            counts = f"so its messages count 1 + {degree} = {1 + degree} times"
+        sentences.append(
+            f"Each {node} sends a message along its {edge}s. "
+            f"The ringed {node} has {counted(degree, 'neighbour')}, {counts}."
+        )
+    return sentences
+
+
+def fusion_motto(fusion: bool) -> str:
+    return "decides how much each layer counts" if fusion else "is switched off"
+
+
+def fusion_sentence(fusion: bool, layers: int, nouns: Nouns) -> str:
+    """playground.js goes on with the layer that counts most, which changes as it trains."""
+    layer = "A layer is one round of messages."
+    if not fusion:
+        return f"{layer} Without fusion, every layer of every {nouns.node} counts fully."
+    if layers == 1:
+        return f"{layer} A single layer has no others to agree with. Add some to see them differ."
+    return f"{layer} The more a layer agrees with all layers together, the more it counts."
+
+
+def reach_sentence(graph: Dataset, node: int, layers: int) -> str:
+    heard, noun = np.isfinite(graph.steps_from(node, layers)).sum() - 1, nouns_of(graph).node
+    others = f"{heard} of the {graph.node_count - 1:,} others"
+    return f"With {counted(layers, 'layer')}, the ringed {noun} hears from {others}."
+
+
+def score_name(metric: Metric) -> str:
+    if metric.name == "accuracy":
+        return "accuracy"
+    return f"{'score' if metric.higher_is_better else 'error'} ({metric.title})"
+
+
+def gap_words(metric: Metric, size: float) -> str:
+    return f"{metric.number(abs(size))} points" if metric.percent else plain_number(abs(size))
+
+
+def idea_verdict(evidence: Evidence, idea: str) -> Verdict:
+    metric, suite = METRICS[evidence.metric], stored().suite[idea]
+    elsewhere = f"Over {stored().suite_size} public datasets {OVER_THE_SUITE[suite.verdict]}."
+    without, added = (evidence.score(model, USUAL_DEPTH) for model in (PLAIN, IDEAS[idea]))
+    if math.isnan(without + added):
+        return Verdict("Not known yet here.", elsewhere)
+    scores = (
+        f"At {USUAL_DEPTH} layers, {score_name(metric)} is {metric.format(without)} without it "
+        f"and {metric.format(added)} with it"
+    )
+    if not (gap := evidence.ideas.get(idea)):
+        return Verdict("Too early to say.", f"{scores}. {elsewhere}")
+    if gap.verdict == "cannot tell":
+        scores += f"; chance alone can make a gap of {gap_words(metric, gap.noise)}"
+    return Verdict(ANSWERS[gap.verdict], f"{scores}. {elsewhere}")
+
+
+def depth_verdict(evidence: Evidence) -> Verdict:
+    if not evidence.points:
+        return Verdict("Not known yet here.", "")
+    if evidence.changes is None:
+        rough = "A quick look" if evidence.source == "quick look" else "What is trained so far"
+        return Verdict("Too early to say.", f"{rough} can't tell a real change from chance.")
+    metric = METRICS[evidence.metric]
+    rises = [change for change in evidence.changes if change.size > 0]
+    falls = [change for change in evidence.changes if change.size < 0]
+    if not evidence.changes:
+        depths = dict.fromkeys([DEPTHS[0], evidence.chosen["mdw-gcn"], DEPTHS[-1]])
+        steps = in_a_row(
+            f"{metric.format(evidence.score('mdw-gcn', depth))} with {counted(depth, 'layer')}"
+            for depth in depths
+        )
+        reason = f"MDW-GCN's {score_name(metric)} is {steps}. Chance can explain such steps."
+        return Verdict("Not measurably.", reason)
+    said = [change_sentence(metric, max(rises, key=lambda each: each.size))] if rises else []
+    if falls:
+        said.append(change_sentence(metric, min(falls, key=lambda each: each.size)))
+    else:
+        said.append(f"Going on to {DEPTHS[-1]}, no model falls by more than chance can explain.")
+    return Verdict("At first." if rises else "No, it hurts.", " ".join(said))
+
+
+def change_sentence(metric: Metric, change: Change) -> str:
+    """A cause is named only where control runs have shown it."""
+    verb = "gets better" if change.size > 0 else "gets worse"
+    cause = CAUSES.get(change.cause, ", for a cause not yet found" * (change.size < 0))
+    return (
+        f"{MODELS[change.model].label} {verb} by {gap_words(metric, change.size)} from "
+        f"{change.shallow} to {change.deep} layers{cause}."
+    )
+
+
+def source_sentence(evidence: Evidence, nouns: Nouns) -> str:
+    if evidence.source == "none":
+        return "Too large for a quick look."
+    lead = {"stored": "Stored", "trained": "Trained here", "quick look": "A quick look"}
+    said = lead[evidence.source]
+    if evidence.source == "quick look":
+        said += f" at {counted(evidence.graphs, nouns.graph)}"
+    if not evidence.finished:
+        return f"{said}, filling in…"
+    if evidence.folds == 1:
+        return f"{said}: one training a point."
+    return f"{said}. Bands: spread of {evidence.folds} trainings."

@@ -22,7 +22,9 @@ from mdw.teaching.playground.sample import Recording, Sample, degree_weights_of
 from mdw.words import counted
 
 BARS = 2
-SMALLEST, LARGEST = 7, 23  # the radius of a node of no weight, and of the heaviest
+SMALLEST = 7  # the radius of a node of no weight
+LARGEST = 23, 36  # of the heaviest: the more it stands out, the more room it has
+WIDEST = 33  # the heaviest node's messages
 LAYER_COLOURS = ("#4cc3c9", "#4a7fdb", "#a455d6")  # from the first layer to the last
 LINES = {"mdw-gcn": "weights + fusion", "gin": "has neither", "gcn": "an older design"}
 CURVES = ("#56B4E9", "#CC79A7")  # of the training and the validation graphs; no model's colours
@@ -46,7 +48,8 @@ def graph_views(graph: Dataset, settings: Settings) -> dict[str, Any]:
     weights, nouns = degree_weights_of(graph, settings), wording.nouns_of(graph)
     # Equal weights are drawn at a middling size, so that switching them off looks quiet.
     shares = weights / max(weights.max(), 1.7 * weights.min())
-    paint = by_type(graph)._replace(sizes=SMALLEST + (LARGEST - SMALLEST) * shares)
+    largest = np.clip(19 * np.sqrt(weights.max() / np.median(weights)), *LARGEST)
+    paint = by_type(graph)._replace(sizes=SMALLEST + (largest - SMALLEST) * shares)
     drawing = draw(graph, paint, numbered=False)
     drawn, fusion = drawing.nodes, bool(settings.fusion)
     key = "Size and arrow width show the weight"
@@ -63,7 +66,7 @@ def graph_views(graph: Dataset, settings: Settings) -> dict[str, Any]:
             "motto": wording.weights_motto(settings.power, nouns),
             "sentences": [said[node] for node in drawn],
             "values": short(weights[drawn]),
-            "shares": short(shares[drawn]),
+            "widths": short(WIDEST * shares[drawn]),
             "key": f"{key}.",
         },
         "fusion": {
@@ -142,7 +145,7 @@ def loss_chart(sample: Sample, now: Losses, ghost: Losses | None) -> dict[str, A
     return {
         "curves": list(zip(heights[-1], CURVES)),
         "ghosts": list(zip(heights[0], CURVES)) if ghost else [],
-        "ends": [f"{10**end:.2g}" if end < 2 else f"{10**end:.0f}" for end in (logs.max(), logs.min())],
+        "ends": [f"{10**end:.{2 if end < 1 else 0}f}" for end in (logs.max(), logs.min())],
         "legend": {"title": "", "lines": lines},
     }
 

@@ -28,6 +28,13 @@ HUBS = "generated-hubs"
 PATIENCE = 1.5  # seconds for which a page waits for new frames before it shows that it does
 STYLE = """<style>
 .st-key-task h1 { padding: 0; }
+.st-key-task [data-testid=stMarkdown] p { line-height: 1.2; }
+@media (min-width: 1021px) {
+  .st-key-task { flex-wrap: nowrap; }
+  .st-key-task > :nth-child(n + 3) { flex: none; }
+}
+@media (min-width: 1500px) and (min-height: 800px) { .st-key-task, .st-key-knobs { zoom: 1.15; } }
+@media (min-width: 1800px) and (min-height: 920px) { .st-key-task, .st-key-knobs { zoom: 1.4; } }
 [data-testid=stMainBlockContainer] > [data-testid=stVerticalBlock] { gap: 0.5rem; }
 div:has(> .st-key-unseen):not(:has([data-testid=stElementContainer])) { display: none; }
 </style>"""

@@ -2,9 +2,9 @@
 // A node is known here by its position among the drawn ones.
 
 const MOST_MESSAGES = 240; // in a denser graph, only the ringed node's own are shown
-const WIDEST = 38; // the heaviest node's message, in the drawing's units
+const FEW = 16; // nodes; with more, each weight is written beside one node only
 const STACK = 25; // half the side of a node that holds its layers
-const GOLDEN = 0.618; // spreads the nodes' turns to speak evenly
+const GOLDEN = 0.618; // shuffles the nodes' turns to speak
 
 function assign(shape, attributes) {
   for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
@@ -90,12 +90,13 @@ class WeightsView extends GraphView {
   // An arrowhead that goes from rim to rim. Its width is in proportion to its sender's weight.
   message(from, to) {
     const [a, b] = [this.places[from], this.places[to]];
-    const width = WIDEST * this.scale * this.weights.shares[from];
+    const width = this.scale * this.weights.widths[from];
     const length = Math.max(0.62 * width, 7 * this.scale);
     const way = Math.max(distance(a, b) - a.radius - b.radius - length / 2, 2);
     const [back, half] = [a.radius - length / 4, width / 2];
     const points = `${back},${-half} ${back + length},0 ${back},${half} ${back + length / 4},0`;
-    const style = `--way: ${way}px; --turn: ${(0.25 + GOLDEN * Math.abs(from - this.first)) % 1}`;
+    const rank = (node) => (GOLDEN * (node - this.first + this.places.length * (node < this.first))) % 1;
+    const style = `--way: ${way}px; --turn: ${rank(from) < rank(to) ? 0.25 : 0.75}`; // an edge's ends take turns
     const arrow = shape("polygon", { class: "message", points, style, "data-from": from, "data-width": width });
     return shape("g", { transform: `translate(${a.x} ${a.y}) rotate(${(Math.atan2(b.y - a.y, b.x - a.x) * 180) / Math.PI})` }, arrow);
   }
@@ -107,9 +108,16 @@ class WeightsView extends GraphView {
     const middles = pairs.length > MOST_MESSAGES ? [] : pairs.flatMap(([a, b]) => [0.35, 0.5].map((t) => between(places[a], places[b], t)));
     const taken = [...places, ...middles];
     const order = [...places.keys()].sort((a, b) => (b === this.ringed) - (a === this.ringed) || weights.values[b] - weights.values[a]);
+    const written = new Set();
+    const write = (text, { x, y }, node, ink = "") => {
+      written.add(text);
+      return shape("text", { class: "weight", x, y, style: `color: ${ink}`, "data-node": node }, text);
+    };
     return order.flatMap((node) => {
       const text = `×${weights.values[node]}`;
       const [across, up] = [0.27 * em * text.length, 0.42 * em];
+      if (!this.nodes[node].label.trim() && across < places[node].radius) return write(text, places[node], node, this.nodes[node].font.color);
+      if (places.length > FEW && written.has(text)) return [];
       const room = ({ x, y }) =>
         Math.min(...taken.map((other) => Math.hypot(Math.max(Math.abs(other.x - x) - across, 0), Math.max(Math.abs(other.y - y) - up, 0)) - other.radius));
       const reach = places[node].radius + (node === this.ringed ? 0.4 : 0.15) * em;
@@ -120,9 +128,9 @@ class WeightsView extends GraphView {
       const own = taken.splice(node, 1, { x: Infinity, y: 0, radius: 0 })[0];
       const [best, free] = spots.map((spot) => [spot, room(spot)]).reduce((a, b) => (b[1] > a[1] ? b : a));
       taken[node] = own;
-      if (free < -1 && node !== this.ringed) return [];
+      if (free < 0 && node !== this.ringed) return [];
       taken.push(best);
-      return shape("text", { class: "weight", x: best.x, y: best.y, "data-node": node }, text);
+      return write(text, best, node);
     });
   }
 }

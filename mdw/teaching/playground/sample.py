@@ -21,7 +21,7 @@ POWERS = {-1.0: "reversed", 0.0: "off", 0.5: "mild", 1.0: "on", 2.0: "strong"}
 SECONDS = 0.3  # of training at the greatest depth, as estimated for the reference machine
 FEWEST_GRAPHS, MOST_GRAPHS = 40, 300  # in a sample
 READABLE = 14  # nodes in a graph that is worth looking at, and easy to
-HUB_WORTH = 3  # nodes too many or too few, for a hub with one mean degree more
+HUB_WORTH = 1.5  # nodes too many or too few, for a hub with one mean degree more
 
 
 class Sample(NamedTuple):

@@ -23,8 +23,8 @@ QUESTIONS = {
     "Cuneiform": "Which cuneiform sign is this?",
     "Letter-high": "Which letter is this?",
     "Fingerprint": "Which pattern does this fingerprint have?",
-    "generated-hubs": "Does this generated graph hide a ring or a clique?",
-    "generated-sums": "Do this generated graph's nodes have 3 neighbours or 4?",
+    "generated-hubs": "Does it hide a ring, or a clique (4 nodes, all joined)?",
+    "generated-sums": "Do these nodes have 3 neighbours or 4?",
 }
 ANSWERS = {
     "better": "Yes.",
@@ -33,10 +33,10 @@ ANSWERS = {
     "cannot tell": "Not measurably.",
 }
 OVER_THE_SUITE = {
-    "better": "it helps",
-    "worse": "it hurts",
-    "equivalent": "it brings no real gain",
-    "cannot tell": "it shows no clear gain",
+    "better": "a gain",
+    "worse": "a loss",
+    "equivalent": "no real gain",
+    "cannot tell": "no clear gain",
 }
 CAUSES = {
     "failed training": ", because training fails",
@@ -116,18 +116,19 @@ def fusion_motto(fusion: bool) -> str:
 
 
 def fusion_sentence(fusion: bool, layers: int, nouns: Nouns) -> str:
-    """playground.js goes on with the layer that counts most, which changes as it trains."""
+    """playground.js adds which layer counts most, as that changes with every frame."""
     layer = "A layer is one round of messages."
     if not fusion:
         return f"{layer} Without fusion, every layer of every {nouns.node} counts fully."
     if layers == 1:
         return f"{layer} A single layer has no others to agree with. Add some to see them differ."
-    return f"{layer} The more a layer agrees with all layers together, the more it counts."
+    return f"{layer} Fusion adds up each {nouns.node}'s layers, and one that agrees with the rest counts more."
 
 
 def reach_sentence(graph: Dataset, node: int, layers: int) -> str:
     heard, noun = np.isfinite(graph.steps_from(node, layers)).sum() - 1, nouns_of(graph).node
     others = f"{heard} of the {graph.node_count - 1:,} others"
+    others = "all the others" if heard == graph.node_count - 1 > 1 else others
     return f"With {counted(layers, 'layer')}, the ringed {noun} hears from {others}."
 
 
@@ -143,7 +144,7 @@ def gap_words(metric: Metric, size: float) -> str:
 
 def idea_verdict(evidence: Evidence, idea: str) -> Verdict:
     metric, suite = METRICS[evidence.metric], stored().suite[idea]
-    elsewhere = f"Over {stored().suite_size} public datasets {OVER_THE_SUITE[suite.verdict]}."
+    elsewhere = f"Over {stored().suite_size} public datasets: {OVER_THE_SUITE[suite.verdict]}."
     without, added = (evidence.score(model, USUAL_DEPTH) for model in (PLAIN, IDEAS[idea]))
     if math.isnan(without + added):
         return Verdict("Not known yet here.", elsewhere)

@@ -9,15 +9,20 @@ from PIL import Image
 from tests.browser.driver import Server, Tab, browser_session
 
 FILE = Path(__file__).parent.parent / "docs" / "images" / "playground.gif"
-VIEW = {"x": 60, "y": 110, "width": 1160, "height": 525}
+VIEW = {"x": 30, "y": 60, "width": 1220, "height": 655}
 EPOCHS = [*range(12), *range(12, 51, 2)]  # most happens early
 PACE, REST = 170, 1500  # milliseconds for a frame, and for a training's last
-STILL = "* { transition: none !important; outline: none; }"  # so no picture is between two epochs
+# So that no picture is between two epochs, and messages move by the picture, not by the clock.
+STILL = "* { transition: none !important; outline: none; animation-play-state: paused !important; }"
+MOVE = (
+    "(box, ms) => box.getAnimations({ subtree: true }).forEach((each) => (each.currentTime = ms))"
+)
 
 
 def pictures(tab: Tab) -> list[Image.Image]:
     taken = []
-    for epoch in EPOCHS:
+    for frame, epoch in enumerate(EPOCHS):
+        tab.page.locator(".playground").evaluate(MOVE, frame * PACE)
         tab.page.get_by_role("slider", name="Epoch").fill(str(epoch))
         tab.page.wait_for_timeout(80)  # for the graph to be repainted
         taken.append(Image.open(BytesIO(tab.page.screenshot(clip=VIEW))).convert("RGB"))

@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser
 
 from benchmarks.common import header, machine, row
-from benchmarks.responsiveness import timed
 from mdw.api.evidence import evidence_of, plan_evidence
 from mdw.api.planning import run_plan
 from mdw.comparison.diagnosis import plan_remedies
@@ -33,7 +32,23 @@ TURNS = (
     *(("Layers", "3"), ("Degree weights", "off"), ("Fusion", "off"), ("Layers", "6")),
     *(("Degree weights", "strong"), ("Fusion", "on"), ("Layers", "2")),
 )
-VIEWS = (".weights .message", ".fusion .stack", ".depth .line")  # something drawn in each
+VIEWS = (
+    ".weights .message",
+    ".fusion .stack rect:not([width='0'])",
+    ".depth .line",
+)  # something drawn in each
+STOPWATCH = """(box) => {
+    const before = box.dataset.animation;
+    window.took = null;
+    addEventListener("pointerup", () => {
+        const began = performance.now();
+        const look = () => {
+            if (box.dataset.animation === before) setTimeout(look, 5);
+            else window.took = performance.now() - began;
+        };
+        look();
+    }, { capture: true, once: true });
+}"""
 
 
 def start_time(browser: Browser) -> float:
@@ -51,10 +66,9 @@ def start_time(browser: Browser) -> float:
 
 def knob_time(tab: Tab, knob: str, place: str) -> float:
     """From the click until the playground has painted the first frame of another training."""
-    tab.page.locator(".playground[data-animation]").evaluate("box => (window.playground = box)")
-    animation = "window.playground.dataset.animation"
-    button = tab.page.get_by_role("radiogroup", name=knob).get_by_text(place, exact=True)
-    seconds = timed(tab, button.click, f"{animation} !== {tab.page.evaluate(animation)!r}")
+    tab.page.locator(".playground[data-animation]").evaluate(STOPWATCH)
+    tab.page.get_by_role("radiogroup", name=knob).get_by_text(place, exact=True).click()
+    seconds = tab.page.wait_for_function("window.took", polling=50).json_value() / 1000
     tab.settle()
     return seconds
 

@@ -19,10 +19,10 @@ dataset = open_graphs(source)
 top.title(plain(question(dataset)), anchor=False, width="content")
 top.markdown(what_it_sees(dataset), width="stretch")
 
-runs = started(plan := plan_for(dataset))
 with st.container(key="unseen"):  # what comes and goes here doesn't restart the playground
+    runs = started(plan := plan_for(dataset))
     if any(run.active for run in runs):
-        with top.container(width=480):
+        with top.container(width=350):
             watch(runs, lambda: None, each_fold=True)
     elif ids := start_button(top, "Train GCN, GIN and MDW-GCN", usual_plan(dataset)):
         view.go("train", runs=ids, models=None, run=None)

@@ -98,7 +98,7 @@ def bar(target: Target, example: int, column: int, outputs: np.ndarray) -> dict[
     if target.exclusive:
         note, colour = "✓ the truth" if column == target.values[example] else "", colour_of(column)
     else:
-        note, colour = f"truth: {target.say_truth(example, column)}", colour_of(0)
+        note, colour = f"truth: {target.say_truth(example, column)}; it says", colour_of(0)
     shares = short(np.clip((values - low) / (high - low or 1), 0, 1))
     fixed = {"name": target.names[column], "note": note, "colour": colour}
     return fixed | {"said": said, "shares": shares}

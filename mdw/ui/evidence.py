@@ -20,7 +20,7 @@ from mdw.teaching.playground.evidence import (
 )
 from mdw.teaching.playground.sample import sample_of, settings_for
 from mdw.ui import access
-from mdw.ui.components.progress import outlook
+from mdw.ui.components.progress import offer_resume, outlook
 from mdw.ui.components.run_picker import has_all
 from mdw.ui.workers import recorder
 
@@ -31,16 +31,24 @@ def plan_for(dataset: Dataset) -> Plan:
 
 
 def started(plan: Plan) -> list[Run]:
-    """The plan's runs, if they are all done or on their way."""
+    """The plan's runs, if they are training or all done. If one has failed, this says why."""
     runs = plan.runs if has_all(plan) else []
-    return runs if all(run.status == "done" or run.active for run in runs) else []
+    if any(run.active for run in runs) or all(run.status == "done" for run in runs):
+        return runs
+    if any(run.problem for run in runs):
+        offer_resume(runs)
+    return []
 
 
 def evidence(dataset: Dataset, plan: Plan, runs: list[Run]) -> dict[str, Any]:
     if runs:
         return evidence_views(evidence_of(runs), dataset)
     found = stored().datasets.get(stored_key(dataset)) or quick_look(dataset)
-    offer = {"offer": f"Train here ({outlook(plan).removeprefix('About ').lower()})"} if plan.specs else {}
+    offer = (
+        {"offer": f"Train here ({outlook(plan).removeprefix('About ').lower()})"}
+        if plan.specs
+        else {}
+    )
     return evidence_views(found, dataset) | offer
 
 

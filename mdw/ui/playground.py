@@ -27,10 +27,12 @@ from mdw.words import counted
 HUBS = "generated-hubs"
 PATIENCE = 1.5  # seconds for which a page waits for new frames before it shows that it does
 STYLE = """<style>
-.st-key-task h1 { padding: 0; }
+.st-key-task h1 { padding: 0; line-height: 1.1; }
 .st-key-task [data-testid=stMarkdown] p { line-height: 1.2; }
 @media (min-width: 1021px) {
   .st-key-task { flex-wrap: nowrap; }
+  .st-key-task > :nth-child(1) { flex: 0 1 auto; }
+  .st-key-task > :nth-child(2) { flex: 1 0 225px; }
   .st-key-task > :nth-child(n + 3) { flex: none; }
 }
 @media (min-width: 1500px) and (min-height: 800px) { .st-key-task, .st-key-knobs { zoom: 1.15; } }
@@ -87,7 +89,8 @@ def training(dataset: Dataset, layers: int, power: float, fusion: bool) -> dict[
     sample = sample_of(dataset)
     example = int(sample.numbers[sample.example]) if sample else 0
     name = str(hash((identity(dataset), sample and sample.key, settings)))
-    shown = {"id": name, "graph": graph_of(name, dataset, example, settings)}
+    graph = graph_of(name, dataset, example, settings)
+    shown = {"id": name, "graph": graph}
     if sample is None:
         return shown | {"status": "These graphs are too large to train while you watch."}
     future = recorder().request(sample, settings)
@@ -95,7 +98,7 @@ def training(dataset: Dataset, layers: int, power: float, fusion: bool) -> dict[
         rerun_when_done(future)
         return shown | {"status": why_waiting()}
     recording = recorder().result(future)
-    drawn = [node["id"] for node in graph_of(name, dataset, example, settings)["drawing"]["nodes"]]
+    drawn = [node["id"] for node in graph["drawing"]["nodes"]]
     return shown | {
         "status": provenance(dataset, sample),
         "animation": frames_of(name, sample, settings, recording, drawn),

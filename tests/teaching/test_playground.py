@@ -1,29 +1,26 @@
 """The playground's frames are those of a real fold, and of the model's own forward pass."""
 
-from base64 import b64decode
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
-from sklearn.decomposition import PCA
-from sklearn.preprocessing import minmax_scale, normalize
-from torch_geometric.nn import global_add_pool
 
 from mdw.engines.loop import Judge
 from mdw.engines.pytorch.fitted import load_network
 from mdw.engines.results import History
 from mdw.errors import MDWError
-from mdw.figures.drawing import draw
-from mdw.figures.paint import by_type
-from mdw.figures.playground import Losses, animation, loss_chart
+from mdw.figures.playground import Losses, animation, graph_views, loss_chart
+from mdw.models.edges import degrees
+from mdw.models.weighting import degree_weights
 from mdw.tasks.defaults import for_data
 from mdw.tasks.splits import Split, make_roles
 from mdw.tasks.targets import target_of
 from mdw.teaching.playground import sample as sampling
 from mdw.teaching.playground.recorder import Recorder
 from mdw.teaching.playground.recording import epochs, learner_on, record
-from mdw.teaching.playground.sample import sample_of, settings_for
+from mdw.teaching.playground.sample import POWERS, sample_of, settings_for
+from mdw.teaching.playground.wording import question
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.support import train_fold
 
@@ -41,16 +38,6 @@ def models_by_epoch(sample, settings):
         yield load_network(settings, problem.encoding, learner.weights(), problem.outputs)
 
 
-def pooled(model, dataset):
-    sums = torch.cat(
-        [
-            global_add_pool(torch.cat(trace.terms, dim=1), batch.batch)
-            for batch, trace in model.passes(dataset, np.arange(len(dataset)))
-        ]
-    )
-    return normalize(sums.double().numpy())
-
-
 @pytest.mark.parametrize("fusion", [True, False])
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_frame_is_the_torch_model_with_that_epochs_weights(hubs, kind, fusion):
@@ -59,17 +46,16 @@ def test_every_frame_is_the_torch_model_with_that_epochs_weights(hubs, kind, fus
     settings = settings_for(data, 3, 0.5, fusion).but(epochs=4, hidden=20)
     recording = record(sample, settings)
     graph = data.graph(sample.example)
-    frames = animation(sample, settings, recording, draw(graph, by_type(graph)))
-    dots = np.frombuffer(b64decode(frames["embedding"]["bytes"]), np.uint8).reshape(5, -1, 2)
+    frames = animation(sample, settings, recording, list(range(graph.node_count)))
 
     models = list(models_by_epoch(sample, settings))
     assert len(models) == len(frames["labels"]) == 5
     assert sample.example in sample.split.test
-    axes = PCA(2, svd_solver="full").fit(pooled(models[-1], data))
     for epoch, model in enumerate(models):
         stack = next(model.passes(data, example))[1].stack
-        nodes = stack.fusion if fusion else torch.stack(stack.states).norm(dim=2)
-        np.testing.assert_allclose(frames["nodes"]["values"][epoch], nodes, rtol=6e-3, atol=1e-5)
+        nodes = stack.fusion if fusion else torch.ones(3, graph.node_count)
+        np.testing.assert_allclose(frames["fusion"][epoch], nodes, rtol=6e-3, atol=1e-5)
+        np.testing.assert_allclose(frames["means"][epoch], nodes.mean(dim=1), rtol=6e-3)
 
         outputs = model.outputs(data, example)
         np.testing.assert_allclose(recording.outputs[epoch], outputs[0], rtol=1e-3, atol=1e-4)
@@ -78,11 +64,6 @@ def test_every_frame_is_the_torch_model_with_that_epochs_weights(hubs, kind, fus
             value = predicted[target.names.index(bar["name"])]
             said = float(bar["said"][epoch].rstrip("%")) / (1 if target.numeric else 100)
             assert said == pytest.approx(value, rel=6e-3, abs=6e-3)
-
-    wanted = np.array([axes.transform(pooled(model, data)) for model in models])
-    wanted = minmax_scale((wanted - wanted.mean(axis=1, keepdims=True)).reshape(-1, 2), (0, 255))
-    for drawn, axis in zip(dots.reshape(-1, 2).T, wanted.T):  # which may point either way
-        assert min(np.abs(drawn - axis).max(), np.abs(255 - drawn - axis).max()) < 0.6
 
 
 def test_it_trains_exactly_the_first_of_ten_folds(mutag):
@@ -108,11 +89,43 @@ def test_a_large_dataset_is_sampled_within_its_fold_or_refused(hubs, monkeypatch
     assert sample_of(replace(whole)) is None
 
 
-def test_a_ghost_shares_the_axis_of_the_new_curves():
-    chart = loss_chart(Losses("", [1, 0.1], [10, 1]), Losses("2 layers", [100, 1], [1, 0.1]))
-    ticks = {float(text): height for text, height in chart["ticks"]}
-    assert chart["curves"][0][0] == pytest.approx([ticks[1], ticks[0.1]], abs=1e-3)
-    assert chart["ghosts"][0][0] == pytest.approx([ticks[100], ticks[1]], abs=1e-3)
+def test_a_ghost_shares_the_axis_of_the_new_curves(hubs):
+    now, ghost = Losses("", [1, 0.1], [10, 1]), Losses("2 layers", [100, 1], [1, 0.1])
+    chart = loss_chart(sample_of(hubs), now, ghost)
+    assert chart["ends"] == ["100", "0.10"]
+    assert chart["curves"][0][0] == pytest.approx([1 / 3, 0], abs=1e-3)
+    assert chart["ghosts"][0][0] == pytest.approx([1, 1 / 3], abs=1e-3)
+
+
+@pytest.mark.parametrize("power", POWERS)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_drawn_weights_are_the_models(hubs, power, weighted):
+    data = with_edges(hubs, weights=weighted)
+    settings, graph = settings_for(data, 2, power, True), data.graph(3)
+    pyg = graph.to_pyg()[0]
+    wanted = degree_weights(degrees(pyg.x, pyg.edge_index, pyg.get("edge_weight")), power).numpy()
+    views = graph_views(graph, settings)
+    shown, sizes = views["weights"], [node["size"] for node in views["drawing"]["nodes"]]
+    np.testing.assert_allclose(shown["values"], wanted, rtol=6e-3)
+    np.testing.assert_allclose(shown["widths"] / wanted, shown["widths"][0] / wanted[0], rtol=0.02)
+    assert np.all(np.diff(np.array(sizes)[wanted.argsort()]) > -1e-4)
+    for sentence, weight in zip(shown["sentences"], wanted):
+        assert sentence.endswith(f" {weight:.3g} times." if power else "counts once.")
+
+
+def test_a_node_hears_from_those_within_as_many_steps_as_layers(hubs):
+    graph = hubs.graph(3)
+    said = graph_views(graph, settings_for(hubs, 1, 1, True))["depth"]["sentences"]
+    for sentence, degree in zip(said, graph.degrees):
+        assert f"hears from {degree} of the {graph.node_count - 1} others" in sentence
+
+
+def test_the_question_fits_the_target_and_no_namesake_borrows_one(mutag, hubs):
+    assert question(mutag) == "Does this molecule damage DNA?"
+    namesake = replace(hubs, name="MUTAG").with_origin(credit="")
+    assert question(namesake) == "Is this graph “clique” or “ring”?"
+    assert question(with_numbers(hubs)) == "What is this graph's “target 1”?"
+    assert question(with_yes_no(hubs)) == "What are this graph's 3 yes/no answers?"
 
 
 def test_recordings_are_shared_bounded_and_survive_a_dead_process(hubs):
@@ -122,7 +135,7 @@ def test_recordings_are_shared_bounded_and_survive_a_dead_process(hubs):
         first = recorder.request(sample, one)
         assert recorder.request(sample_of(replace(hubs)), one) is first
         assert recorder.request(sample_of(replace(hubs, name="other")), one) is not first
-        assert recorder.result(recorder.request(sample, two)).nodes.shape[:2] == (3, 2)
+        assert recorder.result(recorder.request(sample, two)).fusion.shape[:2] == (3, 2)
         assert len(recorder.futures) == 2
         assert recorder.request(sample, one) is not first
 
@@ -132,6 +145,6 @@ def test_recordings_are_shared_bounded_and_survive_a_dead_process(hubs):
         with pytest.raises(MDWError, match="stopped"):
             recorder.result(doomed)
         assert doomed not in recorder.futures.values()
-        assert recorder.result(recorder.request(sample, three)).nodes.shape[:2] == (3, 3)
+        assert recorder.result(recorder.request(sample, three)).fusion.shape[:2] == (3, 3)
     finally:
         recorder.close()

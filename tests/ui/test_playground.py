@@ -25,17 +25,17 @@ def played(app):
 def test_a_ghost_is_the_last_other_curve_even_after_a_rerun(show, hubs):
     app = show("home", dataset=hubs.name, **{"play-layers": 2})
     first = played(app)
-    assert len(first["animation"]["nodes"]["values"][0]) == 2
+    assert len(first["animation"]["fusion"][0]) == 2
     assert not first["loss"]["ghosts"]
     app.button_group(key="widget-play-layers").set_value(1).run()
     for second in (played(app), played(app)):
-        assert len(second["animation"]["nodes"]["values"][0]) == 1
+        assert len(second["animation"]["fusion"][0]) == 1
         assert second["loss"]["legend"]["lines"][-1][0] == "before: 2 layers"
 
 
 def test_a_student_plays_only_with_what_is_shared(show, home, hubs, monkeypatch):
     write_molecules(home, "secret", count=40)
-    assert "in secret" in played(show("home", dataset="secret"))["status"]  # so it is cached
+    assert played(show("home", dataset="secret"))["animation"]  # so it is cached
     teachers = played(show("home", dataset=hubs.name))
 
     room = Classroom(teacher_code="t", student_code="s")
@@ -43,6 +43,7 @@ def test_a_student_plays_only_with_what_is_shared(show, home, hubs, monkeypatch)
     refused = show("home", dataset="secret")
     assert refused.error
     assert sent(refused) is None
+    assert teachers["evidence"].pop("offer")  # more than a student may queue
     assert sent(show("home", dataset=hubs.name)) == teachers
     assert max(LAYERS) <= STUDENT_CAPS["layers"]
 
@@ -51,14 +52,23 @@ def test_without_frames_it_draws_a_graph_and_says_why(show, hubs, monkeypatch):
     monkeypatch.setattr(recorder(), "request", lambda *_: Future())
     monkeypatch.setattr("mdw.ui.playground.is_compiled", lambda: False)
     waiting = sent(show("home", dataset=hubs.name))
-    assert waiting["drawing"]["nodes"]
+    assert waiting["graph"]["drawing"]["nodes"]
     assert "being compiled" in waiting["status"]
 
     monkeypatch.setattr("mdw.ui.playground.sample_of", lambda dataset: None)
     app = show("home", dataset=hubs.name)
-    assert sent(app)["drawing"]["nodes"]
+    assert sent(app)["graph"]["drawing"]["nodes"]
     assert "too large" in sent(app)["status"]
     assert app.button[0].label == "Train GCN, GIN and MDW-GCN"
+
+
+def test_data_too_large_for_a_quick_look_says_so_and_offers_the_full_test(show, home, monkeypatch):
+    write_molecules(home, "own", count=40)
+    for module in ("playground", "evidence"):
+        monkeypatch.setattr(f"mdw.ui.{module}.sample_of", lambda dataset: None)
+    evidence = sent(show("home", dataset="own"))["evidence"]
+    assert evidence["source"] == "Too large for a quick look."
+    assert evidence["offer"].startswith("Train here")
 
 
 def test_the_page_itself_never_loads_numba():

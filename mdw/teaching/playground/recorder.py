@@ -21,7 +21,9 @@ T = TypeVar("T")
 
 KEPT = 256  # results; a recording has some 30 kB
 RECORDING, LOOKING = 0, 1  # the two processes
-AHEAD = 2  # steps of a quick look that are queued, so that it stops soon after its last viewer leaves
+AHEAD = (
+    2  # steps of a quick look that are queued, so that it stops soon after its last viewer leaves
+)
 
 
 class Recorder:

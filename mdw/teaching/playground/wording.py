@@ -14,6 +14,7 @@ from mdw.tasks.targets import target_of
 from mdw.teaching.playground.evidence import IDEAS, PLAIN, USUAL_DEPTH, Change, Evidence, stored
 from mdw.words import counted, in_a_row
 
+LONGEST_NAME = 24
 QUESTIONS = {
     **dict.fromkeys(("MUTAG", "Mutagenicity"), "Does this molecule damage DNA?"),
     **dict.fromkeys(("PTC", "PTC_MR"), "Does this molecule cause cancer in rats?"),
@@ -23,7 +24,7 @@ QUESTIONS = {
     "Cuneiform": "Which cuneiform sign is this?",
     "Letter-high": "Which letter is this?",
     "Fingerprint": "Which pattern does this fingerprint have?",
-    "generated-hubs": "Does it hide a ring, or a clique (4 nodes, all joined)?",
+    "generated-hubs": "Does it hide a ring or a clique (4 nodes all joined)?",
     "generated-sums": "Do these nodes have 3 neighbours or 4?",
 }
 ANSWERS = {
@@ -59,7 +60,14 @@ class Verdict(NamedTuple):
 
 
 def nouns_of(dataset: Dataset) -> Nouns:
-    return Nouns(*("molecule", "atom", "bond") if dataset.is_molecular else ("graph", "node", "edge"))
+    return Nouns(
+        *("molecule", "atom", "bond") if dataset.is_molecular else ("graph", "node", "edge")
+    )
+
+
+def quoted(name: str) -> str:
+    """Short enough for a title."""
+    return f"“{name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rstrip() + '…'}”"
 
 
 def question(dataset: Dataset) -> str:
@@ -70,13 +78,13 @@ def question(dataset: Dataset) -> str:
     if dataset.origin.credit and (entry := KNOWN.get(dataset.name)) and entry.classed_by:
         return f"Which {entry.classed_by} does this {graph} belong to?"
     if target.exclusive and target.width == 2:
-        return "Is this {} “{}” or “{}”?".format(graph, *target.names)
+        return f"Is this {graph} {quoted(target.names[0])} or {quoted(target.names[1])}?"
     if target.exclusive:
         return f"Which of {target.width} classes is this {graph} in?"
     if target.width > 1:
         asked = "numbers" if target.numeric else "yes/no answers"
         return f"What are this {graph}'s {target.width} {asked}?"
-    return f"What is this {graph}'s “{target.names[0]}”?"
+    return f"What is this {graph}'s {quoted(target.names[0])}?"
 
 
 def what_it_sees(dataset: Dataset) -> str:
@@ -122,7 +130,8 @@ def fusion_sentence(fusion: bool, layers: int, nouns: Nouns) -> str:
         return f"{layer} Without fusion, every layer of every {nouns.node} counts fully."
     if layers == 1:
         return f"{layer} A single layer has no others to agree with. Add some to see them differ."
-    return f"{layer} Fusion adds up each {nouns.node}'s layers, and one that agrees with the rest counts more."
+    adds = f"Fusion adds up each {nouns.node}'s layers"
+    return f"{layer} {adds}, and one that agrees with the rest counts more."
 
 
 def reach_sentence(graph: Dataset, node: int, layers: int) -> str:

@@ -64,8 +64,3 @@ def heading(title: str) -> DeltaGenerator:
 def notes(lines: list[str]) -> None:
     if lines:
         st.caption(":material/info: " + plain(" ".join(lines)))
-
-
-def picture(name: str) -> None:
-    """An SVG set into the page, where it takes the theme's text colour."""
-    st.components.v2.component(f"mdw_{name}", html=(ASSETS / f"{name}.svg").read_text("utf-8"))()

@@ -1,11 +1,12 @@
 import streamlit as st
 
+from mdw.errors import MDWError
 from mdw.teaching.playground.wording import question, what_it_sees
 from mdw.ui import view
 from mdw.ui.components.dataset_picker import dataset_picker, open_graphs
 from mdw.ui.components.download import offer_mutag
 from mdw.ui.components.progress import start, start_button, usual_plan, watch
-from mdw.ui.components.widgets import plain
+from mdw.ui.components.widgets import PageEnds, plain
 from mdw.ui.evidence import evidence, plan_for, started
 from mdw.ui.playground import STYLE, hubs_button, knobs, show, training
 
@@ -15,7 +16,11 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="knobs"):
     source = dataset_picker(width=175)
     hubs_button(source)
     chosen = knobs()
-dataset = open_graphs(source)
+try:
+    dataset = open_graphs(source)
+except (MDWError, PageEnds):
+    top.title("Watch a graph neural network learn", anchor=False)
+    raise
 top.title(plain(question(dataset)), anchor=False, width="content")
 top.markdown(what_it_sees(dataset), width="stretch")
 

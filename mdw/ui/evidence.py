@@ -10,14 +10,8 @@ from mdw.api.planning import Plan
 from mdw.api.runs import Run
 from mdw.datasets.dataset import Dataset
 from mdw.figures.playground import evidence_views
-from mdw.teaching.playground.evidence import (
-    USUAL_DEPTH,
-    Evidence,
-    no_evidence,
-    quick_evidence,
-    stored,
-    stored_key,
-)
+from mdw.teaching.playground.evidence import USUAL_DEPTH, Evidence, stored, stored_key
+from mdw.teaching.playground.quick_look import no_evidence, quick_evidence
 from mdw.teaching.playground.sample import sample_of, settings_for
 from mdw.ui import access
 from mdw.ui.components.progress import offer_resume, outlook

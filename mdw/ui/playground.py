@@ -47,7 +47,7 @@ def hubs_button(source: str) -> None:
     if source != HUBS:
         label, other = "Show a graph with hubs", HUBS
         st.session_state["before-hubs"] = source
-    elif other := st.session_state.get("before-hubs"):
+    elif other := st.session_state.get("before-hubs", ""):
         label = "Back from the hubs"
     else:
         return

@@ -14,15 +14,8 @@ from mdw.datasets.loading import load_dataset
 from mdw.figures.playground import score_ticks
 from mdw.paper import results
 from mdw.tasks.metrics import METRICS
-from mdw.teaching.playground.evidence import (
-    IDEAS,
-    Change,
-    Gap,
-    Step,
-    quick_points,
-    stored,
-    stored_key,
-)
+from mdw.teaching.playground.evidence import IDEAS, Change, Gap, Step, stored, stored_key
+from mdw.teaching.playground.quick_look import quick_points
 from mdw.teaching.playground.sample import sample_of, settings_for
 from mdw.teaching.playground.wording import depth_verdict, idea_verdict
 from tests.samples import with_numbers, with_yes_no

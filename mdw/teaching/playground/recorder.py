@@ -13,7 +13,8 @@ from mdw.config.settings import Settings
 from mdw.engines.compiled.cache import compile_now
 from mdw.errors import MDWError
 from mdw.experiments.pool import LocalPool
-from mdw.teaching.playground.evidence import STEPS, Point, quick_points
+from mdw.teaching.playground.evidence import STEPS, Point
+from mdw.teaching.playground.quick_look import quick_points
 from mdw.teaching.playground.recording import record
 from mdw.teaching.playground.sample import Recording, Sample
 

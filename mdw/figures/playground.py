@@ -100,7 +100,7 @@ def bar(target: Target, example: int, column: int, outputs: np.ndarray) -> dict[
     else:
         note, colour = f"truth: {target.say_truth(example, column)}; it says", colour_of(0)
     shares = short(np.clip((values - low) / (high - low or 1), 0, 1))
-    fixed = {"name": target.names[column], "note": note, "colour": colour}
+    fixed = {"name": wording.answer_names(target.dataset)[column], "note": note, "colour": colour}
     return fixed | {"said": said, "shares": shares}
 
 

@@ -20,7 +20,7 @@ from mdw.teaching.playground import sample as sampling
 from mdw.teaching.playground.recorder import Recorder
 from mdw.teaching.playground.recording import epochs, learner_on, record
 from mdw.teaching.playground.sample import POWERS, sample_of, settings_for
-from mdw.teaching.playground.wording import question
+from mdw.teaching.playground.wording import answer_names, question
 from tests.samples import with_edges, with_numbers, with_yes_no
 from tests.support import train_fold
 
@@ -122,6 +122,7 @@ def test_a_node_hears_from_those_within_as_many_steps_as_layers(hubs):
 
 def test_the_question_fits_the_target_and_no_namesake_borrows_one(mutag, hubs):
     assert question(mutag) == "Does this molecule damage DNA?"
+    assert answer_names(mutag) == ["No (not mutagenic)", "Yes (mutagenic)"]
     namesake = replace(hubs, name="MUTAG").with_origin(credit="")
     assert question(namesake) == "Is this graph “clique” or “ring”?"
     assert question(with_numbers(hubs)) == "What is this graph's “target 1”?"

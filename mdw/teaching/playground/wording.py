@@ -27,6 +27,7 @@ QUESTIONS = {
     "generated-hubs": "Does it hide a ring or a clique (4 nodes all joined)?",
     "generated-sums": "Do these nodes have 3 neighbours or 4?",
 }
+YES = {"mutagenic", "carcinogenic", "active", "enzyme"}  # classes that answer one of those with yes
 ANSWERS = {
     "better": "Yes.",
     "worse": "No, it hurts.",
@@ -85,6 +86,14 @@ def question(dataset: Dataset) -> str:
         asked = "numbers" if target.numeric else "yes/no answers"
         return f"What are this {graph}'s {target.width} {asked}?"
     return f"What is this {graph}'s {quoted(target.names[0])}?"
+
+
+def answer_names(dataset: Dataset) -> list[str]:
+    """The outputs' names, as answers to the question."""
+    names = target_of(dataset).names
+    if question(dataset) not in QUESTIONS.values() or YES.isdisjoint(names):
+        return names
+    return [f"{'Yes' if name in YES else 'No'} ({name})" for name in names]
 
 
 def what_it_sees(dataset: Dataset) -> str:

@@ -1,11 +1,12 @@
 """Home's three views.
 
 python -m benchmarks.home            times them from `mdw app` in an empty home, and the knobs
-python -m benchmarks.home --store    stores their evidence, training what the usual home lacks
+python -m benchmarks.home --store    trains and stores their evidence, in an empty home
 """
 
 import argparse
 import json
+import os
 import time
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -117,4 +118,6 @@ if __name__ == "__main__":
     parser.add_argument("--store", action="store_true")
     parser.add_argument("--workers", type=int)
     arguments = parser.parse_args()
-    store(arguments.workers) if arguments.store else time_home()
+    with TemporaryDirectory() as empty:  # so that no run of an older engine is reused
+        os.environ["MDW_HOME"] = empty
+        store(arguments.workers) if arguments.store else time_home()

@@ -11,7 +11,7 @@ from mdw.ui.train import other_settings_note, results
 with (controls := heading("Train")):
     source = dataset_picker(networks_too=True, width=165)
 
-asked_for = []
+dataset, asked_for = None, []
 with mistakes_as_sentences():  # stored runs open even when their dataset has gone
     dataset = open_dataset(source)
     with controls:
@@ -25,4 +25,4 @@ with mistakes_as_sentences():  # stored runs open even when their dataset has go
 
 if runs := open_runs(view.get_list("runs")):
     other_settings_note(runs, asked_for)
-results(runs or own_runs(asked_for))
+results(runs or own_runs(asked_for), dataset)

@@ -15,13 +15,15 @@ STYLE = """<style>
 .st-key-link { position: fixed; top: 10px; right: 56px; z-index: 999991; }  /* in the menu's row */
 div:has(> .st-key-link) { position: absolute; }
 [data-testid=stMainBlockContainer] { padding-inline: min(2.5rem, 4vw); }
+[data-testid=stTabs] [role=tabpanel] { padding-top: 0.5rem; }
+.st-key-substructures { max-height: calc(245px + 0.75 * var(--spare)); overflow-y: auto; }
 /* No text is under 14 px. Streamlit's small size is that already, but not these. */
 :not(pre) > code, small, [data-testid=stFileUploaderDropzoneInstructions] span,
 [data-testid=InputInstructions], [data-testid=stFileChip] div { font-size: 14px !important; }
 div:has(> .st-key-preload, > .st-key-saving), div:has(> .st-key-notices:empty) { display: none; }
 </style>"""
 PAGE_JS = (ASSETS / "page.js").read_text("utf-8")
-MODEL_PAGES = ("inspect", "learn", "predict")  # which run a model in this process
+MODEL_PAGES = ("inspect", "predict")  # which run a model in this process
 LIVE_PAGES = ("", "train", "depth")  # where a live chart is one click away
 
 

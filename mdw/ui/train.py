@@ -1,6 +1,7 @@
 """The results on the Train page: the answer, the curves, and a closer look at one run."""
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -19,6 +20,7 @@ from mdw.api.runs import (
     target_lines,
 )
 from mdw.comparison.standing import standing
+from mdw.datasets.dataset import Dataset
 from mdw.figures.training import (
     against_truth,
     curves_caption,
@@ -32,13 +34,15 @@ from mdw.ui import view
 from mdw.ui.components.baselines import offer_baselines, stored_baselines
 from mdw.ui.components.charts import chart
 from mdw.ui.components.export_buttons import answers_button
+from mdw.ui.components.finished import once_finished
+from mdw.ui.components.graph import show_examples
 from mdw.ui.components.progress import watch
 from mdw.ui.components.reliability import reliability
 from mdw.ui.components.run_list import run_list
 from mdw.ui.components.run_picker import most_telling, suggest
 from mdw.ui.components.tables import markdown_with_tables
 from mdw.ui.components.target_picker import target_picker
-from mdw.ui.components.widgets import mistakes_as_sentences, notes, plain
+from mdw.ui.components.widgets import PageEnds, mistakes_as_sentences, notes, plain
 from mdw.words import in_a_row
 
 LARGEST_ERRORS = 8
@@ -49,6 +53,8 @@ TABS = {
     "all": "All runs",
 }
 
+standing_of = once_finished(standing)
+
 
 def by_metric(runs: list[Run]) -> list[list[Run]]:
     """Scores in different metrics never share an axis."""
@@ -56,18 +62,19 @@ def by_metric(runs: list[Run]) -> list[list[Run]]:
     return [[run for run in runs if run.settings.metric == metric] for metric in metrics]
 
 
-def results(runs: list[Run]) -> None:
+def results(runs: list[Run], dataset: Dataset | None) -> None:
+    """Without runs, it shows the dataset that they would be trained on."""
     baselines = []
     with mistakes_as_sentences():
         baselines = stored_baselines(runs)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(answer(runs, baselines), width="stretch")
         onwards(runs)
-    shows = {"curves": lambda: overview(runs, baselines)}
-    if any(run.finished() for run in runs):
+    shows = {"curves": lambda: overview(runs, baselines) if runs else invitation(dataset)}
+    if runs:
         shows["folds"] = lambda: folds(runs, baselines)
         if runs[0].settings.task != "link":
-            shows["predictions"] = lambda: held_out_predictions(runs, baselines)
+            shows["predictions"] = lambda: held_out_predictions(runs)
     view.tabs("results", shows | {"all": run_list}, TABS)
 
 
@@ -77,7 +84,7 @@ def answer(runs: list[Run], baselines: list[Run]) -> str:
     if any(run.status != "done" for run in runs):
         names = plain(in_a_row(short_names(runs)))
         return f"The scores of {names} are not final until every fold is trained."
-    finding, more = standing([*runs, *(run for run in baselines if run.status == "done")])
+    finding, more = standing_of([*runs, *(run for run in baselines if run.status == "done")])
     return f"**{plain(finding)}** {plain(more)}"
 
 
@@ -86,9 +93,9 @@ def chosen_run(runs: list[Run]) -> Run:
 
 
 def onwards(runs: list[Run]) -> None:
-    if not (started := [run for run in runs if run.finished()]):
+    if not runs:
         return
-    run = chosen_run(started)
+    run = chosen_run(runs)
     if not any(each.active for each in runs):
         suggest(run)
     if run.settings.task != "graph":
@@ -98,21 +105,23 @@ def onwards(runs: list[Run]) -> None:
         view.go("inspect", run=run.id)
 
 
+def invitation(dataset: Dataset | None) -> None:
+    if dataset is not None:
+        show_examples(dataset)
+    st.caption(
+        "Curves appear here as the models learn, then each one's score on data that it has never "
+        "seen. You can leave the page meanwhile."
+    )
+
+
 def overview(runs: list[Run], baselines: list[Run]) -> None:
     """Scores and curves that keep up with training."""
-    if not runs:
-        st.info(
-            "Curves appear here as the models learn, then each one's score on data that it has "
-            "never seen. You can leave the page meanwhile.",
-            icon=":material/model_training:",
-        )
-        return
     training = any(run.active for run in runs)
 
     def show() -> None:
         if training and not any(run.active for run in runs):
             st.rerun()  # the answer above needn't wait for a slow baseline
-        left, right = st.columns([1, 3])
+        left, right = st.columns([3, 8])
         with left:
             for group in by_metric(runs):
                 score_table(group, baselines if runs[0] in group else [])
@@ -128,22 +137,23 @@ def overview(runs: list[Run], baselines: list[Run]) -> None:
 def score_table(runs: list[Run], baselines: list[Run]) -> None:
     """Of runs that have the same metric."""
     first, listed = runs[0], [*runs, *baselines]
-    names = [*short_names(runs), *(f"{run.settings.spec.label} (baseline)" for run in baselines)]
+    names = [plain(name) for name in short_names(runs)]
+    names += [f"*{run.settings.spec.label}*" for run in baselines]
     scores = [score_so_far(run) for run in listed]
     grid = [["Model", plain(first.metric.heading)]]
     grid += [
-        [plain(name), score.in_full + " so far" * (not score.whole) if score else run.status]
+        [name, score.in_full + " so far" * (not score.whole) if score else run.status]
         for run, name, score in zip(listed, names, scores)
     ]
     trivial = first.record.trivial_name.capitalize()
     grid.append([trivial, first.metric.format(first.record.trivial_score)])
     markdown_with_tables(markdown_table(grid))
     meanings = dict.fromkeys(score.meaning for score in scores if score and score.whole)
-    whose = "the same folds" if same_folds(runs) else f"the folds of {plain(names[0])}"
+    whose = "the same folds" if same_folds(runs) else f"the folds of {names[0]}"
     specs = [run.settings.spec for run in baselines]
     st.caption(
         f"On the test part: {'; '.join(meanings) or 'the mean of the finished folds'}."
-        + f" Baselines get {whose}." * bool(baselines),
+        + f" Baselines, in italics, get {whose}." * bool(baselines),
         help="\n\n".join(f"**{spec.label}**: {spec.summary}" for spec in specs) or None,
     )
 
@@ -153,15 +163,22 @@ def curves(runs: list[Run]) -> None:
     if not (runs := [run for run in runs if run.settings.spec.layer]):
         st.caption("Only a neural network has learning curves.")
         return
-    band = f"The band is ± one SD between folds. Grey: {runs[0].record.trivial_name}."
+    shown = curve_charts(runs)
+    for place, (key, figure, caption) in zip(st.columns(len(shown)), shown):
+        with place:
+            chart(figure, key, caption, live=live, grows=True)
+
+
+@once_finished
+def curve_charts(runs: list[Run]) -> list[tuple[str, go.Figure, str]]:
+    """Each with its key and its caption."""
+    band = "The band is ± one SD between folds. Grey: a model that has learned nothing."
     shown = [("loss", learning_curves(runs, "loss"), curves_caption(runs))]
     shown += [
         (f"score{i or ''}", learning_curves(group, "score"), band)
         for i, group in enumerate(by_metric(runs))
     ]
-    for place, (key, figure, caption) in zip(st.columns(len(shown)), shown):
-        with place:
-            chart(figure.update_layout(height=330), key, caption, live=live, grows=True)
+    return [(key, figure.update_layout(height=330), caption) for key, figure, caption in shown]
 
 
 def other_settings_note(runs: list[Run], asked_for: list[Run]) -> None:
@@ -173,11 +190,13 @@ def other_settings_note(runs: list[Run], asked_for: list[Run]) -> None:
         )
 
 
-def run_switch(runs: list[Run], baselines: list[Run]) -> tuple[Run, str, DeltaGenerator]:
+def run_switch(runs: list[Run]) -> tuple[Run, str, DeltaGenerator]:
     """The run to look closer at, its name, and the row that the switch stands in."""
     if any(run.status != "done" for run in runs):
-        watch(runs, lambda: None)
-    started = [run for run in runs if run.finished()]
+        watch(runs, lambda: None, each_fold=True)
+    if not (started := [run for run in runs if run.finished()]):
+        st.info("No fold is finished yet.")
+        raise PageEnds
     names = dict(zip((run.id for run in started), short_names(started)))
     with (row := st.container(horizontal=True, vertical_alignment="bottom")):
         view.switch(
@@ -193,7 +212,7 @@ def run_switch(runs: list[Run], baselines: list[Run]) -> tuple[Run, str, DeltaGe
 
 
 def folds(runs: list[Run], baselines: list[Run]) -> None:
-    run, *_ = run_switch(runs, baselines)
+    run, *_ = run_switch(runs)
     alike = [each for each in runs + baselines if each.metric == run.metric and each.finished()]
     left, right = st.columns(2, gap="medium")
     with left:
@@ -205,8 +224,8 @@ def folds(runs: list[Run], baselines: list[Run]) -> None:
             st.caption(f"Means over the test folds: {all_metrics(run)} {optimistic_sentence(run)}")
 
 
-def held_out_predictions(runs: list[Run], baselines: list[Run]) -> None:
-    run, name, row = run_switch(runs, baselines)
+def held_out_predictions(runs: list[Run]) -> None:
+    run, name, row = run_switch(runs)
     with row:
         column = target_picker(run.target)
     several, table = len(run.target.questions) > 1, predictions(run, column)

@@ -36,3 +36,11 @@ def show_thumbnail(graph: Dataset, key: str, height: int = 190, grows: float = 0
     drawing = draw(graph, by_class(graph) if graph.is_network else by_type(graph), numbered=False)
     show_graph(drawing._replace(legend=drawing.legend | {"title": ""}), key, height, grows=grows)
     return drawing
+
+
+def show_examples(dataset: Dataset) -> None:
+    """What a model would be trained on, for a page that has no results yet."""
+    shown = sorted({0, len(dataset) // 2, len(dataset) - 1})
+    for slot, (place, index) in enumerate(zip(st.columns(len(shown)), shown)):
+        with place:
+            show_thumbnail(dataset.graph(index), f"example-{slot}", 320, grows=0.75)

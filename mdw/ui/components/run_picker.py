@@ -17,6 +17,7 @@ from mdw.ui.data import card_named, chosen_source, identity_of, source_of
 
 MAX_OVERLAID = 12
 MAX_OFFERED = 200  # every option goes to the browser with every click
+SHALLOW = 6  # layers, which fit side by side
 NO_RUN = "none"
 
 
@@ -93,6 +94,7 @@ def most_telling(runs: list[Run]) -> Run:
             run.settings.model == "mdw-gcn",
             bool(run.settings.spec.layer),
             run.status == "done",
+            run.settings.layers <= SHALLOW,  # or a sweep would leave its deepest run on Inspect
         ),
     )
 

@@ -31,7 +31,7 @@ def links(scene: Scene) -> None:
     left, right = st.columns([3, 2], gap="xsmall")
     with left:
         drawing = link_drawing(scene, scene.node, table.node[:DRAWN_GUESSES].tolist())
-        show_graph(drawing, "links", 225, lambda node: view.put(node=node), grows=0.7)
+        show_graph(drawing, "links", 205, lambda node: view.put(node=node), grows=0.7)
     with right:
         link_table(scene, table)
     st.caption(
@@ -59,7 +59,9 @@ def link_drawing(scene: Scene, node: int, partners: list[int]) -> Drawing:
         base = with_pairs_near(base, node, np.concatenate([guesses, sampled]))
     styles = link_edges(edges, non_edges, guesses)
     marks = Marks(lit=partners, edges=styles, layout_of=base, limit=LINK_NODES)
-    drawing = draw(scene.graph, by_type(scene.graph), node, marks=marks)
+    paint = by_type(scene.graph)
+    sizes = np.where(np.isin(np.arange(len(paint.sizes)), [node, *partners]), 34, paint.sizes)
+    drawing = draw(scene.graph, paint._replace(sizes=sizes), node, marks=marks)
     return drawing._replace(legend={"title": "", "lines": LINK_LEGEND})
 
 
@@ -71,4 +73,4 @@ def link_table(scene: Scene, table: pd.DataFrame) -> None:
         "score": st.column_config.NumberColumn("Score", format="%.2f"),
         "real": st.column_config.CheckboxColumn("Held out", help="A real edge, hidden from it."),
     }
-    st.dataframe(table, hide_index=True, row_height=28, column_config=columns)
+    st.dataframe(table, hide_index=True, row_height=26, column_config=columns)

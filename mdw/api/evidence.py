@@ -25,7 +25,7 @@ from mdw.teaching.playground.evidence import (
 
 
 def plan_evidence(dataset: Dataset) -> Plan:
-    """The three lines of Depth's usual sweep, and GIN without and with each idea."""
+    """The three lines of Depth's usual sweep, and at the usual depth GIN with each idea too."""
     return Plan([resolve(dataset, m, layers=step.layers) for step in STEPS for m in step.models])
 
 

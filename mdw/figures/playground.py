@@ -170,7 +170,7 @@ def band_of(point: Point, metric: Metric) -> np.ndarray:
 
 def depth_chart(evidence: Evidence, nouns: wording.Nouns) -> dict[str, Any]:
     metric = METRICS[evidence.metric]
-    points = [p for p in evidence.points if p.layers in DEPTHS and np.isfinite(p.mean)]
+    points = [p for p in evidence.points if p.model in LINES and np.isfinite(p.mean)]
     guess = [evidence.trivial] if np.isfinite(evidence.trivial) else []
     values = [*guess, *(end for point in points for end in band_of(point, metric))] or [0, 1]
     ticks = score_ticks(metric, min(values), max(values))

@@ -40,7 +40,7 @@ def points(score):
     return {
         f"{MODELS[model].label}, {depth} layer{'s' * (depth > 1)}: {100 * score(model, depth):.1f}"
         for model in MAIN_MODELS
-        for depth in DEPTHS
+        for depth in (*DEPTHS, 5)
     }
 
 
@@ -126,7 +126,7 @@ def test_it_plays_scrubs_retrains_and_fills_in_the_depths_of_other_data(tab, mut
     page.emulate_media(reduced_motion="reduce")  # which leaves the cores to the workers
     tab.select("Dataset", "small")
     tab.sees("A quick look")
-    expect(box.locator(".depth circle")).to_have_count(18, timeout=120_000)
+    expect(box.locator(".depth circle")).to_have_count(21, timeout=120_000)
     assert not list_runs()
 
     tab.button("Train here").click()

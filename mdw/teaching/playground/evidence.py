@@ -28,9 +28,10 @@ class Step(NamedTuple):
 
 
 # The cheap ones first.
-STEPS = sorted(
-    [*(Step(depth, MAIN_MODELS) for depth in DEPTHS), Step(USUAL_DEPTH, (PLAIN, *IDEAS.values()))]
-)
+STEPS = [
+    Step(depth, (*MAIN_MODELS, *IDEAS.values()) if depth == USUAL_DEPTH else MAIN_MODELS)
+    for depth in sorted({*DEPTHS, USUAL_DEPTH})
+]
 
 
 class Point(NamedTuple):

@@ -198,7 +198,7 @@ def depth_verdict(evidence: Evidence) -> Verdict:
     if falls:
         said.append(change_sentence(metric, min(falls, key=lambda each: each.size)))
     else:
-        said.append(f"Going on to {DEPTHS[-1]}, no model falls by more than chance can explain.")
+        said.append(f"At {DEPTHS[-1]}, no model has fallen by more than chance can explain.")
     return Verdict("At first." if rises else "No, it hurts.", " ".join(said))
 
 

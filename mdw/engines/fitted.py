@@ -2,20 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from mdw.config.settings import Settings
 from mdw.datasets.dataset import Dataset
-from mdw.engines.choice import not_compiled
-from mdw.engines.compiled.cache import compile_now
 from mdw.engines.inspection import Inspection
-from mdw.engines.results import Weights
-from mdw.tasks.encoding import Encoding
-
-if TYPE_CHECKING:
-    from mdw.engines.pytorch.fitted import FittedNetwork
 
 
 class FittedModel(Protocol):
@@ -56,26 +48,3 @@ class Ensemble:
         fields = ("outputs", "predictions", "contributions", "bias")
         means = {name: np.mean([getattr(each, name) for each in seen], axis=0) for name in fields}
         return seen[0]._replace(**means)
-
-
-def load_on_torch(
-    settings: Settings, encoding: Encoding, weights: Weights, outputs: int
-) -> "FittedNetwork":
-    from mdw.engines.pytorch.fitted import load_network  # torch takes seconds to load
-
-    return load_network(settings, encoding, weights, outputs)
-
-
-def load_fitted(
-    settings: Settings, encoding: Encoding, weights: Weights, outputs: int
-) -> FittedModel:
-    """A network that is ready to predict. `outputs` is its target's width.
-
-    A model of whole graphs that the compiled engine trained runs there too.
-    """
-    if settings.engine != "compiled" or settings.task != "graph" or not_compiled(settings):
-        return load_on_torch(settings, encoding, weights, outputs)
-    compile_now()
-    from mdw.engines.compiled.fitted import FittedCompiled  # a forest shouldn't wait for numba
-
-    return FittedCompiled(settings, encoding, weights, outputs)

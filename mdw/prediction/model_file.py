@@ -15,7 +15,8 @@ from safetensors import SafetensorError
 from mdw.config.settings import StoredSettings, make_settings
 from mdw.custom.sources import references
 from mdw.datasets.dataset import Dataset
-from mdw.engines.fitted import FittedModel, load_fitted
+from mdw.engines.fitted import FittedModel
+from mdw.engines.loading import load_fitted
 from mdw.engines.results import Weights
 from mdw.errors import MDWError
 from mdw.prediction.alignment import MAX_ATTRIBUTES, Vocabulary

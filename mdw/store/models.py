@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from mdw.engines.fitted import Ensemble, FittedModel, load_fitted, load_on_torch
+from mdw.engines.fitted import Ensemble, FittedModel
+from mdw.engines.loading import load_fitted, load_on_torch
 from mdw.engines.results import FoldResult
 from mdw.errors import MDWError
 from mdw.store.folder import RunFolder

@@ -7,7 +7,7 @@ from hypothesis import Phase, given, settings
 from mdw.datasets.masked import masked
 from mdw.engines.compiled.fitted import FittedCompiled
 from mdw.engines.compiled.learner import CompiledLearner
-from mdw.engines.fitted import load_on_torch
+from mdw.engines.loading import load_fitted, load_on_torch
 from tests.engines.twins import COVERED, problem_on, problems, random_graphs, unsettle
 
 ARRAYS = "outputs", "predictions", "states", "degree_weights", "fusion", "contributions", "bias"
@@ -16,8 +16,13 @@ ARRAYS = "outputs", "predictions", "states", "degree_weights", "fusion", "contri
 def both_models(problem):
     learner = CompiledLearner(problem)
     unsettle(learner)
-    parts = problem.settings, problem.encoding, learner.weights(), problem.outputs
-    return FittedCompiled(*parts), load_on_torch(*parts)
+    parts = (
+        problem.settings.but(engine="compiled"),
+        problem.encoding,
+        learner.weights(),
+        problem.outputs,
+    )
+    return load_fitted(*parts), load_on_torch(*parts)
 
 
 def check_close(found, wanted, name=""):
@@ -42,6 +47,7 @@ def test_outputs_and_traces_are_those_of_torch(model):
             found, wanted = ours.trace(graph), theirs.trace(graph)
             for name in ARRAYS:
                 check_close(getattr(found, name), getattr(wanted, name), name)
+            assert isinstance(ours, FittedCompiled)
             assert found.widths == wanted.widths
 
     check()

@@ -1,5 +1,6 @@
 """A trained model of whole graphs as a FittedModel, without torch, which takes seconds to load."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from mdw.engines.compiled.batches import Graphs, spans
 from mdw.engines.compiled.messages import degree_weights, degrees
 from mdw.engines.compiled.model import CompiledNetwork
 from mdw.engines.compiled.weights import entries_of, load
-from mdw.engines.fitted import load_on_torch
 from mdw.engines.inspection import Inspection, entries_in
 from mdw.engines.learner import Problem
 from mdw.engines.results import Weights
@@ -31,11 +31,12 @@ class FittedCompiled(NamedTuple):
     encoding: Encoding
     weights: Weights
     width: int  # of its target
+    on_torch: Callable[[], Any]  # loads the same model there
 
     @property
     def network(self) -> Any:
         """The torch module, which defines what this computes."""
-        return load_on_torch(*self).network
+        return self.on_torch().network
 
     def on(self, data: Dataset, batch_size: int = 1) -> tuple[Graphs, CompiledNetwork]:
         settings = self.settings.model_copy(update={"batch_size": batch_size})
@@ -60,7 +61,7 @@ class FittedCompiled(NamedTuple):
     def trace(self, graph: Dataset) -> Inspection:
         settings, scaling = self.settings, self.encoding.scaling
         if settings.spec.layer == GAT:  # its kernel keeps no attention
-            return load_on_torch(*self).trace(graph)
+            return self.on_torch().trace(graph)
         (held, model), only = self.on(graph), np.zeros(1, np.uint32)
         batch, target = held.cut(only), target_of(graph, "graph")
         outputs = scaling.outputs(model.forward(only, batch, training=False)[0])

@@ -49,7 +49,7 @@ def number_alike(heads: Words, starts: Places, words: Words, table: Integers, ou
 
 
 @inlined
-def copy(source: np.ndarray, target: np.ndarray, added: float) -> None:
+def copy(source: np.ndarray, target: np.ndarray, added: np.number) -> None:
     for i in range(len(source)):
         target[i] = source[i] + added
 

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from mdw.datasets.dataset import Dataset
+from mdw.engines.classical.colour_counts import colour_counts
 from mdw.processes import in_batches
 from mdw.tasks.encoding import Encoding
 
@@ -31,7 +32,6 @@ def morgan_bits(smiles: list[str]) -> sparse.csr_array:
 
 def wl_bits(graphs: Dataset, encoding: Encoding) -> sparse.csr_array:
     """A graph with three nodes of a colour has three bits for it, so that counts matter."""
-    from mdw.engines.classical.wl import colour_counts  # scikit-learn takes a second to load
 
     counts = sparse.hstack(list(islice(colour_counts(graphs, encoding), WL_ROUNDS + 1))).tocoo()
     times = counts.data.astype(int)

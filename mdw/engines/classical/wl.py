@@ -10,34 +10,12 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.svm import SVC, SVR
 
-from mdw.datasets.dataset import Dataset
-from mdw.datasets.refinement import colours_of, neighbour_lists, on_entries, refine
+from mdw.engines.classical.colour_counts import colour_counts
 from mdw.engines.classical.fitting import Candidate, ClassicalProblem, TableLearner
-from mdw.tasks.encoding import Encoding
 
 PENALTIES = (1000, 100, 10, 1, 0.1, 0.01)  # the SVM's C
 ROWS_AT_ONCE = 512
 COMMON = 0.04  # a colour in more of the graphs than this is cheaper to multiply as a dense column
-
-
-def first_colours(dataset: Dataset, encoding: Encoding) -> np.ndarray:
-    """WL needs discrete colours: node labels if they are the features, else degrees."""
-    if encoding.types:
-        own = dataset.node_labels
-    else:
-        own = None if encoding.kind == "constant" else dataset.degrees
-    descriptors = dataset.descriptors if encoding.descriptors else None
-    return colours_of([own, descriptors], dataset.node_count)
-
-
-def colour_counts(dataset: Dataset, encoding: Encoding) -> Iterator[sparse.csr_array]:
-    """How many nodes of each graph have each colour, after 0, 1, 2, … rounds."""
-    edges, nodes = dataset.edges, dataset.node_count
-    kinds = None
-    if encoding.edge_types and dataset.edge_labels is not None:
-        kinds = on_entries(edges, nodes, dataset.edge_labels)
-    for colours in refine(first_colours(dataset, encoding), *neighbour_lists(edges, nodes), kinds):
-        yield sparse.csr_array((np.ones(nodes), (dataset.graph_of_node, colours)))
 
 
 class Kernel:

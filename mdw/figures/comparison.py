@@ -61,4 +61,4 @@ def forest(overall: Overall) -> go.Figure:
         hovertemplate="%{x:+.2f}<extra></extra>",
     )
     rows = dict(zip(heights.tolist(), names)) | {0: "Overall"}
-    return gap_figure(overall, datasets, rows, max(250, 115 + 17 * len(names)))
+    return gap_figure(overall, datasets, rows, max(220, 90 + 17 * len(names)))

@@ -8,6 +8,17 @@ from mdw.config.models import model_named
 from mdw.figures.style import GREY, band, figure, majority_line
 
 
+def changed_bars(fusion: pd.DataFrame, degrees: pd.DataFrame) -> go.Figure:
+    """Each has a row for each dataset. An idea has the colour of the model that adds it alone."""
+    ideas = {"without fusion": (fusion, "a-gcn"), "without degree weights": (degrees, "d-gcn")}
+    bars = [
+        go.Bar(x=rows.index, y=rows.changed, name=name, marker_color=model_named(model).colour)
+        for name, (rows, model) in ideas.items()
+    ]
+    title = "Held-out predictions that change when an idea is switched off"
+    return figure(bars, title, "Dataset", "Changed", 380, yaxis_tickformat=".0%")
+
+
 def depth_lines(scores: pd.DataFrame, dataset: str, majority: float) -> go.Figure:
     """`scores` has a row for each name and depth, with its model, mean and std."""
     traces = []
@@ -48,5 +59,5 @@ def knob_lines(verdicts: dict[tuple[int, str], Verdict], title: str, axis: str) 
             )
         )
     ticks = sorted({value for value, _ in verdicts})
-    fig = figure(traces, title, axis, "Points gained on GIN", 320, xaxis_tickvals=ticks)
+    fig = figure(traces, title, axis, "Points gained on GIN", 290, xaxis_tickvals=ticks)
     return fig.add_hline(0, line={"color": GREY, "dash": "dash"})

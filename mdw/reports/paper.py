@@ -1,6 +1,5 @@
 """The findings as Markdown. The Paper page and docs/results.md both show these."""
 
-from collections.abc import Callable
 
 import pandas as pd
 
@@ -134,14 +133,10 @@ def normalisation_table(results: Results) -> str:
     return markdown_table([["Gap", *findings.GROUPS], *rows])
 
 
-def in_bold(judgement: Judgement) -> str:
-    return f"**{judgement.words}**"
-
-
-def claims_table(results: Results, mark: Callable[[Judgement], str] = in_bold) -> str:
+def claims_table(results: Results) -> str:
     def text(judgement: Judgement) -> str:
         reason = f" ({judgement.reason})." if judgement.reason else ""
-        return f"{mark(judgement)}{reason} {judgement.bound}".strip()
+        return f"**{judgement.words}**{reason} {judgement.bound}".strip()
 
     rows = [
         [f"{number}. {claim.text}", text(own), text(suite)]

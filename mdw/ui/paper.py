@@ -7,12 +7,12 @@ import streamlit as st
 from mdw.api.runs import readable
 from mdw.datasets.dataset import Dataset
 from mdw.figures.comparison import forest
-from mdw.figures.paper import depth_lines, knob_lines
+from mdw.figures.paper import changed_bars, depth_lines, knob_lines
 from mdw.paper import experiments, findings
 from mdw.paper.agreement import side_by_side
 from mdw.paper.causes import CAUSES, KNOBS, cause_dataset
 from mdw.paper.claims import Judgement, judge
-from mdw.paper.ideas import reasons
+from mdw.paper.ideas import reasons, stored_ideas
 from mdw.paper.results import Results
 from mdw.reports import paper as report
 from mdw.reports.tables import markdown_table
@@ -46,28 +46,39 @@ def badge(judgement: Judgement) -> str:
 
 
 def claims(results: Results) -> None:
-    markdown_with_tables(report.claims_table(results, badge))
+    judged = list(enumerate(judge(results), 1))
+    rows = [[f"{n}. {claim.text}", badge(own), badge(suite)] for n, (claim, own, suite) in judged]
+    markdown_with_tables(markdown_table([["Claim", "On its datasets", "Over the suite"], *rows]))
     st.caption(report.ABOUT_CLAIMS)
-    for number, (_, own, suite) in enumerate(judge(results), 1):
-        with st.expander(f"The evidence for claim {number}"):
-            markdown_with_tables(report.evidence_table(own, suite))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("The evidence for", width="content")
+        for number, (_, own, suite) in judged:
+            with st.popover(f"Claim {number}"):
+                for where, found in ("On its datasets", own), ("Over the suite", suite):
+                    reason = f" ({found.reason})" if found.reason else ""
+                    st.markdown(f"**{where}:** {found.words}{reason}. {found.bound}")
+                markdown_with_tables(report.evidence_table(own, suite))
 
 
 def ablation(results: Results) -> None:
-    markdown_with_tables(report.group_table(results))
     markdown_with_tables(report.ablation_table(results))
     st.caption(report.ABOUT_ABLATION)
-    for column, variant in zip(st.columns(2), ("d-gcn", "a-gcn")):
-        if (found := findings.effect(results, variant)) and found.shown:
-            with column:
-                chart(forest(found), f"forest-{variant}", FOREST)
+    with st.expander("Dataset by dataset"):
+        for column, variant in zip(st.columns(2), ("d-gcn", "a-gcn")):
+            if (found := findings.effect(results, variant)) and found.shown:
+                with column:
+                    chart(forest(found), f"forest-{variant}", FOREST)
 
 
 def inside(results: Results) -> None:
     first, second = reasons()
-    st.markdown(f"**{first}**\n\n{second}")
-    markdown_with_tables(report.ideas_table())
-    st.caption(report.ABOUT_IDEAS)
+    words, plot = st.columns([1, 2], gap="medium")
+    words.markdown(f"**{first}**\n\n{second}")
+    with plot:
+        chart(changed_bars(*stored_ideas()), "paper-ideas", grows=True)
+    with st.expander("The figures"):
+        markdown_with_tables(report.ideas_table())
+        st.caption(report.ABOUT_IDEAS)
 
 
 def readings(results: Results) -> None:

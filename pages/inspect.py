@@ -9,7 +9,7 @@ from mdw.ui.inspect import canvas
 from mdw.ui.inspect.coefficients import degree_shares, shares_sentence
 from mdw.ui.inspect.controls import choose_scene, explaining, pinned_scene
 from mdw.ui.inspect.panel import follow_link, panel, verdicts
-from mdw.ui.inspect.prediction import stored_verdict
+from mdw.ui.inspect.prediction import stored_output, stored_panel, verdict
 from mdw.ui.inspect.saving import save_menu
 
 runs = all_runs()
@@ -28,7 +28,9 @@ with controls:
 with (body := st.container(gap="xsmall")):
     if scene.seen:
         verdicts(scene, pinned)
-    elif not run:
+    elif run:
+        verdict(scene, stored_output(scene))
+    else:
         st.markdown(shares_sentence(scene))
     if run and explaining(scene):
         with st.spinner("Finding each node's importance…", show_time=True):
@@ -45,7 +47,7 @@ with body, listing() as on_screen:
         if scene.seen:
             panel(scene, pinned, nodes)
         elif scene.obstacle:
-            stored_verdict(scene)
+            stored_panel(scene)
         elif run:
             st.info(f"This is held out in fold {scene.fold}, which is not trained yet.")
             watch([run], lambda: None, each_fold=True)

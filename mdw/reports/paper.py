@@ -1,6 +1,5 @@
 """The findings as Markdown. The Paper page and docs/results.md both show these."""
 
-
 import pandas as pd
 
 from mdw.comparison.verdicts import MIN_DATASETS, Overall, Verdict

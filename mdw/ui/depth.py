@@ -140,8 +140,8 @@ def curve(runs: list[Run], plan: Plan) -> None:
     basis = f"{count} {split_name(runs[0])} folds" if count > 1 else "one split's test items"
     caption = (
         f"A bar is the 95% interval of the gap to its line's star, paired over {basis}. The star "
-        f"is validation's choice{', short of the deepest' * (plan.over == 'layers')}. At a cross, a "
-        "fold did not learn. Click a point to look inside."
+        f"is validation's choice{', short of the deepest' * (plan.over == 'layers')}. At a cross, "
+        "a fold did not learn. Click a point to look inside."
     )
     caption += " Hollow points are unfinished, and will move." * live
     figure = curve_of(runs, tuple(plan.values), plan.over)

@@ -102,7 +102,7 @@ def test_a_students_press_queues_no_baselines_until_they_ask(show, room, hubs):
     [
         ("depth", "Run the sweep", {"depths": 1}, "Click a point"),
         ("compare", "Compare", {}, "Seconds a fold"),
-        ("nodes", "Train", {"node-epochs": 2, "node-folds": 2}, "By the model of fold"),
+        ("train", "Train", {}, "On the test part"),
     ],
 )
 def test_a_teachers_run_of_the_same_seed_is_shown_only_once_asked_for(

@@ -35,7 +35,7 @@ def test_a_lower_error_wins_on_the_page(show, trained, hubs):
     data = mdw.save_dataset(with_numbers(hubs), "numbers")
     trained([data], ["size"], folds=5)
     app = show("compare", dataset="numbers", models="size", folds=5, b="mean", optimistic=True)
-    assert "Size is better than Mean" in app.success[0].value
+    assert "Size is better than Mean" in words(app)
     assert "Export always holds the held-out table" in words(app)
 
 
@@ -62,8 +62,8 @@ def test_five_datasets_lead_with_one_verdict(show, trained, hubs):
     runs = trained(sets, ["size"], folds=2)
     names = ",".join(data.name for data in sets)
     app = show("compare", dataset="set1", datasets=names, models="size", folds=2, margin=90)
-    assert "Over 5 datasets" in app.info[0].value
-    assert "equivalent" in app.info[0].value
+    assert "Over 5 datasets" in words(app)
+    assert "equivalent" in words(app)
     assert "Mean ranks" in words(app)
     for run in runs[:3]:
         (run.folder / "fold-1.json").unlink()

@@ -24,7 +24,7 @@ def test_numbers_are_browsed_in_order_and_answers_by_kind(show, hubs):
     app = show("datasets", dataset="numbers", target=1, order="low")
     assert gallery(app) == np.argsort(numbers.targets[:, 1])[:4].tolist()
     rmse = np.nanstd(numbers.targets, axis=0).mean()
-    assert {m.label: m.value for m in app.metric}["RMSE to beat"] == f"{rmse:.3g}"
+    assert f"RMSE to beat: **{rmse:.3g}**" in words(app)
     answers = save_dataset(with_yes_no(hubs), "answers")
     app = show("datasets", dataset="answers", target=2, answer="blank")
     assert gallery(app) == np.flatnonzero(np.isnan(answers.targets[:, 2]))[:4].tolist()

@@ -19,6 +19,7 @@ from tests.ui.reading import words
 
 # Each part's id, its tab, and words that only it shows.
 PARTS = {
+    "links": ("This graph", "was not shown an edge to"),
     "layers": ("This graph", "Click a cell to select it"),
     "agreement": ("This graph", ("fold models", "One fold can't show")),
     "degree": ("This graph", "of the sum at node"),
@@ -27,7 +28,7 @@ PARTS = {
     "what-if": ("Why", "Only the graph changes"),
     "learned": ("The whole model", ("By their nodes' importance", "No neighbourhood is common")),
     "mistakes": ("The whole model", "Held-out"),
-    "dataset": ("The whole model", "by PCA"),
+    "dataset": ("The whole model", "lie close"),
     "fusion": ("The whole model", "after shuffling"),
     "weights": ("Weights", "on one scale for all layers"),
 }
@@ -42,6 +43,8 @@ def open_every_tab(show, run, lacking=(), **query):
     """Each link names a part as its tab, as older links do."""
     if run.settings.model != "mdw-gcn":
         lacking = (*lacking, "agreement", "degree", "fusion")
+    if run.settings.task != "link":
+        lacking = (*lacking, "links")
     parts = {key: part for key, part in PARTS.items() if key not in lacking}
     for key, (_, marks) in parts.items():
         app = show("inspect", run=run.id, tab=key, **query)
@@ -98,6 +101,9 @@ def test_a_switch_changes_the_prediction_beside_it_and_nowhere_else(show, train,
 def test_degree_weights_show_before_any_run(show, hubs):
     app = show("inspect", dataset=hubs.name, node=0)
     assert f"degree weight **{hubs.degrees[0] + 1}**" in words(app)
+    graph = hubs.graph(0)
+    weights = graph.degrees[np.unique(graph.edges[(graph.edges == 0).any(axis=1)])] + 1
+    assert f"gives {weights[1:].max() / weights.sum():.0%} of the sum at node 0" in words(app)
 
 
 def test_a_model_without_fusion_says_so(show, train, hubs):

@@ -14,7 +14,7 @@ def test_long_lists_are_cut_but_every_run_can_be_reached(show, train, hubs, monk
     oldest, *_ = [train(hubs, model=model) for model in ("size", "counts", "majority")]
 
     def listed(**query):
-        return list(show("train", dataset="generated-sums", **query).dataframe[-1].value.Run)
+        return list(show("train", results="all", **query).dataframe[-1].value.Run)
 
     assert len(listed()) == 2
     assert listed(**{"runs-page": 2}) == listed(find="HUBS size") == [oldest.id]
@@ -27,7 +27,7 @@ def test_a_file_opened_by_its_path_stays_in_the_lists(show, train, tmp_path):
     path = write_molecules(tmp_path, "a, b")
     run = train(load_dataset(path), model="size")
     show("datasets", dataset=path)
-    app = show("train", dataset="generated-hubs")
+    app = show("train", dataset="generated-hubs", results="all")
     assert any("a, b.csv" in label for label in app.selectbox("widget-dataset").options)
     assert run.id in list(app.dataframe[-1].value.Run)
     assert show("predict", dataset=path).selectbox("widget-run").value == run.id

@@ -45,7 +45,7 @@ def test_a_chosen_layer_whose_file_breaks_is_refused_until_it_is_mended(show, hu
     assert app.run().multiselect("widget-models").value == ["gin", mended["model"]]
 
 
-@pytest.mark.parametrize("page", ["compare", "nodes"])
+@pytest.mark.parametrize("page", ["compare", "train"])
 def test_a_wrong_constructor_is_named_and_a_helper_is_not(show, hubs, write, page):
     wrong = IDEAS.replace("out_channels: int)", "out_channels: int, heads: int)")
     write("a.py", wrong + "class Scale(nn.Module):\n    def forward(self, x): return x")

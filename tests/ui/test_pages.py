@@ -39,7 +39,7 @@ def test_nonsense_in_the_url_never_raises(show, page):
         "dropout",
     ]
     keys += ["edits", "pin", "among", "lesson", "network", "task", "a", "metric", "smiles", "edges"]
-    keys += ["folds-of", "datasets", "section"]
+    keys += ["folds-of", "datasets", "section", "results", "part", "about", "shown", "reason"]
     for value in ("-1", "nan", "<b>,../x", "99999999999999999999"):
         assert show(page, **dict.fromkeys(keys, value)).title
         assert show(page, dataset=value).title

@@ -12,6 +12,7 @@ SECTIONS = ["answer", "claims", "ablation", "readings", "causes", "depth", "accu
 def test_the_paper_page_marks_its_results_as_stored(show, section):
     app = show("paper", section=section)
     assert "Stored results" in words(app)
+    assert [tab.label for tab in app.tabs] == ["The answer", "Why", "The claims", "Rerun"]
     assert not app.error
 
 

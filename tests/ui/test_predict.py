@@ -62,7 +62,7 @@ def test_predict_opens_on_the_best_run_and_inspect_still_on_a_network(show, trai
     train(mutag, model="wl", seed=1)  # on other folds
     app = show("predict", dataset="MUTAG")
     assert app.selectbox("widget-run").value == best.id
-    assert "Nearest graphs" in words(app)
+    assert "Nearest training graphs" in [tab.label for tab in app.tabs]
     assert "spread" not in app.dataframe[0].value
     assert go(app, "inspect").selectbox("widget-run").value == weak.id
     go(app, "predict").selectbox("widget-run").set_value(weak.id).run()

@@ -31,9 +31,11 @@ def test_train_fits_the_baselines_on_the_same_folds(show, hubs):
     assert set(runs) == {"gin", "size", "counts"}
     assert (runs["counts"].roles == runs["gin"].roles).all()
     app.run()
-    assert f"Counts **{score_so_far(runs['counts'])}**" in words(app)
-    labels = [card.label.replace("\\", "") for card in app.metric]
-    assert labels == ["GIN · RMSE (lower is better)", "The mean · RMSE"]
+    said = words(app).replace("\u00a0", " ")
+    assert f"*Counts* | {score_so_far(runs['counts'])}" in said
+    best = min(runs.values(), key=lambda run: run.score)
+    assert f"{best.settings.spec.label} is ahead, with {score_so_far(best)}" in said
+    app = show("train", dataset=data.name, models="gin", results="predictions", **QUICK)
     assert any("Largest errors" in frame.value for frame in app.dataframe)
 
 
@@ -61,11 +63,11 @@ def test_a_page_finds_the_runs_that_it_starts_on_a_gpu(show, hubs, scheduler, pa
 
 def test_a_run_from_elsewhere_offers_its_baselines_and_each_target(show, train, hubs):
     run = train(save_dataset(with_yes_no(hubs), "questions"))
-    app = show("train", dataset="questions", runs=run.id, target=2)
+    app = show("train", dataset="questions", runs=run.id, target=2, results="predictions")
     assert not app.error
     assert any("Target" in frame.value for frame in app.dataframe)
     assert any("on target 3" in chart.proto.spec for chart in app.get("plotly_chart"))
-    press(app, "Fit the baselines")
+    press(show("train", dataset="questions", runs=run.id), "Fit the baselines")
     assert len(all_done()) == 3
 
 
@@ -93,24 +95,37 @@ def test_a_point_of_the_sweep_opens_its_layers_and_the_export_keeps_the_controls
     assert "--layers 1,3 --why" in files["rerun.sh"].read_text("utf-8")
 
 
-def test_the_sweep_on_a_network_obeys_the_controls_above_it(show):
+def test_a_link_to_a_sweep_on_nodes_and_links_opens_it_on_depth(show):
     query = {"model": "gin", "node-epochs": 3, "node-hidden": 8, "network-depths": "1,3"}
-    press(show("nodes", part="depth", **query), "Run the sweep")
-    networks = [run.settings for run in all_done() if run.settings.spec.layer]
-    found = {(s.model, s.epochs, s.hidden, s.layers) for s in networks}
-    assert found == {("gin", 3, 8, 1), ("gin", 3, 8, 3)}
+    app = show("nodes", part="depth", beside="gcn", why=False, **query)
+    assert app.title[0].value == "Depth"
+    press(show("depth", **app.session_state["view"].url), "Run the sweep")
+    found = {(s.model, s.epochs, s.hidden, s.layers) for s in (r.settings for r in all_done())}
+    assert found == {(model, 3, 8, layers) for model in ("gin", "gcn") for layers in (1, 3)}
 
 
-@pytest.mark.parametrize(("task", "baseline"), [("node", "Label propagation"), ("link", "Adamic")])
-def test_a_network_with_numbers_shows_its_baseline(show, task, baseline):
+@pytest.mark.parametrize(
+    ("task", "baseline", "table"),
+    [("node", "Label propagation", "Unlabelled nodes"), ("link", "Adamic", "missing links")],
+)
+def test_train_takes_a_network_and_shows_its_baseline(show, task, baseline, table):
     save_dataset(with_numbers(load_dataset("karate"), columns=2), "club")
-    query = {"network": "club", "task": task, f"{task}-epochs": 3, "node": 3}
-    press(show("nodes", **query), "Train")
-    all_done()
-    for part in ("network", "curves"):
-        app = show("nodes", **query, part=part)
-        assert not app.error
-        assert baseline in words(app)
+    linked = show("nodes", network="club", task=task, **{f"{task}-epochs": 3, f"{task}-folds": 2})
+    query = linked.session_state["view"].url
+    press(show("train", **query), "Train")
+    assert {(run.record.dataset, run.settings.task) for run in all_done()} == {("club", task)}
+    app = show("train", **query)
+    assert baseline in words(app)
+    assert table in app.get("download_button")[0].label
+    for tab in ("folds", "predictions"):
+        assert not show("train", **query, results=tab).error
+
+
+def test_without_controls_a_sweep_says_what_validation_chose(show, hubs):
+    query = {"dataset": hubs.name, "models": "gin", "sweep": "hidden", "hidden-values": "2,16"}
+    press(show("depth", **query, **QUICK), "Run the sweep")
+    best = max(all_done(), key=lambda run: sum(f.validation_score for f in run.all_folds()))
+    assert f"width = {best.settings.hidden}." in words(show("depth", **query, **QUICK))
 
 
 def test_the_caption_of_overlaid_runs_names_their_dashes(show, train, hubs):

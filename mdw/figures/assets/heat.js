@@ -31,7 +31,7 @@ function heatPart(box, inspector) {
       const every = Math.ceil((present.length * CELL_WIDTH) / Math.max(200, (box.clientWidth || 580) - ROW_TITLES));
       cells = [];
       grid.classList.toggle("wide", every > 1);
-      grid.style.gridTemplate = `auto repeat(${run.depth}, clamp(15px, (130px + var(--spare, 0px) / 2) / ${run.depth}, 34px + var(--spare, 0px) / 10))
+      grid.style.gridTemplate = `auto repeat(${run.depth}, clamp(15px, (115px + var(--spare, 0px) / 2) / ${run.depth}, 34px + var(--spare, 0px) / 10))
         / max-content max-content repeat(${present.length}, minmax(0, 1fr))`;
       const names = present.map(([, node], i) => element("span", "node", i % every ? "" : node.label));
       grid.replaceChildren(element("span", "layer", ""), element("span", "mean", "Mean"), ...names);

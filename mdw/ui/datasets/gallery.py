@@ -129,4 +129,7 @@ def whole_network(target: Target, column: int, text: str) -> None:
         others = f" Also matching: {first_few(names[1:], 5)}." if names[1:] else ""
         st.caption(plain(f"{'; '.join(about)}.{others}"))
     paint = by_prediction(target, column=column)
-    show_graph(draw(network, paint, selected=node, numbered=False), "gallery-0", 260, grows=1)
+    drawing = draw(network, paint, selected=node, numbered=False)
+    if len(drawing.nodes) < network.node_count:
+        drawing.legend["note"] = f"{len(drawing.nodes)} of {network.node_count:,} nodes"
+    show_graph(drawing, "gallery-0", 260, grows=1)

@@ -20,7 +20,7 @@ from mdw.ui.components.on_screen import offer
 from mdw.ui.components.widgets import plain
 from mdw.ui.inspect.controls import explaining, shown_choice, stage_key
 
-HEIGHT = 270
+HEIGHT = 265
 URL_KEYS = {"epoch": "epoch", "node": "node", "paint": "paint"}
 
 
@@ -84,7 +84,8 @@ def drawings(scene: Scene, pinned: Scene | None) -> np.ndarray:
 
     choice = shown_choice(scene) | {"node": scene.node}
     turn = st.session_state.get("inspector-turn")
-    part("drawings", chosen, choice=choice, turn=turn, height=HEIGHT)
+    partly = len(drawn_nodes(scene)) < scene.graph.node_count  # which takes a line to say
+    part("drawings", chosen, choice=choice, turn=turn, height=HEIGHT - 25 * partly)
     return described(scene)
 
 
@@ -114,14 +115,14 @@ def plain_drawing(scene: Scene) -> np.ndarray:
 
 
 def described(scene: Scene) -> np.ndarray:
-    st.markdown("  \n".join(filter(None, [origin(scene), node_line(scene)])))
-    nodes = drawn_nodes(scene)
+    nodes, lines = drawn_nodes(scene), [origin(scene), node_line(scene)]
     if len(nodes) < scene.graph.node_count:
         centre = "the best-connected node" if scene.node is None else f"node {scene.node}"
-        st.caption(
-            f"Too large to draw whole: these are the {len(nodes)} of {scene.graph.node_count:,} "
-            f"nodes nearest to {centre}. Click another to move there."
+        lines.append(
+            f":small[:gray[Only the {len(nodes)} of {scene.graph.node_count:,} nodes nearest to "
+            f"{centre} are drawn. Click one to move.]]"
         )
+    st.markdown("  \n".join(filter(None, lines)))
     return nodes
 
 

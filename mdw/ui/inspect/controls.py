@@ -14,7 +14,6 @@ from mdw.ui.components.run_picker import NO_RUN, on_offer, run_label
 from mdw.ui.components.target_picker import target_picker
 from mdw.ui.components.widgets import plain
 
-CHOSEN = "chosen"
 FIRST_SHOWN = 2  # the layer whose receptive field is large enough to see, and not yet everything
 MAX_FOUND = 12
 
@@ -34,22 +33,6 @@ def node_picker(dataset: Dataset, index: int = 0) -> int | None:
         width=125 if nodes <= 1000 else 150,
         help="Or click a node in the drawing.",
     )
-
-
-def epoch_picker(run: Run, fold: int, **layout: int) -> int | None:
-    scores = run.fold_scores(fold)
-    if not scores.stored_epochs:
-        return None
-    epoch = view.choose(
-        "Epoch",
-        "epoch",
-        [*scores.stored_epochs, CHOSEN],
-        CHOSEN,
-        st.select_slider,
-        help=f"Scrub through training. Validation chose epoch {scores.epoch}.",
-        **layout,
-    )
-    return epoch if isinstance(epoch, int) else None
 
 
 def finder(dataset: Dataset) -> None:

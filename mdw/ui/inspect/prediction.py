@@ -117,7 +117,7 @@ def by_layer(scene: Scene) -> None:
     )
 
 
-def stored_verdict(scene: Scene) -> None:
+def stored_panel(scene: Scene) -> None:
     """A classical model has no layers, but it has importance."""
     assert scene.run
     if scene.run.settings.spec.layer or scene.task != "graph" or not scene.finished:
@@ -128,15 +128,17 @@ def stored_verdict(scene: Scene) -> None:
     view.tabs("tab", {tab: partial(show, scene) for tab, show in shows.items()}, titles)
 
 
+def stored_output(scene: Scene) -> np.ndarray | None:
+    """What a model predicted in its test, for one that has no layers or can't be run."""
+    if not (scene.run and scene.place[1] and scene.finished) or scene.edits:
+        return None
+    row = np.searchsorted(scene.run.split(scene.fold).test, scene.item[1] or 0)
+    return scene.run.result(scene.fold).predictions[row]
+
+
 def stored_prediction(scene: Scene) -> None:
-    """Of a model that has no layers or can't be run."""
-    assert scene.run
     st.info(plain(scene.obstacle))
-    if scene.place[1] and scene.finished and not scene.edits:
-        row = np.searchsorted(scene.run.split(scene.fold).test, scene.item[1] or 0)
-        made = scene.run.result(scene.fold).predictions[row]
-        verdict(scene, made)
-        if scene.target.exclusive:
-            truth = int(scene.target.values[scene.item[1]])
-            figure = probabilities(made, scene.target.names, truth)
-            chart(figure, "probabilities", "As stored with the run.")
+    if (made := stored_output(scene)) is not None and scene.target.exclusive:
+        truth = int(scene.target.values[scene.item[1]])
+        figure = probabilities(made, scene.target.names, truth)
+        chart(figure, "probabilities", "As stored with the run.")

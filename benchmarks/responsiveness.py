@@ -79,7 +79,7 @@ def knob_time(tab: Tab, knob: str, place: str) -> float:
 def home_time(tab: Tab) -> float:
     """From Home's button until the Train page shows its three models finished."""
     text = "document.querySelector('[data-testid=stMain]').textContent"
-    whole = f"{text}.split('SD of 10 ').length > 3"  # under each of three scores
+    whole = f"{text}.includes('Accuracy on MUTAG: ')"  # the first line, once all have finished
     return timed(tab, tab.button("Train GCN, GIN and MDW-GCN").click, whole)
 
 

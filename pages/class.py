@@ -1,7 +1,7 @@
 import streamlit as st
 
 from mdw.api.runs import identity
-from mdw.classroom.results import seed_table
+from mdw.classroom.results import seed_sentence, seed_table
 from mdw.classroom.room import Classroom
 from mdw.figures.seeds import seed_chart
 from mdw.ui import access, view
@@ -26,10 +26,6 @@ if ids := start_button(controls, f"Train with my seed, {person.seed}", usual_pla
 with controls:
     class_downloads(person)
 
-st.markdown(
-    "Everybody runs the same experiment, each with a seed of their own. Is the gap between two "
-    "models larger than the gap between you and your neighbour?"
-)
 if person.is_teacher:
     show_link(room, "class", {"dataset": source})
 
@@ -40,14 +36,20 @@ def results(room: Classroom) -> None:
         st.rerun()  # it has changed or is no longer shared, which the page itself will say
     table = seed_table(runs_on(source, all_runs()), room)
     if table.empty:
-        st.info("Nobody has finished a run on this dataset yet. Results appear as they arrive.")
+        st.info(
+            "Everybody runs the same experiment, each with a seed of their own. Is the gap between "
+            "two models larger than the gap between you and your neighbour? Nobody has finished a "
+            "run on this dataset yet. Results appear as they arrive."
+        )
     for metric, rows in table.groupby("metric"):
+        st.markdown(f"**{seed_sentence(rows)}**")
         chart(
             seed_chart(rows, person.seat),
             f"class-{metric}",
             "One dot for each person's finished run; yours is ringed. Beside each name: the mean "
             "± SD between people. Other settings than the defaults appear once two people share "
             "them.",
+            grows=True,
         )
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 from mdw.api.runs import Run, changed_settings
 from mdw.classroom.room import Classroom
 from mdw.classroom.rules import credited_seat
+from mdw.comparison.score_table import unit_of
 
 COLUMNS = ["experiment", "run", "metric", "seat", "seed", "score", "usual"]
 
@@ -30,3 +31,17 @@ def seed_table(runs: list[Run], room: Classroom) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=COLUMNS).sort_values(["experiment", "seed"])
     table = table.drop_duplicates(["experiment", "seat"])  # one person's repeats count once
     return table.loc[table.usual | table.experiment.duplicated(keep=False)]
+
+
+def seed_sentence(rows: pd.DataFrame) -> str:
+    """Of rows of `seed_table` that share a metric: the gap between experiments, and luck's."""
+    scores, unit = rows.groupby("experiment").score, unit_of(rows.run.iloc[0].metric)
+    if scores.size().max() < 2:
+        return "What a seed alone changes shows once two people have finished the same experiment."
+    luck = (
+        f"The seed alone moves a score by up to {unit.format((scores.max() - scores.min()).max())}."
+    )
+    if scores.ngroups < 2:
+        return luck
+    gap = unit.format(scores.mean().max() - scores.mean().min())
+    return f"{luck} The means of the best and the worst experiment are {gap} apart."

@@ -43,7 +43,7 @@ def seed_chart(table: pd.DataFrame, own_seat: int) -> go.Figure:
         f"The class's results on {first.record.dataset}",
         f"{metric.title} on the test part",
         "Experiment",
-        150 + 80 * len(names),
+        130 + 65 * len(names),
         showlegend=False,
         xaxis_tickformat=".0%" if metric.percent else "",
         yaxis={

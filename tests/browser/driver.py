@@ -161,6 +161,14 @@ class Tab:
         self.page.get_by_role("slider").first.press(key)
         self.settle()
 
+    def tick_row(self, row):
+        """Tick a row of the list of runs, or with None all rows."""
+        table = self.page.get_by_test_id("stDataFrame").last
+        # The grid is a canvas that loads after its frame, and a click before then is lost.
+        table.locator("canvas td").first.wait_for(state="attached")
+        table.click(position={"x": 16, "y": 17 if row is None else 50 + 28 * row}, delay=50)
+        expect(self.button("Delete")).to_be_enabled()
+
     def download(self, name):
         with self.page.expect_download() as started:
             self.button(name).click()

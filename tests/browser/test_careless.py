@@ -51,12 +51,11 @@ def test_the_selection_follows_from_page_to_page(tab, train, hubs):
         wait_until(lambda: tab.query.get("run") == run.id)
         tab.settle()
 
+    choose(club)
+    tab.go("Train")
+    assert tab.query == {"dataset": "karate", "task": "node"}
+    tab.go("Inspect")
     choose(sums)
-    choose(club)  # a network doesn't displace the set of graphs
-    tab.go("Nodes & links")
-    tab.sees("By the model of fold")
-    tab.sees("MDW-GCN, 2 layers, epochs 3, folds 3.")
-    assert "node-features" not in tab.query  # what "auto" came to is not pinned
     tab.go("Train")
     assert tab.query["dataset"] == "generated-sums"
     assert "runs" not in tab.query
@@ -80,7 +79,9 @@ def test_a_node_and_a_run_stay_with_their_own_data(tab, train, hubs):
     run = train(hubs)
     tab.open(f"inspect?dataset={hubs.name}&run={run.id}&node=3")
     tab.go("Nodes & links")
-    assert "node" not in tab.query
+    assert tab.query == {"dataset": "karate"}
+    tab.page.go_back()  # past the address that only leads on
+    expect(tab.page).to_have_title("Inspect · MDW")
     tab.open("datasets?dataset=generated-sums")
     tab.go("Inspect")
     tab.page.get_by_role("combobox", name="Run").fill(run.id[:6])
@@ -132,7 +133,7 @@ def test_a_bad_number_is_refused_and_back_restores_the_page(tab, train, hubs):
     assert len(list_runs()) == 2
     tab.type("Layers", 2)
     tab.page.keyboard.press("Enter")
-    tab.sees("Inspect this run")
+    tab.sees("Inspect GIN")
     tab.settle()
 
     before = tab.query
@@ -144,16 +145,15 @@ def test_a_bad_number_is_refused_and_back_restores_the_page(tab, train, hubs):
     wait_until(lambda: tab.query.get("hidden") == "8")
     tab.page.go_back()
     expect(tab.page).to_have_title("Train · MDW")
-    tab.sees("Inspect this run")
+    tab.sees("Inspect GIN")
     assert tab.query == before
     tab.page.keyboard.press("Escape")
 
-    table = tab.page.get_by_test_id("stDataFrame").last
-    table.scroll_into_view_if_needed()
-    table.click(position={"x": 16, "y": 17})  # the box that ticks every row
+    tab.open_tab("All runs")
+    tab.tick_row(None)
     tab.press("Delete")
     tab.sees("generated-hubs · GCN, 2 layers")
     tab.page.keyboard.press("Escape")
     tab.press("Overlay")
     assert set(tab.query["runs"].split(",")) == {run.id for run in runs}
-    expect(tab.page.get_by_test_id("stMetric").first).to_be_in_viewport()
+    tab.sees("Solid: validation")

@@ -94,6 +94,9 @@ def test_students_train_in_turn_within_their_rights(browser, home, tmp_path):
         teacher.open("class?dataset=generated-hubs")
         teacher.sees(f"/class?dataset=generated-hubs&code={code}")
         teacher.sees("n = 2")
+        teacher.sees("The seed alone moves a score by up to")
+        teacher.check_legible()
+        teacher.page.screenshot(path="/tmp/pg/class.png")
         for tab in tabs:
             tab.check_clean()
             tab.context.close()
@@ -122,7 +125,7 @@ def test_nothing_private_reaches_a_student(browser, home, train, tmp_path):
         student.open(f"train?{asked}&runs={private.id}")
         student.sees("is not shared with the class")
         student.press("Train")
-        student.press("Inspect this run")
+        student.press("Inspect ")
         student.sees("compound-")
         student.go("Predict")
         student.open(f"depth?{asked}&depths=2")

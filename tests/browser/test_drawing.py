@@ -12,6 +12,7 @@ from mdw.figures.frames import numbers
 from mdw.figures.offline import page
 from mdw.figures.paint import by_class
 from mdw.figures.scripts import asset, script
+from tests.browser.driver import Tab
 
 # For each node, the share of the pixels well within it that have its fill.
 FILLED = """({ view }) => view.nodes.map(({ id, size, color }) => {
@@ -50,3 +51,16 @@ def test_the_browser_rounds_a_coefficient_as_python_does(blank):
     blank.add_script_tag(content=asset("frames.js"))
     said = blank.evaluate("all => all.map((v) => sayValue({ high: 1 }, v))", numbers(values))
     assert list(map(float, said)) == [float(f"{value:.3f}") for value in values]
+
+
+def test_the_check_of_legibility_sees_each_kind_of_small_text_and_overflow(browser):
+    tab = Tab(browser, None)
+    html = """<p style="font-size:14px">fine</p><p style="font-size:13px">text</p>
+    <div><template shadowrootmode="open"><b style="font-size:9px">shadow</b></template></div>
+    <svg width="50" viewBox="0 0 100 100"><text y="50" font-size="20">scaled</text></svg>
+    <canvas></canvas><script>document.querySelector("canvas").getContext("2d")
+    .fillText("drawn", 9, 9)</script><div style="height:900px"></div>"""
+    tab.page.goto(f"data:text/html,<!doctype html>{html}")
+    assert dict(tab.small_text()) == {"text": 13, "shadow": 9, "scaled": 10, "drawn": 10}
+    assert tab.overflow() > 180
+    tab.context.close()

@@ -44,6 +44,7 @@ def test_layers_epochs_edits_mistakes_and_the_saved_file(tab, browser, train, mu
     tab.click_node(3)
     expect(page.locator(".katex").last).to_contain_text(f"{fusion[1, 3]:.3f}")
     wait_until(lambda: glowing() == {1, 2, 3, 4, 5, 6, 8, 9, 10})
+    assert tab.small_text() == []
     stage(page, "Layer 1").press("Enter")
     wait_until(lambda: glowing() == {2, 3, 4, 9})
     tab.sees(f"{fusion[0, 3]:.3f} in layer 1")

@@ -26,13 +26,16 @@ def test_train_inspect_and_sweep_on_a_cold_server(browser, home, mutag, cli):
         assert any(run.active for run in list_runs())
         page.reload()
         wait_until(lambda: not any(run.active for run in list_runs()))
-        tab.sees("Confusion matrix")
+        tab.sees("Accuracy on MUTAG: ")
         expect(tab.button("Cancel")).to_be_hidden()
         run = mdw.load_run(tab.query["runs"].split(",")[1])
         tab.sees(f"{100 * run.accuracy:.1f} ± {100 * run.accuracy_sd:.1f}%")
+        for name in ("Folds", "Predictions", "Scores and curves"):
+            tab.open_tab(name)
+            tab.check_legible()
         assert run.id in cli("runs")
 
-        tab.press("Inspect this run")
+        tab.press("Inspect MDW-GCN")
         seen = mdw.inspect_graph(run, 0)
         for node in (12, 0):
             tab.click_node(node)
@@ -47,6 +50,11 @@ def test_train_inspect_and_sweep_on_a_cold_server(browser, home, mutag, cli):
         assert tab.nodes()[7]["color"]["border"] != before[7]["color"]["border"]
         page.reload()
         tab.sees("Node 7 (C)")
+        tab.check_legible()
+        for name in ("Datasets", "Predict"):
+            tab.go(name)
+            tab.drawing()
+            tab.check_legible()
 
         tab.open("depth?dataset=MUTAG&models=gin&depths=1,2,5&folds=4&engine=torch")
         tab.sees("what is stored: 1 of 6 runs")
@@ -58,11 +66,12 @@ def test_train_inspect_and_sweep_on_a_cold_server(browser, home, mutag, cli):
             r for r in list_runs() if (r.settings.model, r.settings.layers) == ("gin", 2)
         )
         tab.sees("GIN shows no fall beyond noise")
+        tab.check_legible()
         tab.click_point("depth", 1, shallow.accuracy)  # the axis counts doublings
         tab.sees("Effective rank")
         tab.press("Open this run")
         wait_until(lambda: tab.query.get("runs") == shallow.id)
-        tab.sees("Confusion matrix")
+        tab.sees("Solid: validation")
         tab.check_clean()
         tab.context.close()
         family = server.family()
@@ -76,11 +85,12 @@ def test_home_leads_to_results_that_can_be_deleted(tab, mutag):
     tab.button("Train GCN, GIN and MDW-GCN").click()
     wait_until(lambda: [run.status for run in list_runs()] == ["done"] * 3)
     tab.sees("Would something simpler do as well?")
-    tab.sees("Confusion matrix")
     tab.settle()
+    tab.check_legible()
+    tab.open_tab("All runs")
 
     newest = list_runs()[0]
-    tab.page.get_by_test_id("stDataFrame").last.click(position={"x": 16, "y": 50})
+    tab.tick_row(0)
     tab.press("Delete")
     tab.press("Delete for good")
     wait_until(lambda: len(list_runs()) == 2)

@@ -42,8 +42,10 @@ def test_from_a_table_of_numbers_to_a_downloaded_prediction(tab, tmp_path):
     page.get_by_role("textbox", name="SMILES").fill("CCCCO butanol")
     tab.press("Predict")
     tab.sees("for score")
-    wait_until(lambda: len(tab.nodes(3)) == 5)  # after the three nearest
-    assert "Importance" in tab.nodes(3)[4]["title"]
+    wait_until(lambda: len(tab.nodes()) == 5)
+    assert "Importance" in tab.nodes()[4]["title"]
+    tab.sees("90% interval: ")
+    tab.check_legible()
     page.get_by_role("textbox", name="SMILES").fill("CCO ethanol")  # and Predict is not pressed
     assert pd.read_csv(tab.download("Download the table")).name.tolist() == ["ethanol"]
     run = mdw.load_run(tab.query["run"])

@@ -17,8 +17,11 @@ def test_from_two_models_to_a_verdict_to_an_export_that_reruns(tab, tmp_path):
         tab.select("Models", model)
     tab.button("Compare").click()
     tab.sees("GIN is better than GCN")
+    tab.check_legible()
+    tab.press("Options")
     tab.page.get_by_text("The GIN paper's protocol").click()
     tab.sees("Export always holds the held-out table")
+    tab.page.keyboard.press("Escape")
     zipfile.ZipFile(tab.download("Export")).extractall(tmp_path / "export")
 
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -36,8 +39,17 @@ def test_from_two_models_to_a_verdict_to_an_export_that_reruns(tab, tmp_path):
 
 
 def test_the_paper_fits_a_phone_and_a_rerun_appears_beside_the_stored_scores(tab, mutag):
+    tab.open("paper")
+    for name in ("Why", "The claims", "The answer"):
+        tab.open_tab(name)
+        tab.check_legible()
+    height = "document.querySelector('.st-key-paper-forest .main-svg').clientHeight"
+    on_projector = tab.page.evaluate(height)
+    tab.page.set_viewport_size({"width": 1920, "height": 1080})
+    tab.page.wait_for_function(f"{height} > {on_projector} + 200")
+    tab.check_legible()
     tab.page.set_viewport_size({"width": 390, "height": 720})
-    for section in "answer", "accuracy", "datasets":
+    for section in "claims", "accuracy", "datasets":
         tab.open(f"paper?section={section}")
         tab.page.locator("table").first.wait_for()
         edges = "tables => tables.map(table => table.getBoundingClientRect().right)"

@@ -190,6 +190,6 @@ def test_a_student_joins_and_trains_from_another_machine(two_machines, browser, 
         assert tab.nodes()
         tab.go("Train")
         tab.press("Train")
-        tab.sees("Inspect this run")
+        tab.sees("Accuracy on generated-hubs: ")
         assert {run.settings.seed for run in list_runs()} == {10}
         tab.check_clean("192.0.2.1")

@@ -1,22 +1,29 @@
 """The lecturer's walks through the node and link tasks."""
 
+from playwright.sync_api import expect
+
 
 def test_both_tasks_on_the_karate_club(tab):
-    tab.open("nodes?node-folds=2")
+    tab.open("nodes?node-folds=2&link-folds=2")
     tab.button("Train").click()
-    tab.sees("mean ± SD of 2 stratified folds")
-    tab.settle()
+    tab.sees("Accuracy on karate: ")
+    tab.sees("Solid: validation")
+    tab.press("Inspect GCN")
     tab.click_node(33)
     tab.sees("the truth is Officer")
-    tab.open_tab("Curves")
-    tab.sees("Solid: validation")
-    tab.open_tab("Network")
+    # The click may have brought another fold's model, and the open tooltip follows it.
+    tab.settle()
+    expect(tab.page.locator(".vis-tooltip")).to_have_text(
+        tab.nodes()[33]["title"], use_inner_text=True
+    )
 
-    tab.select("Task", "Predict links")
+    tab.go("Train")
+    tab.select("Predict", "Links")
     tab.button("Train").click()
-    tab.sees("Average precision")
+    tab.sees("ROC-AUC on karate: ")
+    assert tab.download("Likeliest missing links").read_text("utf-8-sig").startswith("rank,")
+    tab.press("Inspect GCN")
     tab.sees("The top three are drawn")
-    kinds = set(tab.drawing().evaluate("el => el.view.edges.map((edge) => edge.title)"))
+    kinds = set(tab.drawing(1).evaluate("el => el.view.edges.map((edge) => edge.title)"))
     assert {"held-out edge", "sampled non-edge", "likeliest missing"} <= kinds
-    tab.press("Inspect")
-    tab.sees("Node 33")
+    tab.check_legible()

@@ -15,6 +15,12 @@ from tests.classroom.files import write_molecules
 from tests.support import ROOT, plan_of, wait_until
 from tests.ui.reading import press, words
 
+OTHER_TABS = {
+    "train": [{"results": "predictions"}, {"results": "all"}],
+    "datasets": [{"about": "numbers"}, {"about": "audit"}],
+    "predict": [{"reason": "nearest"}],
+}
+
 
 @pytest.fixture
 def room(monkeypatch):
@@ -26,9 +32,13 @@ def room(monkeypatch):
 
 @pytest.fixture
 def sent(show):
-    return lambda page, /, **query: " ".join(
-        str(getattr(part, "proto", "")) for part in show(page, **query).main
-    )
+    """All that a page sends to the browser, also in the tabs that are not open at first."""
+
+    def sent(page, /, **query):
+        apps = [show(page, **query | tab) for tab in [{}, *OTHER_TABS.get(page, ())]]
+        return " ".join(str(getattr(part, "proto", "")) for app in apps for part in app.main)
+
+    return sent
 
 
 @pytest.mark.parametrize("name", ["secret", "PROTEINS"])

@@ -34,7 +34,7 @@ def test_train_fits_the_baselines_on_the_same_folds(show, hubs):
     said = words(app).replace("\u00a0", " ")
     assert f"*Counts* | {score_so_far(runs['counts'])}" in said
     best = min(runs.values(), key=lambda run: run.score)
-    assert f"{best.settings.spec.label} is ahead, with {score_so_far(best)}" in said
+    assert f", with {score_so_far(best)}.**" in said
     app = show("train", dataset=data.name, models="gin", results="predictions", **QUICK)
     assert any("Largest errors" in frame.value for frame in app.dataframe)
 

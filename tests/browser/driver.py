@@ -6,12 +6,12 @@ import shutil
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import psutil
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 from tests.support import wait_until
 
@@ -225,8 +225,10 @@ class Tab:
 
     def check_legible(self):
         """It fits the window, and can be read from a projector."""
-        assert self.small_text() == []
-        assert self.overflow() == 0
+        with suppress(TimeoutError):  # a chart may still be finding its size
+            self.page.wait_for_function("mdwOverflow() === 0", timeout=5000)
+        assert not (small := self.small_text()), small
+        assert not (pixels := self.overflow()), f"The page scrolls by {pixels} px"
 
     def check_clean(self, host="127.0.0.1"):
         assert not [error for error in self.errors if not PREFIX_PROBE.search(error)], self.errors

@@ -38,7 +38,7 @@ function textOf(element) {
   const own = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
   const { a = 1, b = 0 } = element.getScreenCTM?.() ?? {}; // an SVG may be scaled
   const size = parseFloat(getComputedStyle(element).fontSize) * Math.hypot(a, b);
-  return own.map((node) => [node.data.trim(), size]);
+  return own.map((node) => [node.data.replaceAll("\u200b", "").trim(), size]);
 }
 
 // Superscripts and subscripts are smaller by nature, and an icon is a letter of an icon font.

@@ -23,7 +23,7 @@ div:has(> .st-key-link) { position: absolute; }
 div:has(> .st-key-preload, > .st-key-saving), div:has(> .st-key-notices:empty) { display: none; }
 </style>"""
 PAGE_JS = (ASSETS / "page.js").read_text("utf-8")
-MODEL_PAGES = ("inspect", "learn", "predict")  # which run a model in this process
+MODEL_PAGES = ("inspect", "predict")  # which run a model in this process
 LIVE_PAGES = ("", "train", "depth")  # where a live chart is one click away
 
 

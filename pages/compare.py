@@ -35,7 +35,7 @@ with controls:
     )
     # Uploaded folds are the split, so no other can be chosen beside them.
     hidden = ["split"] if supplied else []
-    values = settings_row(["folds"], datasets, models, task, hidden)
+    values = settings_row([], datasets, models, task, hidden)
 
 plan = plan_comparison(datasets, models, repeats, **values)
 start_button(controls, "Compare", plan)

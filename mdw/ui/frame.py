@@ -13,7 +13,6 @@ STYLE = """<style>
 [data-testid=stCaptionContainer] { opacity: 0.78; }  /* or a projector washes captions out */
 :root { --spare: max(0px, 100vh - 720px); }  /* the height that a page's picture may grow by */
 .st-key-link { position: fixed; top: 10px; right: 56px; z-index: 999991; }  /* in the menu's row */
-div:has(> .st-key-link) { position: absolute; }
 [data-testid=stMainBlockContainer] { padding-inline: min(2.5rem, 4vw); }
 [data-testid=stTabs] [role=tabpanel] { padding-top: 0.5rem; }
 .st-key-substructures { max-height: calc(245px + 0.75 * var(--spare)); overflow-y: auto; }

@@ -96,7 +96,8 @@ def test_students_train_in_turn_within_their_rights(browser, home, tmp_path):
         teacher.sees("n = 2")
         teacher.sees("The seed alone moves a score by up to")
         teacher.check_legible()
-        teacher.page.screenshot(path="/tmp/pg/class.png")
+        chart = teacher.page.locator("[class*=st-key-class]").first.bounding_box()
+        assert chart["x"] + chart["width"] <= 1280  # the teacher's link must not displace the page
         for tab in tabs:
             tab.check_clean()
             tab.context.close()
@@ -144,7 +145,8 @@ def test_nothing_private_reaches_a_student(browser, home, train, tmp_path):
         student.go("Datasets")
         student.sees("open is not shared with the class")
         student.go("Train")
-        expect(student.page.get_by_text("All runs")).to_have_count(0)
+        student.open_tab("All runs")
+        student.sees("There are no runs yet.")
 
         everything = b"".join(sent)
         assert b"compound-" in everything

@@ -52,7 +52,7 @@ def senders(scene: Scene, update: Update) -> None:
     ).dropna(axis=1, how="all")
     offer("The node's senders", lambda: Shown("Senders", table))
     short = st.column_config.NumberColumn(format="%.3g")
-    share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
+    share = st.column_config.NumberColumn(format="percent")
     numbers = dict.fromkeys(("Edge weight", "Degree", "Weight", "Length"), short)
     st.dataframe(
         table,

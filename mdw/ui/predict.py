@@ -247,7 +247,7 @@ def prediction_sentence(graph: Dataset, row: dict[str, Any], column: int, covera
     predicted = pd.Series(row[target.prediction_key]).to_numpy()
     subject = target.subject(column) and f" for {plain(target.subject(column))}"
     flag = f" :orange[{plain(row['note'][0].upper() + row['note'][1:])}.]" if row["note"] else ""
-    ends = [row[end] for end in ("low", "high")] if target.numeric else [None]
+    ends: list[Any] = [row[end] for end in ("low", "high")] if target.numeric else [None]
     ends = [end[target.names[column]] if isinstance(end, dict) else end for end in ends]
     if None not in ends:
         subject += f" ({coverage:.0%} interval: {' to '.join(map(plain_number, ends))})"

@@ -64,6 +64,8 @@ def by_metric(runs: list[Run]) -> list[list[Run]]:
 
 def results(runs: list[Run], dataset: Dataset | None) -> None:
     """Without runs, it shows the dataset that they would be trained on."""
+    if not runs and dataset is None:  # the page has said why, and there is nothing to press
+        return run_list()
     baselines = []
     with mistakes_as_sentences():
         baselines = stored_baselines(runs)

@@ -107,17 +107,17 @@ def audited(_dataset: Dataset, fingerprint: str, benchmark: dict[str, Any]) -> d
     return audit(_dataset)
 
 
-def findings_of(dataset: Dataset) -> list[Any]:
+def findings_of(dataset: Dataset) -> Iterator[tuple[bool, str]]:
     return findings(dataset, audited(dataset, dataset.fingerprint, dataset.benchmark))
 
 
 def warnings(dataset: Dataset) -> str:
-    count = sum(bool(care) for care, _ in findings_of(dataset)) + bool(dataset.rejected)
+    count = sum(care for care, _ in findings_of(dataset)) + bool(dataset.rejected)
     return f"The audit has {counted(count, 'warning')}." if count else ""
 
 
 def audit_list(dataset: Dataset) -> None:
     marks = {True: ":orange[:material/warning:]", False: ":green[:material/check:]"}
-    lines = [f"{marks[bool(care)]} {plain(text)}" for care, text in findings_of(dataset)]
+    lines = [f"{marks[care]} {plain(text)}" for care, text in findings_of(dataset)]
     st.markdown("\n\n".join(lines))
     rejected_rows(dataset)

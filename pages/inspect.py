@@ -16,7 +16,7 @@ runs = all_runs()
 controls = heading("Inspect")
 settle_run(runs)
 with controls:
-    run = run_picker(runs, without="No run: degree weights only")
+    run = run_picker(runs, without="No run: degree weights only", width="stretch")
     source = "" if run else dataset_picker(networks_too=True)
 if run:
     follow_link()

@@ -7,6 +7,7 @@ import streamlit as st
 
 from mdw.datasets.catalogue import CATALOGUE, NETWORKS
 from mdw.datasets.dataset import Dataset
+from mdw.datasets.loading import first_dataset
 from mdw.errors import MDWError
 from mdw.ui import access, view
 from mdw.ui.components.download import download_button
@@ -76,7 +77,9 @@ def open_graphs(source: str) -> Dataset:
     """As open_dataset, for the pages that classify whole graphs."""
     if (dataset := open_dataset(source)).is_network:
         st.info(f"{plain(dataset.name)} is one network, not a set of graphs to classify.")
-        if st.button("Train on its nodes or links", type="primary"):
+        row, usual = st.container(horizontal=True), first_dataset()
+        row.button(f"Show {usual}", type="primary", on_click=lambda: view.put(dataset=usual))
+        if row.button("Train on its nodes or links"):
             view.go("train")
         raise PageEnds
     return dataset

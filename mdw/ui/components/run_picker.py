@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 
@@ -160,7 +161,7 @@ def on_offer(runs: list[Run], identity: str | None, *chosen: str) -> list[Run]:
     return [run for run in runs if run.id in kept]
 
 
-def run_picker(runs: list[Run], without: str) -> Run | None:
+def run_picker(runs: list[Run], without: str, width: int | Literal["stretch"] = 330) -> Run | None:
     linked = view.get("run")
     current = next((run for run in runs if run.id == linked), None)
     shown = current.record.identity if current else identity_of(chosen_source())
@@ -184,7 +185,7 @@ def run_picker(runs: list[Run], without: str) -> Run | None:
         NO_RUN,
         format_func=label,
         then=changed,
-        width=330,
+        width=width,
         help="The newest runs, on any dataset. Older ones open from the list on the Train page.",
     )
     if run := by_id.get(name):

@@ -1,4 +1,4 @@
-"""Worker processes: how one starts, and how a long list of small jobs is shared with some."""
+"""How a worker process starts, and how small jobs are shared among processes or threads."""
 
 import multiprocessing
 import os
@@ -7,7 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 # One thread each: results then don't depend on the number of cores, and small products run faster.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 BATCH = 100  # items that go through each step together, which keeps its code in the cache
-MAX_HELPERS = 3  # for a list. Each takes 0.2 s to start, and 80 MB
+MAX_HELPERS = 3  # beside the first core. A process takes 0.2 s to start, and 80 MB
 
 
 def start_worker(parent: int) -> None:
@@ -45,6 +45,12 @@ def in_batches(
     if workers := wanted and min(wanted, spare_cores()):
         return shared_map(function, batches, workers)
     return map(function, batches)
+
+
+def in_threads(function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    """For work in numpy, scipy or a kernel, which let other threads run meanwhile."""
+    with ThreadPoolExecutor(min(1 + MAX_HELPERS, os.cpu_count() or 1)) as threads:
+        return list(threads.map(function, jobs))
 
 
 def spare_cores() -> int:

@@ -310,7 +310,8 @@ TRAINED_ON = (
 
 def ranges(starts: np.ndarray, graphs: np.ndarray) -> np.ndarray:
     """The numbers of these graphs' nodes or edges, given where each graph's start."""
-    return np.concatenate([np.arange(starts[g], starts[g + 1]) for g in graphs.tolist()])
+    counts = starts[graphs + 1] - starts[graphs]
+    return np.arange(counts.sum()) + np.repeat(starts[graphs] - (counts.cumsum() - counts), counts)
 
 
 def picked(values: Any, items: np.ndarray) -> Any:

@@ -25,8 +25,8 @@ NO_GRAPHS = "A model file holds no training graphs, so it can't name the nearest
 
 def answers_for(model: Predictor, new: Dataset, coverage: float = COVERAGE) -> Answers:
     """One for each input row of the aligned graphs. A row that can't be read has only a note."""
-    target, by_fold = target_of(new), model.by_member(new)
     near = neighbours_of(model.run, new) if model.run else None
+    target, by_fold = target_of(new), model.by_member(new)
     widths = model.uncertainty.half_widths(coverage, len(new))
     if near and target.numeric:
         widths = near.half_widths(coverage)

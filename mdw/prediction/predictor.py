@@ -3,17 +3,23 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from mdw.config.settings import Settings
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.options import Columns, Reading
 from mdw.engines.fitted import Ensemble
 from mdw.errors import MDWError
 from mdw.prediction.alignment import Vocabulary, vocabulary_of
 from mdw.prediction.domain import TrainingDomain, training_domain
 from mdw.prediction.uncertainty import Uncertainty, uncertainty_of
+from mdw.processes import in_threads
 from mdw.store.models import all_fold_models
 from mdw.store.run import Run
 from mdw.store.scores import score_sentence
 from mdw.tasks.splits import TRAIN
+
+NODES_AT_ONCE = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +31,14 @@ class Predictor(Ensemble):
     score: str  # how it did in cross-validation, as a sentence
     uncertainty: Uncertainty
     run: Run | None = None  # with the training graphs, which a model file lacks
+
+    def by_member(self, graphs: Dataset) -> np.ndarray:
+        """The compiled engine holds about 1 kB a node, so it is given a part of them at a time."""
+        whole, count = super().by_member, min(graphs.node_count // NODES_AT_ONCE, len(graphs))
+        if count < 2 or type(graphs) is not Dataset or self.settings.engine != "compiled":
+            return whole(graphs)
+        parts = np.array_split(np.arange(len(graphs)), count)
+        return np.concatenate(in_threads(lambda part: whole(graphs.subset(part)), parts), axis=1)
 
     def reading(self, columns: Columns | None = None) -> Reading:
         """New graphs take their features from the same columns as the old ones did."""

@@ -5,18 +5,17 @@ any other graph's are its nodes' WL colours.
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
 from mdw.datasets.dataset import Dataset
-from mdw.processes import in_batches
+from mdw.processes import in_batches, in_threads
 from mdw.tasks.encoding import Encoding
 
 WL_ROUNDS = 2  # as far as a Morgan fingerprint looks
-PAIRS_AT_ONCE, THREADS = 500_000, 4
+PAIRS_AT_ONCE = 500_000
 COMMON = 0.01  # a feature is, if this share of the graphs has it
 WORTH_A_WORKER = 12_000  # fingerprints
 
@@ -64,8 +63,7 @@ def most_similar(
             similarity[rows, rank] = its / (new_sizes[rows] + old_sizes[best] - its)
             block[each, best] = -1
 
-    with ThreadPoolExecutor(THREADS) as threads:  # numpy and scipy let the others run meanwhile
-        list(threads.map(search, range(0, new.shape[0], step)))
+    in_threads(search, range(0, new.shape[0], step))
     return nearest, similarity
 
 

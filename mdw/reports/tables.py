@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -31,6 +32,7 @@ class Emphasis(NamedTuple):
 MARKDOWN = Emphasis("**{}**", "{} †")
 PLAIN = Emphasis("{} *", "{} †")
 TEX = Emphasis(r"\textbf{{{}}}", r"{}$^\dagger$")
+CSV_ROWS = 5000  # that are written at once
 
 
 def markdown_text(text: str) -> str:
@@ -50,23 +52,29 @@ def latex_text(text: str) -> str:
     return "".join(map(spell, unicodedata.normalize("NFC", " ".join(text.split()))))
 
 
-def csv_text(table: pd.DataFrame) -> str:
+def csv_parts(table: pd.DataFrame) -> Iterator[str]:
     """A spreadsheet would run a cell that starts with = + - or @, so such text gets a quote."""
 
     def inert(cell: Any) -> Any:
         risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
         return f"'{cell}" if risky and not is_number(cell) else cell
 
-    def cells(column: pd.Series) -> pd.Series:
-        # Python writes a float as numpy does, in half the time.
-        return column.astype(object) if column.dtype.kind == "f" else column.map(inert)
+    def lines(first: int) -> str:
+        # Python writes a float as numpy does, in half the time but with more memory.
+        part = table.iloc[first : first + CSV_ROWS].astype(object)
+        return part.to_csv(index=False, header=not first, lineterminator="\n")
 
-    return table.apply(cells).rename(columns=inert).to_csv(index=False, lineterminator="\n")
+    table = table.apply(lambda c: c if c.dtype.kind == "f" else c.map(inert)).rename(columns=inert)
+    return map(lines, range(0, len(table) or 1, CSV_ROWS))
+
+
+def csv_text(table: pd.DataFrame) -> str:
+    return "".join(csv_parts(table))
 
 
 def csv_file(table: pd.DataFrame) -> bytes:
     """With the byte-order mark that Excel needs to read it as UTF-8."""
-    return csv_text(table).encode("utf-8-sig")
+    return b"".join([BOM_UTF8, *map(str.encode, csv_parts(table))])
 
 
 def score_text(row: Any, optimistic: bool = False) -> str:

@@ -33,7 +33,7 @@ def degree_columns(dataset: Dataset, encoding: Encoding) -> np.ndarray:
 def one_hot(columns: np.ndarray, width: int) -> csr_array:
     """A row for each row of `columns`, with a 1 at each of its positions that is not -1."""
     known = columns >= 0
-    starts = np.concatenate([[0], known.sum(axis=1).cumsum()])
+    starts = np.append(0, known.cumsum()[columns.shape[1] - 1 :: columns.shape[1]])
     return csr_array(
         (np.ones(starts[-1], np.float32), columns[known], starts), (len(columns), width)
     )

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import mdw
+from mdw.datasets.dataset import Dataset
 from mdw.datasets.duplicates import find_copies
 from mdw.prediction.alignment import UnknownCodes, aligned
 from mdw.prediction.predictor import predictor_of
@@ -219,3 +220,23 @@ def test_a_model_of_weighted_graphs_refuses_graphs_without_weights(train, hubs):
     run = train(with_edges(hubs, types=False))
     with pytest.raises(mdw.MDWError, match="trained on edge weights"):
         mdw.predict(run, hubs)
+
+
+def test_many_graphs_are_predicted_a_part_at_a_time_with_the_same_result(train, hubs, monkeypatch):
+    run, sizes, subset = train(hubs), [], Dataset.subset
+    whole = mdw.predict(run, hubs)
+    monkeypatch.setattr("mdw.prediction.predictor.NODES_AT_ONCE", hubs.node_count // 7)
+    monkeypatch.setattr(Dataset, "subset", lambda *all: sizes.append(len(all[1])) or subset(*all))
+    pd.testing.assert_frame_equal(mdw.predict(run, hubs), whole, atol=1e-6)
+    assert len(sizes) == 7
+
+
+def test_a_long_table_is_printed_and_written_whole(cli, train, hubs, tmp_path, monkeypatch):
+    run = train(hubs)
+    monkeypatch.setattr("mdw.cli.output.MAX_LAID_OUT", 50)
+    monkeypatch.setattr("mdw.reports.tables.CSV_ROWS", 70)
+    cli("predict", run.id, "generated-hubs", "--out", tmp_path / "all.csv")
+    written = (tmp_path / "all.csv").read_text("utf-8-sig")
+    assert written == mdw.predict(run, hubs).to_csv(index=False, lineterminator="\n")
+    printed = cli("predict", run.id, "generated-hubs").splitlines()
+    assert [line.split()[0] for line in printed[2:203]] == ["line", *map(str, range(1, 201))]

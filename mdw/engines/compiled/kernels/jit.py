@@ -74,7 +74,7 @@ class Cache(caching.FunctionCache):
 def kernel(function: Function) -> Function:
     """Compile now, or load from the cache. Of several processes one compiles and the rest wait."""
     arguments = tuple(numba_type(p.annotation) for p in signature(function).parameters.values())
-    compiled = njit(**OPTIONS)(function)
+    compiled = njit(nogil=True, **OPTIONS)(function)
     compiled._cache = Cache(function)  # as cache=True does
     with ExitStack() as turn:
         with suppress(OSError):  # where nobody can write, nobody has to wait

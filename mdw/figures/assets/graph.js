@@ -50,7 +50,7 @@ function framing(places, box, margin, mostZoom) {
 // vis's own fit leaves room for labels under the nodes, and ours are inside them.
 function fit({ network, canvas }) {
   const places = Object.values(network.getPositions());
-  const mostZoom = Math.min(1.2, canvas.clientHeight / 150);
+  const mostZoom = Math.min(Math.max(1.2, canvas.clientHeight / 350), canvas.clientHeight / 150);
   if (places.length && canvas.clientWidth) network.moveTo(framing(places, canvas, 42, mostZoom));
 }
 
@@ -89,6 +89,36 @@ function drawRings(view, pen) {
   }
 }
 
+// vis's labels shrink with the drawing. These keep a size that can be read, and where a node is too
+// small for that, it drops its number and then its symbol. Both remain in the tooltip.
+const SMALLEST_TEXT = 14; // in pixels
+
+function drawLabels(view, pen) {
+  const smallest = SMALLEST_TEXT / view.network.getScale();
+  const places = view.network.getPositions();
+  const { fontFamily } = getComputedStyle(view.canvas);
+  const setFont = (font) => (pen.font = `${Math.max(font?.size ?? 0, smallest)}px ${fontFamily}`);
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
+  for (const { from, to, label, font } of view.edges.get({ filter: (edge) => edge.label })) {
+    const [a, b] = [places[from], places[to]];
+    if (!a || !b) continue;
+    setFont(font);
+    const [x, y, width, height] = [(a.x + b.x) / 2, (a.y + b.y) / 2, pen.measureText(label).width + 4, parseFloat(pen.font)];
+    if (width > 0.7 * Math.hypot(b.x - a.x, b.y - a.y)) continue;
+    pen.fillStyle = "#ffffff";
+    pen.fillRect(x - width / 2, y - height / 2, width, height);
+    pen.fillStyle = "#111111";
+    pen.fillText(label, x, y);
+  }
+  for (const { id, label, font, size } of view.nodes.get({ filter: (node) => node.label && !node.hidden })) {
+    if (3 * size < smallest) continue;
+    setFont(font);
+    const fits = (text) => pen.measureText(text).width <= (/\d$/.test(text) ? 2.1 : 3) * size;
+    pen.fillStyle = font?.color ?? "#111111";
+    pen.fillText([label, label.replace(/·?\d+$/, "")].find(fits) ?? "", places[id].x, places[id].y);
+  }
+}
+
 function create(vis, canvas) {
   const view = { canvas, nodes: new vis.DataSet(), edges: new vis.DataSet(), bonds: [], ringed: [], sent: new Map() };
   view.network = new vis.Network(canvas, { nodes: view.nodes, edges: view.edges }, {});
@@ -97,8 +127,10 @@ function create(vis, canvas) {
   view.network.on("click", ({ nodes }) => nodes.length && view.pick?.(nodes[0]));
   view.network.on("beforeDrawing", (pen) => drawBonds(view, pen));
   view.network.on("afterDrawing", (pen) => drawRings(view, pen));
+  view.network.on("afterDrawing", (pen) => drawLabels(view, pen));
   const hover = (node) => {
     canvas.style.cursor = view.pick && node !== null ? "pointer" : "";
+    view.hovered = node;
     view.hover?.(node);
   };
   view.network.on("hoverNode", ({ node }) => hover(node));
@@ -137,6 +169,9 @@ function update(view, data) {
   view.bonds = edges.filter((edge) => edge.strands);
   replace(view.edges, edges, view.sent);
   if (!sameLayout) fit(view);
+  // vis writes a tooltip once, and it would go on showing a value that has changed.
+  const [tooltip, pointed] = [view.canvas.querySelector(".vis-tooltip"), nodes.find(({ id }) => id === view.hovered)];
+  if (tooltip && pointed?.title) tooltip.innerText = pointed.title;
 }
 
 // The canvas with its legend below, on white.
@@ -148,7 +183,7 @@ function savePicture(canvas, legend) {
   pen.fillStyle = "white";
   pen.fillRect(0, 0, page.width, page.height);
   pen.drawImage(drawn, 0, 0);
-  pen.font = `${13 * unit}px sans-serif`;
+  pen.font = `${SMALLEST_TEXT * unit}px sans-serif`;
   let x = 8 * unit;
   const y = page.height - 10 * unit;
   const write = (text) => {
@@ -177,7 +212,7 @@ function createGraph(box) {
   let closed = false;
   return {
     async show(data, { pick, hover } = {}) {
-      canvas.style.height = `${data.height}px`;
+      canvas.style.height = `calc(${data.height}px + var(--spare, 0px) * ${data.grows ?? 0})`;
       canvas.ariaLabel = `A graph of ${data.nodes.length} nodes`;
       showLegend(legend, data.legend);
       note.textContent = data.legend.note ?? "";

@@ -11,7 +11,7 @@ from mdw.reports.tour import measured, worked
 from mdw.reports.tour.step import Step
 
 TITLE = "A tour of graph networks"
-SCRIPTS = ("graph", "tour_pictures", "tour")
+SCRIPTS = ("graph", "load_plotly", "tour_pictures", "tour")
 
 
 @cache

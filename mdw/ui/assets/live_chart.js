@@ -1,18 +1,4 @@
-// Updates a plotly chart in place, with the plotly.js that comes in plotly's Python package.
-
-function loadPlotly() {
-  window.mdwPlotly ??= new Promise((resolve, reject) => {
-    const script = document.createElement("script");
-    script.src = new URL("mdw-plotly.js", document.baseURI);
-    script.onload = () => resolve(window.Plotly);
-    script.onerror = (error) => {
-      window.mdwPlotly = null; // a dropped connection: try again with the next update
-      reject(error);
-    };
-    document.head.append(script);
-  });
-  return window.mdwPlotly;
-}
+// Updates a plotly chart in place. It needs load_plotly.js.
 
 // The look that Streamlit gives its charts, in the page's current colours.
 function template(box) {

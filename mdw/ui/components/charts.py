@@ -8,10 +8,11 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from mdw.figures.screen import shown_chart, text_of
+from mdw.figures.scripts import asset
 from mdw.ui.components.on_screen import offer
 from mdw.ui.components.widgets import ASSETS
 
-LIVE_JS = (ASSETS / "live_chart.js").read_text("utf-8")
+LIVE_JS = asset("load_plotly.js") + (ASSETS / "live_chart.js").read_text("utf-8")
 GROWTH = 0.75  # on Inspect, the row of stages takes the rest
 
 OnClick = Callable[[dict[str, Any]], object]

@@ -28,23 +28,8 @@ def places(x: Sequence[float], over: str, values: Sequence[float]) -> np.ndarray
 
 
 def sweep_curve(runs: Sequence[Run], values: Sequence[float], over: str = "layers") -> go.Figure:
-    record = runs[0].record
-    trivial = record.trivial_score, record.trivial_name
-    return depth_curve(
-        depth_table(runs, over), values, runs[0].metric, record.dataset, trivial, over
-    )
-
-
-def depth_curve(
-    table: pd.DataFrame,
-    values: Sequence[float],
-    metric: Metric,
-    dataset: str,
-    trivial: tuple[float, str],
-    over: str = "layers",
-    height: int = 380,
-) -> go.Figure:
-    """From a `depth_table`. A point's customdata starts with its run."""
+    """A point's customdata starts with its run."""
+    table, metric, record = depth_table(runs, over), runs[0].metric, runs[0].record
     first, last = places([min(values), max(values)], over, values)
     margin = 0.04 * (last - first) or 0.3
     ends = [first - margin, last + margin]
@@ -60,11 +45,11 @@ def depth_curve(
     ticks = sorted(values)[:: len(values) // 17 + 1]
     what = "depth" if over == "layers" else TITLES[over].lower()
     return figure(
-        [*traces, majority_line(ends, *trivial)],
-        f"{metric.heading} against {what} on {dataset}",
+        [*traces, majority_line(ends, record.trivial_score, record.trivial_name)],
+        f"{metric.heading} against {what} on {record.dataset}",
         TITLES[over],
         f"{metric.title} on the test part",
-        height,
+        380,
         xaxis={
             "tickvals": places(ticks, over, values).tolist(),
             "ticktext": [f"{value:g}" for value in ticks],

@@ -1,7 +1,7 @@
 """Home's three views.
 
 python -m benchmarks.home            times them from `mdw app` in an empty home, and the knobs
-python -m benchmarks.home --store    trains and stores their evidence, in an empty home
+python -m benchmarks.home --store    trains and stores their evidence, and the tour's on MUTAG
 """
 
 import argparse
@@ -23,9 +23,19 @@ from mdw.datasets.dataset import Dataset
 from mdw.datasets.generated import GENERATED
 from mdw.datasets.loading import load_dataset
 from mdw.engines.compiled.cache import compile_now
-from mdw.experiments.plan import plan_sweep
+from mdw.experiments.plan import plan_sweep, plan_training
 from mdw.paper import results
-from mdw.teaching.playground.evidence import FILE, IDEAS, PLAIN, Evidence, Gap, Stored, stored_key
+from mdw.store.scores import score_so_far
+from mdw.teaching.playground.evidence import (
+    FILE,
+    IDEAS,
+    PLAIN,
+    Evidence,
+    Gap,
+    Point,
+    Stored,
+    stored_key,
+)
 from tests.browser.driver import Server, Tab, browser_session
 
 # Each leads to settings that nobody has trained yet.
@@ -100,6 +110,13 @@ def evidence_on(dataset: Dataset, workers: int | None) -> Evidence:
     return evidence_of(runs).model_copy(update={"source": "stored"})
 
 
+def tour_points(workers: int | None) -> list[Point]:
+    """GIN's run is the one on Home's chart."""
+    runs = run_plan(plan_training(load_dataset("MUTAG"), [PLAIN, "counts", "majority"]), workers)
+    scores = {run.settings: score_so_far(run) for run in runs}
+    return [Point(each.model, each.layers, *score[:2]) for each, score in scores.items() if score]
+
+
 def store(workers: int | None) -> None:
     suite = {}
     for idea, model in IDEAS.items():
@@ -108,7 +125,13 @@ def store(workers: int | None) -> None:
         suite[idea] = Gap(overall.difference.mean, overall.difference.half_width, overall.verdict)
     datasets = map(load_dataset, ["MUTAG", *GENERATED])
     found = {stored_key(dataset): evidence_on(dataset, workers) for dataset in datasets}
-    whole = Stored(method=METHOD_VERSION, suite_size=overall.count, suite=suite, datasets=found)
+    whole = Stored(
+        method=METHOD_VERSION,
+        suite_size=overall.count,
+        suite=suite,
+        datasets=found,
+        tour=tour_points(workers),
+    )
     short = json.loads(whole.model_dump_json(), parse_float=lambda text: round(float(text), 6))
     FILE.write_text(json.dumps(short, indent=1) + "\n", "utf-8")
 

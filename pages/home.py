@@ -29,7 +29,7 @@ with st.container(key="unseen"):  # what comes and goes here doesn't restart the
     if any(run.active for run in runs):
         with top.container(width=350):
             watch(runs, lambda: None, each_fold=True)
-    elif ids := start_button(top, "Train GCN, GIN and MDW-GCN", usual_plan(dataset)):
+    elif ids := start_button(top, "Train three models", usual_plan(dataset)):
         view.go("train", runs=ids, models=None, run=None)
     data = training(dataset, *chosen) | {"evidence": evidence(dataset, plan, runs)}
     offer_mutag()

@@ -45,7 +45,7 @@ def evidence_of(runs: Sequence[Run]) -> Evidence:
         points=[Point(*point, *score[:2]) for point, score in scores.items() if score],
         finished=finished,
         ideas=dict(idea_gaps(by_point)) if finished else {},
-        chosen={f.deep.settings.model: f.shallow.settings.layers for f in falls},
+        level=finished and all(are_level(by_point, step.layers) for step in STEPS),
         changes=depth_changes(lines, falls) if finished else None,
     )
 
@@ -54,6 +54,11 @@ def idea_gaps(by_point: dict[tuple[str, int], Run]) -> Iterator[tuple[str, Gap]]
     for idea, model in IDEAS.items():
         if gap := paired_gap(by_point[model, USUAL_DEPTH], by_point[PLAIN, USUAL_DEPTH]):
             yield idea, Gap(gap.mean, gap.half_width, gap.verdict)
+
+
+def are_level(by_point: dict[tuple[str, int], Run], layers: int) -> bool:
+    gap = paired_gap(by_point["mdw-gcn", layers], by_point[PLAIN, layers])
+    return gap is not None and abs(gap.mean) <= gap.half_width
 
 
 def depth_changes(lines: list[Run], falls: list[Fall]) -> list[Change] | None:

@@ -3,6 +3,7 @@
 Places in a chart are shares of its sides, so the browser only scales them.
 """
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from mdw.config.models import MODELS
 from mdw.config.settings import DEPTHS, Settings
 from mdw.datasets.dataset import Dataset
-from mdw.figures.drawing import draw
+from mdw.figures.bonds import STRANDS
+from mdw.figures.drawing import Marks, draw
 from mdw.figures.frames import numbers
 from mdw.figures.paint import blend, by_type
 from mdw.figures.style import GREY, colour_of
@@ -26,7 +28,7 @@ SMALLEST = 7  # the radius of a node of no weight
 LARGEST = 23, 36  # of the heaviest: the more it stands out, the more room it has
 WIDEST = 33  # the heaviest node's messages
 LAYER_COLOURS = ("#4cc3c9", "#4a7fdb", "#a455d6")  # from the first layer to the last
-LINES = {"mdw-gcn": "weights + fusion", "gin": "has neither", "gcn": "an older design"}
+LINES = {"gin": "a plain model", "mdw-gcn": "GIN + weights + fusion", "gcn": "an older model"}
 CURVES = ("#56B4E9", "#CC79A7")  # of the training and the validation graphs; no model's colours
 
 
@@ -50,11 +52,14 @@ def graph_views(graph: Dataset, settings: Settings) -> dict[str, Any]:
     shares = weights / max(weights.max(), 1.7 * weights.min())
     largest = np.clip(19 * np.sqrt(weights.max() / np.median(weights)), *LARGEST)
     paint = by_type(graph)._replace(sizes=SMALLEST + (largest - SMALLEST) * shares)
-    drawing = draw(graph, paint, numbered=False)
+    seen = graph if settings.edge_types else replace(graph, edge_labels=None, edge_types=[])
+    drawing = draw(seen, paint, numbered=False, marks=Marks(layout_of=graph))
     drawn, fusion = drawing.nodes, bool(settings.fusion)
     key = "Size and arrow width show the weight"
     if len(set(paint.colours)) > 1 and not graph.is_molecular:
         key += ", colour the type"
+    if any(edge.get("strands") == STRANDS["aromatic"] for edge in drawing.network.edges):
+        key += "; dashes, aromatic bonds"
     if len(drawn) < graph.node_count:
         key += f". This is {len(drawn)} of its {graph.node_count:,} nodes"
     said = wording.weight_sentences(graph, weights, settings.power)
@@ -109,16 +114,6 @@ def score_title(metric: Metric) -> str:
     return name[0].upper() + name[1:]
 
 
-def scores(sample: Sample, settings: Settings, recording: Recording) -> list[str]:
-    """On the validation graphs, for each frame."""
-    target, metric = target_of(sample.dataset), METRICS[settings.metric]
-    truth = target.truth(sample.split.validation)
-    trivial = metric.compute(truth, np.tile(target.trivial(sample.split.train), (len(truth), 1)))
-    said = ["–", *map(metric.format, recording.history.validation_score)]
-    name, guess = score_title(metric), metric.format(trivial)
-    return [f"{name} on those: {each}; guessing: {guess}" for each in said]
-
-
 def animation(
     sample: Sample, settings: Settings, recording: Recording, drawn: list[int]
 ) -> dict[str, Any]:
@@ -127,10 +122,8 @@ def animation(
     return {
         "labels": [f"Pass {epoch} of {settings.epochs}" for epoch in range(settings.epochs + 1)],
         "fusion": numbers(recording.fusion[:, :, drawn]),
-        "means": numbers(recording.fusion.mean(axis=2)),
         "asked": f"Its answer for this {graph}, which it never studied",
         "bars": bars(target_of(sample.dataset), sample.example, recording.outputs),
-        "scores": scores(sample, settings, recording),
     }
 
 
@@ -139,13 +132,11 @@ def loss_chart(sample: Sample, now: Losses, ghost: Losses | None) -> dict[str, A
     shown = [ghost, now] if ghost else [now]
     logs = np.log10(np.maximum([[each.training, each.validation] for each in shown], 1e-4))
     heights = short((logs - logs.min()) / (np.ptp(logs) or 1))
-    studied = counted(len(sample.split.train), wording.nouns_of(sample.dataset).graph)
-    names = f"on the {studied} it studies", f"on {len(sample.split.validation)} others"
+    names = f"on {wording.nouns_of(sample.dataset).graph}s it studies", "on others"
     lines = [*zip(names, CURVES), *([(f"before: {ghost.label}", GREY)] if ghost else [])]
     return {
         "curves": list(zip(heights[-1], CURVES)),
         "ghosts": list(zip(heights[0], CURVES)) if ghost else [],
-        "ends": [f"{10**end:.{2 if end < 1 else 0}f}" for end in (logs.max(), logs.min())],
         "legend": {"title": "", "lines": lines},
     }
 
@@ -163,7 +154,7 @@ def score_ticks(metric: Metric, low: float, high: float) -> np.ndarray:
     return step * (np.ceil(high / step - 1e-9) - np.arange(max(count, 1) + 1)[::-1])
 
 
-def band_of(point: Point, metric: Metric) -> np.ndarray:
+def spread_of(point: Point, metric: Metric) -> np.ndarray:
     ends = point.mean + np.nan_to_num(point.spread) * np.array([-1, 1])
     return ends.clip(0, 1) if metric.percent else ends
 
@@ -172,7 +163,7 @@ def depth_chart(evidence: Evidence, nouns: wording.Nouns) -> dict[str, Any]:
     metric = METRICS[evidence.metric]
     points = [p for p in evidence.points if p.model in LINES and np.isfinite(p.mean)]
     guess = [evidence.trivial] if np.isfinite(evidence.trivial) else []
-    values = [*guess, *(end for point in points for end in band_of(point, metric))] or [0, 1]
+    values = [*guess, *(end for point in points for end in spread_of(point, metric))] or [0, 1]
     ticks = score_ticks(metric, min(values), max(values))
 
     def height(score: float) -> float:
@@ -183,12 +174,12 @@ def depth_chart(evidence: Evidence, nouns: wording.Nouns) -> dict[str, Any]:
         return {
             "x": depth_place(point.layers),
             "y": height(point.mean),
-            "band": [height(end) for end in band_of(point, metric)],
+            "spread": [height(end) for end in spread_of(point, metric)],
             "tip": f"{where}: {metric.format(point.mean, point.spread)}",
         }
 
     return {
-        "title": f"{score_title(metric)} on {nouns.graph}s that they never studied",
+        "title": f"{score_title(metric)} on {nouns.graph}s they never studied",
         "across": [(depth, depth_place(depth)) for depth in DEPTHS],
         "upwards": [(f"{t:z.0%}" if metric.percent else f"{t:z.4g}", height(t)) for t in ticks],
         "guess": [height(score) for score in guess],

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from mdw.figures.style import GREY, PALETTE, band, faded
+from mdw.figures.style import GREY, PALETTE, faded
 from mdw.figures.tour_graphs import Picture
 
 AXIS = {
@@ -16,6 +16,11 @@ AXIS = {
     "zeroline": False,
     "ticklabelstandoff": 6,
 }
+GUESSING = {
+    "fillcolor": faded(GREY, 0.18),
+    "line": {"color": GREY, "dash": "dot", "width": 2},
+    "layer": "below",
+}
 LAYER_COLOURS = (PALETTE[0], PALETTE[1], PALETTE[3])
 
 
@@ -23,10 +28,8 @@ class Line(NamedTuple):
     name: str
     colour: str
     scores: Mapping[int, float]  # by depth
-    spreads: Sequence[float] | None
     named_at: int  # the depth at which the name stands
     above: bool
-    dash: str = "solid"
 
 
 class Row(NamedTuple):
@@ -91,29 +94,33 @@ def state_arrows(
     for (x, y), label in zip(layers.tolist(), labels):
         write(fig, x, y, label, xanchor="left", yanchor="bottom" if y > x else "middle", xshift=6)
     if total is not None:
-        write(fig, *total.tolist(), "<b>Total</b>", xanchor="right", xshift=-40, yshift=6)
+        x, y = total.tolist()
+        write(fig, x, y, "<b>Total</b>", xanchor="right", xshift=-40, yshift=6)
     return fig
 
 
-def depth_lines(lines: Sequence[Line], floor: float, floor_name: str) -> go.Figure:
-    """Depths double, so they stand at equal steps. `floor` is what guessing scores."""
+def depth_lines(lines: Sequence[Line], guessing: tuple[float, float]) -> go.Figure:
+    """Depths double, so they stand at equal steps. Guessing scores between the two numbers."""
     depths = list(lines[0].scores)
     x = np.log2(depths).tolist()
-    dots = {"color": GREY, "dash": "dot", "width": 2}
-    traces = [go.Scatter(x=[x[0], x[-1]], y=[floor] * 2, mode="lines", line=dots)]
-    for line in lines:
-        y = np.array(list(line.scores.values()))
-        if line.spreads is not None:
-            ends = (y - line.spreads).tolist(), (y + line.spreads).tolist()
-            traces.append(band(x, *ends, line.colour, "").update(fillcolor=faded(line.colour, 0.3)))
-        look = {"color": line.colour, "width": 3, "dash": line.dash}
-        traces.append(go.Scatter(x=x, y=y.tolist(), name=line.name, line=look, marker_size=12))
+    traces = [
+        go.Scatter(
+            x=x,
+            y=list(line.scores.values()),
+            name=line.name,
+            line={"color": line.colour, "width": 4},
+            marker_size=12,
+        )
+        for line in lines
+    ]
     fig = chart(
         traces,
         {"title": "Depth, in layers", "tickvals": x, "ticktext": list(map(str, depths))},
         {"title": "Accuracy", "range": [0, 1.05], "tickformat": ".0%", "dtick": 0.25},
     )
-    write(fig, x[0], floor, floor_name, xanchor="left", yanchor="top")
+    low, high = guessing
+    fig.add_hrect(low, high, **GUESSING)
+    write(fig, x[0], low, "Guessing", xanchor="left", yanchor="bottom")
     for line in lines:
         last, side = line.named_at == depths[-1], "bottom" if line.above else "top"
         place = float(np.log2(line.named_at)), line.scores[line.named_at]

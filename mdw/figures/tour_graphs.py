@@ -101,11 +101,26 @@ def example_graph(
     )
 
 
+def hexagon(radius: float) -> list[Place]:
+    angles = np.arange(6) * np.pi / 3
+    return [(radius * float(np.cos(angle)), radius * float(np.sin(angle))) for angle in angles]
+
+
+def ring(before: np.ndarray, after: np.ndarray, title: str, caption: str) -> Picture:
+    """Six nodes, each with its state in it and its earlier one beside it."""
+    places = [(1.7 * x, y) for x, y in hexagon(150)]
+    labels = [f"{round(value, 1):g}" for value in after.tolist()]
+    network = network_of(places, labels, [LISTENER] * 6, [RADIUS] * 6)
+    for node in range(6):
+        join(network, node, (node + 1) % 6)
+    sides = ("above-right", "below", "below", "above-left", "above", "above")
+    notes = [note(network, n, f"was {before[n]:g}", side) for n, side in enumerate(sides)]
+    return picture(network, title, caption, notes=notes)
+
+
 def molecule(caption: str) -> Picture:
     atoms = "CCCCCCNOO"
-    angles = np.arange(6) * np.pi / 3
-    ring = [(150 * float(np.cos(angle)), 150 * float(np.sin(angle))) for angle in angles]
-    places = [*ring, (330, 0), (405, -130), (405, 130)]
+    places = [*hexagon(150), (330, 0), (405, -130), (405, 130)]
     network = network_of(places, atoms, map(ELEMENTS.__getitem__, atoms), [RADIUS] * len(atoms))
     for a, b in (1, 2), (3, 4), (5, 0), (0, 6), (6, 8):
         join(network, a, b)
@@ -130,4 +145,4 @@ def read_out(states: np.ndarray, caption: str) -> Picture:
     for node in range(count):
         join(network, node, count, **arrow(4))
     notes = [note(network, node, text) for node, text in enumerate([*NAMES, "total"])]
-    return picture(network, "All states, added up", caption, notes=notes)
+    return picture(network, "The first layer's states, added up", caption, notes=notes)

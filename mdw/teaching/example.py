@@ -12,6 +12,9 @@ EDGES = [(0, 1), (0, 2), (0, 3), (1, 4), (1, 5), (1, 6), (1, 7)]
 STATES = np.array([1.0, 3, 5, 2, 4, 0, 6, 1])
 PARAMETER = 2
 
+# GCN's averaging is the everyday one only where all degrees are equal, as on a ring.
+RING_STATES = np.array([1.0, 5, 0, 6, 2, 4])
+
 # Fusion compares directions, so it needs two numbers on each node, and a parameter for each.
 # These are chosen so that the third layer points away from the others.
 PAIRS = np.column_stack([STATES, np.ones(len(NAMES))])
@@ -51,11 +54,10 @@ def layers_to_reach(node: int) -> np.ndarray:
 
 
 def averaged(rounds: int) -> np.ndarray:
-    """GCN's averaging, again and again."""
-    scale = (1 + degrees()) ** -0.5
-    states = STATES
+    """GCN's averaging on the ring, again and again."""
+    states = RING_STATES
     for _ in range(rounds):
-        states = scale * sums(scale * states)
+        states = (np.roll(states, 1) + states + np.roll(states, -1)) / 3
     return states
 
 

@@ -38,12 +38,9 @@ def evidence(dataset: Dataset, plan: Plan, runs: list[Run]) -> dict[str, Any]:
     if runs:
         return evidence_views(evidence_of(runs), dataset)
     found = stored().datasets.get(stored_key(dataset)) or quick_look(dataset)
-    offer = (
-        {"offer": f"Train here ({outlook(plan).removeprefix('About ').lower()})"}
-        if plan.specs
-        else {}
-    )
-    return evidence_views(found, dataset) | offer
+    verb = "Redo" if found.source == "stored" else "Test fully"
+    took = outlook(plan).removeprefix("About ").lower() if plan.specs else ""
+    return evidence_views(found, dataset) | ({"offer": f"{verb} ({took})"} if took else {})
 
 
 def quick_look(dataset: Dataset) -> Evidence:

@@ -138,10 +138,10 @@ def why_waiting() -> str:
 
 
 def provenance(dataset: Dataset, sample: Sample) -> str:
-    said, graph = "A real training, replayed", nouns_of(dataset).graph
+    graph = nouns_of(dataset).graph
     if len(sample.dataset) < len(dataset):
-        return f"{said}, on {len(sample.dataset)} of the {counted(len(dataset), graph)}."
-    return f"{said}. In each pass it studies {graph}s whose answers are known."
+        return f"It uses {len(sample.dataset)} of the {counted(len(dataset), graph)}."
+    return f"Each pass studies {graph}s with known answers."
 
 
 @st.fragment(run_every=0.3)

@@ -82,7 +82,7 @@ def test_train_inspect_and_sweep_on_a_cold_server(browser, home, mutag, cli):
 def test_home_leads_to_results_that_can_be_deleted(tab, mutag):
     tab.open()
     assert tab.nodes()
-    tab.button("Train GCN, GIN and MDW-GCN").click()
+    tab.button("Train three models").click()
     wait_until(lambda: [run.status for run in list_runs()] == ["done"] * 3)
     tab.sees("Would something simpler do as well?")
     tab.settle()

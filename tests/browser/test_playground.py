@@ -79,7 +79,7 @@ def test_three_views_fill_one_screen_with_the_librarys_numbers(tab, mutag, train
     answers = each(tab, ".bar b", "parseFloat(el.textContent) / 100")
     assert answers == pytest.approx(model.predict(graph)[0], abs=0.006)
 
-    tab.sees("Stored.")
+    tab.sees("Measured in advance.")
     tab.sees("now: 5")
     assert charted(tab) == points(stored().datasets[stored_key(mutag)].score)
 
@@ -129,11 +129,10 @@ def test_it_plays_scrubs_retrains_and_fills_in_the_depths_of_other_data(tab, mut
     expect(box.locator(".depth circle")).to_have_count(21, timeout=120_000)
     assert not list_runs()
 
-    tab.button("Train here").click()
-    expect(box.locator(".source")).to_contain_text("Trained here. Bands", timeout=240_000)
+    tab.button("Test fully").click()
+    expect(box.locator(".source")).to_contain_text("Measured here. Bars", timeout=240_000)
     runs = {(run.settings.model, run.settings.layers): run for run in list_runs()}
     assert charted(tab) == points(lambda *point: runs[point].score)
-    without, added = (100 * runs[model, 5].score for model in ("gin", "d-gcn"))
-    expect(box.locator(".weights .verdict")).to_contain_text(
-        f"{without:.1f}% without it and {added:.1f}% with it"
-    )
+    gain = 100 * (runs["d-gcn", 5].score - runs["gin", 5].score)
+    said = f"accuracy {gain:+z.1f} percentage points".replace("-", "−")
+    expect(box.locator(".weights .verdict")).to_contain_text(said)

@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mdw.comparison.diagnosis import BECAUSE, LITTLE, MOST
+from mdw.comparison.diagnosis import LITTLE, MOST
+from mdw.config.settings import make_settings
+from mdw.experiments.spec import resolve
 from mdw.paper.findings import EFFECTS, effect
 from mdw.paper.results import stored
 from mdw.reports.tour import steps, tour_data, tour_page
-from mdw.teaching.stored_sweep import CORA
+from mdw.teaching.playground import evidence
+from mdw.teaching.stored_sweep import cora_sweep
 from mdw.ui.learn.tour import SIDE_TRIPS
 from tests.support import ROOT
 
@@ -20,6 +23,7 @@ TERMS = [
     *("graph", "node", "edge", "neighbour", "graph network", "state", "message", "parameter"),
     *("layer", "depth", "training", "GIN", "accuracy", "MDW-GCN", "degree", "hub"),
     *("degree weight", "fusion", "fusion coefficient", "GCN", "over-smoothing", "normalisation"),
+    "Cora",
 ]
 JARGON = r"\b(fold|logit|epoch|held-out|relu|cosine|feature|embedding|vector|batchnorm|baseline)"
 
@@ -74,8 +78,9 @@ def test_the_worked_steps_show_the_numbers_that_a_student_gets_on_paper():
     assert in_nodes("degree-weights") == [4, 6, 2, 2, 2, 2, 2, 2]
     assert "1×4 + 3×6 + 5×2 + 2×2 = **36**" in everything(STEPS["louder"])
     assert re.findall(r"\d+%", STEPS["louder"].words) == ["27%", "50%"]
-    assert len(set(in_nodes("message")[2:])) == 6
-    assert set(in_nodes("smoothing")[2:]) == {2.2}
+    before = [float(note["text"].split()[1]) for note in STEPS["smoothing"].picture["notes"]]
+    assert len(set(before)) == 6
+    assert set(in_nodes("smoothing")) == {np.mean(before)}
 
 
 def test_the_coefficients_are_the_angles_of_the_drawn_arrows_and_shrink_them():
@@ -89,35 +94,61 @@ def test_the_coefficients_are_the_angles_of_the_drawn_arrows_and_shrink_them():
     assert tips("fused")[1::2] == pytest.approx(cosines * layers)
 
 
-def test_every_result_is_called_stored():
+def test_every_result_is_said_to_be_measured():
     charts = [step for step in steps() if "%" in json.dumps(step.picture) or step.id == "verdict"]
-    unmarked = [step.id for step in charts if not step.picture["caption"].startswith("Stored")]
+    unmarked = [step.id for step in charts if not step.picture["caption"].startswith("Measured")]
     assert unmarked == ["fused"]  # the example's own percentage
 
 
-def test_the_accuracies_are_the_stored_ones_with_the_best_baseline():
-    scores = pd.read_csv(ROOT / "data/reference/scores.csv").query("dataset == 'MUTAG'")
-    means = scores.groupby("variant").score.mean()
-    bars = [bar["x"][0] for bar in STEPS["accuracy"].picture["chart"]["data"]]
-    best = means[["majority", "size", "counts"]].max()
-    assert bars == pytest.approx([means["gin"], best, means["majority"]])
+def bars(name):
+    return [bar["x"][0] for bar in STEPS[name].picture["chart"]["data"]]
+
+
+def guessing(name):
+    [zone] = STEPS[name].picture["chart"]["layout"]["shapes"]
+    return zone["y0"], zone["y1"]
+
+
+def test_the_accuracy_is_homes_and_counting_atoms_comes_close(mutag):
+    home = evidence.stored().datasets[evidence.stored_key(mutag)]
+    gin, counts, majority = bars("accuracy")
+    assert gin == home.score("gin", evidence.USUAL_DEPTH)
+    assert majority == pytest.approx(np.mean(mutag.targets), abs=1e-3)  # "always saying yes"
+    assert abs(gin - counts) < 0.03
 
 
 def test_the_cause_of_the_fall_is_the_one_that_the_stored_controls_show():
-    sweep = json.loads(CORA.read_bytes())
-    assert BECAUSE["failed training"] in sweep["sentence"]
-    gcn = [point for point in sweep["points"] if point["line"] == "GCN"]
-    assert line("fall", "GCN") == [point["mean"] for point in gcn]
-    assert gcn[-1]["unlearned"]  # "no better than guessing"
+    assert cora_sweep().cause == "failed training"
+    assert line("fall", "GCN") == [point.mean for point in cora_sweep().line("gcn")]
 
     def loss(scores):
         return max(scores) - scores[-1]
 
     fall = loss(line("fall", "GCN"))
     assert loss(line("averaging", "Averaging alone")) < LITTLE * fall
-    assert loss(line("training", "On its training<br>examples")) > MOST * fall
-    gains = np.subtract(line("normalisation", "With normalisation"), line("fall", "GCN"))
-    assert gains.max() > MOST * fall
+    assert loss(line("training", "GCN")) > MOST * fall
+    textbook, eased, *_ = bars("normalisation")
+    assert eased - textbook > MOST * fall
+
+
+def test_the_deepest_gcn_only_guesses_on_new_papers_and_on_its_own():
+    low, high = guessing("fall")
+    assert low <= line("fall", "GCN")[-1] <= high + 0.01
+    assert guessing("training") == pytest.approx([1 / 7] * 2, abs=1e-4)  # "equally common"
+    assert line("training", "GCN")[-1] == pytest.approx(1 / 7, abs=0.01)
+
+
+def test_deep_gin_holds_up_and_deep_mdw_gcn_fails_on_cora():
+    _, eased, gin, mdw_gcn = bars("normalisation")
+    assert gin > eased - 0.05
+    assert mdw_gcn < guessing("fall")[1] + 0.05
+
+
+def test_homes_gcn_has_normalisation_and_does_not_fail(mutag):
+    assert resolve(mutag, "gcn").settings.normalised
+    assert not make_settings(model="gcn", task="node").normalised
+    home = evidence.stored().datasets[evidence.stored_key(mutag)]
+    assert not [change for change in home.changes if change.model == "gcn" and change.size < 0]
 
 
 def test_the_switched_off_shares_are_the_paper_pages():

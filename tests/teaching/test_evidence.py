@@ -59,12 +59,31 @@ def test_an_idea_helps_only_by_the_paired_verdict(on_mutag, verdict, answer):
     assert idea_verdict(evidence, "weights").answer == "Too early to say."
 
 
+def test_an_idea_is_judged_by_its_gain_and_what_chance_can_do(on_mutag):
+    evidence = on_mutag.model_copy(update={"ideas": {"fusion": Gap(-0.006, 0.066, "cannot tell")}})
+    assert (
+        "−0.6 percentage points; chance can make ±6.6." in idea_verdict(evidence, "fusion").reason
+    )
+
+
+@pytest.mark.parametrize("level", [True, False])
+def test_the_gap_to_gin_is_called_chance_only_where_it_was_tested_so(on_mutag, level):
+    evidence = on_mutag.model_copy(update={"changes": [], "level": level})
+    assert ("gap to GIN" in depth_verdict(evidence).reason) == level
+
+
+def test_a_wide_gap_to_gin_is_not_called_chance():
+    evidence = stored().datasets[stored_key(load_dataset("generated-hubs"))]
+    assert evidence.score("gin", 1) - evidence.score("mdw-gcn", 1) > 0.2
+    assert not evidence.level
+
+
 def test_a_fall_gets_a_cause_only_from_its_controls(on_mutag):
     def said(cause):
         fall = Change("gcn", 4, 32, -0.123, cause)
         return depth_verdict(on_mutag.model_copy(update={"changes": [fall]})).reason
 
-    falls = "GCN gets worse by 12.3 points from 4 to 32 layers"
+    falls = "GCN worsens by 12.3 percentage points from 4 to 32 layers"
     assert said("failed training") == f"{falls}, because training fails."
     assert said("cannot tell") == f"{falls}, for a cause not yet found."
 

@@ -66,9 +66,10 @@ def test_the_coefficients_are_the_models_for_any_states(states):
 
 
 def test_the_averaging_is_gcns():
-    layer, x = GCNLayer(1, 1), X
+    layer, x = GCNLayer(1, 1), torch.tensor(example.RING_STATES).float()[:, None]
+    ring = to_undirected(torch.tensor(list(nx.cycle_graph(len(x)).edges)).T)
     for rounds in range(1, 33):
-        x = layer.gather(x, EDGE_INDEX)
+        x = layer.gather(x, ring)
         np.testing.assert_allclose(example.averaged(rounds), x.flatten(), rtol=1e-5)
 
 

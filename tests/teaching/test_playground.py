@@ -55,7 +55,6 @@ def test_every_frame_is_the_torch_model_with_that_epochs_weights(hubs, kind, fus
         stack = next(model.passes(data, example))[1].stack
         nodes = stack.fusion if fusion else torch.ones(3, graph.node_count)
         np.testing.assert_allclose(frames["fusion"][epoch], nodes, rtol=6e-3, atol=1e-5)
-        np.testing.assert_allclose(frames["means"][epoch], nodes.mean(dim=1), rtol=6e-3)
 
         outputs = model.outputs(data, example)
         np.testing.assert_allclose(recording.outputs[epoch], outputs[0], rtol=1e-3, atol=1e-4)
@@ -92,7 +91,6 @@ def test_a_large_dataset_is_sampled_within_its_fold_or_refused(hubs, monkeypatch
 def test_a_ghost_shares_the_axis_of_the_new_curves(hubs):
     now, ghost = Losses("", [1, 0.1], [10, 1]), Losses("2 layers", [100, 1], [1, 0.1])
     chart = loss_chart(sample_of(hubs), now, ghost)
-    assert chart["ends"] == ["100", "0.10"]
     assert chart["curves"][0][0] == pytest.approx([1 / 3, 0], abs=1e-3)
     assert chart["ghosts"][0][0] == pytest.approx([1, 1 / 3], abs=1e-3)
 
@@ -111,6 +109,13 @@ def test_the_drawn_weights_are_the_models(hubs, power, weighted):
     assert np.all(np.diff(np.array(sizes)[wanted.argsort()]) > -1e-4)
     for sentence, weight in zip(shown["sentences"], wanted):
         assert sentence.endswith(f" {weight:.3g} times." if power else "counts once.")
+
+
+@pytest.mark.parametrize("seen", [True, False])
+def test_bond_types_are_drawn_and_explained_only_if_the_model_sees_them(mutag, seen):
+    views = graph_views(mutag.graph(0), settings_for(mutag, 1, 1, True).but(edge_types=seen))
+    assert any(edge.get("strands") for edge in views["drawing"]["edges"]) == seen
+    assert ("aromatic" in views["weights"]["key"]) == seen
 
 
 def test_a_node_hears_from_those_within_as_many_steps_as_layers(hubs):

@@ -59,7 +59,7 @@ def test_without_frames_it_draws_a_graph_and_says_why(show, hubs, monkeypatch):
     app = show("home", dataset=hubs.name)
     assert sent(app)["graph"]["drawing"]["nodes"]
     assert "too large" in sent(app)["status"]
-    assert app.button[0].label == "Train GCN, GIN and MDW-GCN"
+    assert app.button[0].label == "Train three models"
 
 
 def test_data_too_large_for_a_quick_look_says_so_and_offers_the_full_test(show, home, monkeypatch):
@@ -68,7 +68,7 @@ def test_data_too_large_for_a_quick_look_says_so_and_offers_the_full_test(show, 
         monkeypatch.setattr(f"mdw.ui.{module}.sample_of", lambda dataset: None)
     evidence = sent(show("home", dataset="own"))["evidence"]
     assert evidence["source"] == "Too large for a quick look."
-    assert evidence["offer"].startswith("Train here")
+    assert evidence["offer"].startswith("Test fully")
 
 
 def test_the_page_itself_never_loads_numba():

@@ -3,9 +3,11 @@
 const PACE = 150; // milliseconds for an epoch
 const BELOW = 14; // pixels that the page keeps under the playground
 
+const QUESTIONS = { weights: "Do weights help?", fusion: "Does fusion help?", depth: "Does depth help?" };
+
 // These two set a panel up, and return the function that paints an epoch in it.
 
-function predictionPanel(find, { asked, bars, scores }) {
+function predictionPanel(find, { asked, bars }) {
   const rows = bars.map((bar) => {
     const [row, fill, said] = [element("div", "bar"), element("i", ""), element("b", "")];
     fill.style.background = bar.colour;
@@ -15,7 +17,6 @@ function predictionPanel(find, { asked, bars, scores }) {
   find(".asked").textContent = asked;
   find(".bars").replaceChildren(...rows.map(({ row }) => row));
   return (epoch) => {
-    find(".score").textContent = scores[epoch];
     for (const { fill, said, bar } of rows) {
       fill.style.width = `${100 * bar.shares[epoch]}%`;
       said.textContent = bar.said[epoch];
@@ -23,19 +24,18 @@ function predictionPanel(find, { asked, bars, scores }) {
   };
 }
 
-function lossPanel(find, { curves, ghosts, ends, legend }) {
+function lossPanel(find, { curves, ghosts, legend }) {
   const path = (heights, until) => heights.slice(0, until).map((y, i) => `${(i + 1) / heights.length},${1 - y}`).join(" ");
   const lines = curves.map(([, stroke]) => shape("polyline", { class: "curve", stroke }));
   const before = ghosts.map(([heights, stroke]) => shape("polyline", { class: "ghost", stroke, points: path(heights) }));
   find(".loss svg").replaceChildren(...before, ...lines);
-  find(".ends").replaceChildren(...ends.map((end) => element("span", "", end)));
   showLegend(find(".curves"), legend);
   return (epoch) => lines.forEach((line, i) => assign(line, { points: path(curves[i][0], epoch) }));
 }
 
 function showEvidence(find, { verdicts, chart, source, offer }) {
   for (const [view, [answer, reason]] of Object.entries(verdicts)) {
-    const lead = element("b", "", "Does it help? ");
+    const lead = element("b", "", `${QUESTIONS[view]} `);
     lead.append(element("em", "", answer));
     find(`.${view} .verdict`).replaceChildren(lead, ` ${reason}`);
   }
@@ -104,8 +104,7 @@ class Playground {
     find(".weights .key").textContent = graph.weights.key;
     find(".fusion .motto").textContent = graph.fusion.motto;
     find(".fusion .about").textContent = graph.fusion.sentence;
-    find(".coefficients b").textContent = `The ringed ${graph.noun}`;
-    find(".average").textContent = `average ${graph.noun}`;
+    find(".coefficients b").textContent = `The marked ${graph.noun}`;
     this.weights.places = this.fusion.places = this.fusion.values = null;
     this.epoch = 0;
     this.coefficients = coefficientChart(find(".rows"), graph.fusion.colours);
@@ -134,9 +133,9 @@ class Playground {
     let said = "One bar a layer.";
     if (animation) {
       const values = animation.fusion[this.epoch].map((layer) => layer[this.ringed]);
-      this.coefficients(values, animation.means[this.epoch]);
+      this.coefficients(values);
       const most = Math.max(...values);
-      if (most > Math.min(...values)) said += ` In the ringed ${graph.noun}, layer ${values.indexOf(most) + 1} counts most.`;
+      if (most > Math.min(...values)) said += ` In the marked ${graph.noun}, layer ${values.indexOf(most) + 1} counts most.`;
     }
     this.find(".fusion .key").textContent = said;
   }

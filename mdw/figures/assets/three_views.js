@@ -178,16 +178,15 @@ class FusionView extends GraphView {
 // The ringed node's stack again, large and with its numbers. Gives the function that fills it.
 function coefficientChart(box, colours) {
   const rows = colours.map((background, layer) => {
-    const [track, bar, mean, said] = [element("span", "track"), element("i", ""), element("u", ""), element("b", "said")];
+    const [track, bar, said] = [element("span", "track"), element("i", ""), element("b", "said")];
     bar.style.background = background;
-    track.append(bar, mean);
-    return { cells: [element("span", "", `Layer ${layer + 1}`), track, said], bar, mean, said };
+    track.append(bar);
+    return { cells: [element("span", "", `Layer ${layer + 1}`), track, said], bar, said };
   });
   box.replaceChildren(...rows.flatMap(({ cells }) => cells));
-  return (values, means) =>
-    rows.forEach(({ bar, mean, said }, layer) => {
+  return (values) =>
+    rows.forEach(({ bar, said }, layer) => {
       bar.style.width = `${100 * Math.max(values[layer], 0)}%`;
-      mean.style.left = `calc(${100 * means[layer]}% - 1px)`;
       said.textContent = toDecimals[2](values[layer]);
     });
 }
@@ -196,28 +195,28 @@ function drawDepth(svg, chart, { now, label }) {
   const em = fontSize(svg);
   const [width, height] = [svg.parentElement.clientWidth, svg.parentElement.clientHeight];
   const longest = Math.max(...chart.upwards.map(([text]) => text.length));
-  const [left, right, top, bottom] = [(0.55 * longest + 0.9) * em, width - 0.7 * em, 2.2 * em, height - 2.5 * em];
+  const [left, right, top, bottom] = [(0.55 * longest + 1.1) * em, width - 0.7 * em, 2.2 * em, height - 2.5 * em];
   const x = (share) => left + share * (right - left);
   const y = (share) => bottom - share * (bottom - top);
   const text = (words, x, y, kind = "") => shape("text", { x, y, class: kind }, words);
   const level = (share, kind) => shape("line", { x1: left, x2: right, y1: y(share), y2: y(share), class: kind });
-  const band = ({ marks, colour }) => {
-    const edge = (side) => marks.map((mark) => `${x(mark.x)},${y(mark.band[side])}`);
-    return shape("polygon", { class: "band", fill: colour, points: [...edge(0), ...edge(1).reverse()].join(" ") });
-  };
+  const spreads = ({ marks, colour }) =>
+    marks.map((mark) => shape("line", { class: "spread", stroke: colour, x1: x(mark.x), x2: x(mark.x), y1: y(mark.spread[0]), y2: y(mark.spread[1]) }));
   const line = ({ marks, colour }) => [
     shape("polyline", { class: "line", stroke: colour, points: marks.map((mark) => `${x(mark.x)},${y(mark.y)}`).join(" ") }),
     ...marks.map((mark) => shape("circle", { fill: colour, cx: x(mark.x), cy: y(mark.y), r: 0.27 * em }, shape("title", {}, mark.tip))),
   ];
-  const lines = chart.lines.filter(({ marks }) => marks.length).reverse(); // the first on top
+  // The models stand a little apart, so that no line or bar hides another.
+  const aside = (i) => (0.36 * em * (i - 1)) / (right - left);
+  const lines = chart.lines.map(({ marks, colour }, i) => ({ colour, marks: marks.map((mark) => ({ ...mark, x: mark.x + aside(i) })) }));
   svg.ariaLabel = `${chart.title}, by the number of layers`;
   svg.replaceChildren(
     text(chart.title, 0, em, "left heading"),
-    ...chart.upwards.flatMap(([words, share]) => [level(share, "grid"), text(words, left - 0.6 * em, y(share), "right")]),
+    ...chart.upwards.flatMap(([words, share]) => [level(share, "grid"), text(words, left - 0.8 * em, y(share), "right")]),
     ...chart.across.map(([words, share]) => text(words, x(share), bottom + 0.8 * em)),
     text("layers", width, bottom + 1.8 * em, "right"),
-    ...lines.map(band),
-    ...chart.guess.flatMap((share) => [level(share, "guess"), text("guessing", right, y(share) + (share > 0.14 ? 0.65 : -0.7) * em, "right")]),
+    ...lines.flatMap(spreads),
+    ...chart.guess.flatMap((share) => [level(share, "guess"), text("always the same answer", right, y(share) + (share > 0.14 ? 0.65 : -0.7) * em, "right")]),
     shape("line", { class: "now", x1: x(now), x2: x(now), y1: top, y2: bottom }),
     text(label, x(now), bottom + 1.8 * em, "now-label"),
     ...lines.flatMap(line),

@@ -1,7 +1,5 @@
 """The steps that show stored experiments. Tests hold each title's conclusion to the results."""
 
-import pandas as pd
-
 from mdw.comparison.verdicts import Overall
 from mdw.config.models import MODELS, SMOOTHING
 from mdw.figures.tour_charts import Line, Row, dataset_dots, depth_lines, picture, score_bars
@@ -10,102 +8,116 @@ from mdw.paper.findings import EFFECTS, effect
 from mdw.paper.ideas import stored_ideas
 from mdw.paper.results import stored, suite_families
 from mdw.reports.tour.step import Step
-from mdw.teaching.stored_sweep import cora_sweep
+from mdw.teaching.playground import evidence
+from mdw.teaching.playground.evidence import Point
+from mdw.teaching.stored_sweep import Score, StoredSweep, cora_sweep
 
-NORMALISED = "#B07AE0"  # no model has this colour
+MEASURED = "Measured in advance"
+DEEPEST = {
+    "textbook": "Textbook GCN",
+    "eased": "GCN, with easier training",
+    "gin": "GIN",
+    "mdw-gcn": "MDW-GCN",
+}
+
+
+def score_row(name: str, score: Point) -> Row:
+    mean, spread = score.mean, score.spread
+    label = f"{mean:.0%} ± {100 * spread:.0f}"
+    return Row(name, MODELS[score.model].colour, mean, label, (mean - spread, mean + spread))
 
 
 def accuracy() -> Step:
     names = {"gin": "GIN", "counts": "Just counting atoms", "majority": "Always saying yes"}
-    results = stored()
-    scores = results.scores[results.scores.dataset == "MUTAG"].groupby("variant").score
-    mean, sd = scores.mean(), scores.std()
-    rows = [
-        Row(
-            name,
-            MODELS[key].colour,
-            mean[key],
-            f"{mean[key]:.0%} ± {100 * sd[key]:.0f}",
-            (mean[key] - sd[key], mean[key] + sd[key]),
-        )
-        for key, name in names.items()
-    ]
-    molecules = results.datasets.set_index("dataset").graphs["MUTAG"]
+    scores = {point.model: point for point in evidence.stored().tour}
+    molecules = stored().datasets.set_index("dataset").graphs["MUTAG"]
     return Step(
         "accuracy",
         "Does it work?",
         "We test it on molecules that training never saw. The share of right answers is its "
-        f"**accuracy**. GIN gets {mean['gin']:.0%}. But simply counting each kind of atom gets "
-        f"{mean['counts']:.0%}, so always compare.",
+        f"**accuracy**. GIN gets {scores['gin'].mean:.0%}. But simply counting each kind of atom "
+        f"gets {scores['counts'].mean:.0%}, so always compare.",
         picture(
-            score_bars(rows, "Accuracy"),
+            score_bars([score_row(name, scores[key]) for key, name in names.items()], "Accuracy"),
             "Does this molecule damage DNA?",
-            f"Stored results on {molecules} molecules. ± is the usual spread between tests.",
+            f"{MEASURED} on {molecules} molecules. ± is the usual spread between tests.",
         ),
     )
 
 
-def line_of(rows: pd.DataFrame, name: str, colour: str, named_at: int, above: bool) -> Line:
-    return Line(name, colour, rows["mean"].to_dict(), rows.spread.tolist(), named_at, above)
+def line_of(points: list[Score], name: str, named_at: int, above: bool) -> Line:
+    scores = {point.layers: point.mean for point in points}
+    return Line(name, MODELS[points[0].model].colour, scores, named_at, above)
 
 
 def depth() -> list[Step]:
     sweep = cora_sweep()
-    by_line = dict(list(sweep.points.set_index("layers").groupby("line")))
-    gcn, normalised = by_line["GCN"], by_line["GCN with normalisation"]
-    smoothed = by_line[MODELS[SMOOTHING].label]
-    best, deep = int(gcn["mean"].idxmax()), int(gcn.index.max())
-    mended = int((normalised["mean"] - gcn["mean"]).idxmax())
-    plain = line_of(gcn, "GCN", MODELS["gcn"].colour, mended // 2, above=False)
-    alone = line_of(smoothed, "Averaging alone", MODELS[SMOOTHING].colour, deep, above=True)
-    eased = line_of(normalised, "With normalisation", NORMALISED, mended, above=True)
-    seen = Line(
-        "On its training<br>examples", plain.colour, gcn.training.to_dict(), None, mended, True
-    )
+    gcn = sweep.line("gcn")
+    best, deep = max(gcn, key=lambda point: point.mean), gcn[-1]
+    plain = line_of(gcn, "GCN", 4, above=False)
+    alone = line_of(sweep.line(SMOOTHING), "Averaging alone", deep.layers, above=True)
+    seen = plain._replace(scores={point.layers: point.training for point in gcn})
+    once = f"{MEASURED}, with one training for each dot."
 
-    def lines(*shown: Line) -> Picture:
+    def on_new_papers(*lines: Line) -> Picture:
         return picture(
-            depth_lines(shown, sweep.trivial[0], "Best blind guess"),
-            "Naming a paper's topic in the Cora graph",
-            "Stored results, one run at each depth. Bands: the test's uncertainty.",
+            depth_lines(lines, (1 / sweep.topics, sweep.test_guess)),
+            "Naming the topics of new papers",
+            f"{once} Guessing goes from a random topic to always the commonest.",
         )
 
     return [
         Step(
             "fall",
-            "A deep GCN fails",
-            "Here nodes are papers, edges are citations, and GCN names each paper's topic. Its "
-            f"accuracy falls from {plain.scores[best]:.0%} with {best} layers to "
-            f"{plain.scores[deep]:.0%} with {deep}. Is over-smoothing to blame?",
-            lines(plain),
+            "A deep textbook GCN fails",
+            f"**Cora** is a graph of {sweep.papers:,} papers, joined by citations. GCN names each "
+            f"paper's topic. Its accuracy falls from {best.mean:.0%} with {best.layers} layers to "
+            f"{deep.mean:.0%} with {deep.layers} layers. Is over-smoothing to blame?",
+            on_new_papers(plain),
             "gcn",
         ),
         Step(
             "averaging",
             "Over-smoothing is not the main cause",
-            "Average just as often, but leave out the layers' parameters, and train only the final "
-            f"answer. After {deep} rounds, accuracy is still {alone.scores[deep]:.0%}. So the "
-            "averaging does little harm here.",
-            lines(plain, alone),
+            "Let the layers only average, with no parameters, and learn just which states mean "
+            f"which topic. After {deep.layers} rounds, accuracy is still "
+            f"{alone.scores[deep.layers]:.0%}. Unlike the tiny graph, Cora's {sweep.papers:,} "
+            "nodes haven't washed out yet.",
+            on_new_papers(plain, alone),
         ),
         Step(
             "training",
             "It is training that fails",
-            f"With {best} layers, GCN gets {seen.scores[best]:.0%} of its own training examples "
-            f"right. With {deep}, it gets {seen.scores[deep]:.0%}, no better than guessing. "
-            "Training never finds good parameters for so many layers.",
-            lines(plain._replace(name="On new<br>papers"), seen._replace(dash="dash")),
+            f"With {best.layers} layers, GCN gets {best.training:.0%} of its own training examples "
+            f"right. With {deep.layers}, it gets {deep.training:.0%}, which is guessing among "
+            f"their {sweep.topics} equally common topics. Training never finds good parameters "
+            "for so many layers.",
+            picture(
+                depth_lines([seen], (sweep.training_guess, sweep.training_guess)),
+                "Naming the topics of the papers that it trained on",
+                once,
+            ),
         ),
-        Step(
-            "normalisation",
-            "Easier training delays the fall",
-            "**Normalisation** rescales the states in every layer, which eases training. At "
-            f"{mended} layers it lifts GCN from {plain.scores[mended]:.0%} to "
-            f"{eased.scores[mended]:.0%}, with the same averaging. GIN and MDW-GCN have it built "
-            "in.",
-            lines(plain, eased),
-        ),
+        remedy(sweep),
     ]
+
+
+def remedy(sweep: StoredSweep) -> Step:
+    rows = [score_row(name, sweep.deepest[key]) for key, name in DEEPEST.items()]
+    eased = sweep.deepest["eased"]
+    return Step(
+        "normalisation",
+        "Easier training helps",
+        "Textbook training randomly erases parts of the states. Stop that, add **normalisation**, "
+        f"which rescales them, and GCN recovers to {eased.mean:.0%}, with the same averaging. On "
+        "Cora, deep GIN holds up, but deep MDW-GCN fails too.",
+        picture(
+            score_bars(rows, "Accuracy"),
+            f"New papers again, with {eased.layers} layers",
+            f"{MEASURED}: the average ± spread of {sweep.seeds} trainings. The GCN on MDW's Home "
+            "page has normalisation and reads molecules, and there it doesn't fail.",
+        ),
+    )
 
 
 def switched_off() -> Step:
@@ -114,7 +126,13 @@ def switched_off() -> Step:
         table.changed[~table.index.map(suite_families()).duplicated()] for table in stored_ideas()
     )
     rows = [
-        Row(name, MODELS[key].colour, each.median(), f"{each.median():.0%}", each=each.tolist())
+        Row(
+            name,
+            MODELS[key].colour,
+            each.median(),
+            f"{each.median():.0%} of answers change",
+            each=each.tolist(),
+        )
         for name, key, each in (
             ("Degree weights off", "d-gcn", weights),
             ("Fusion off", "a-gcn", fusion),
@@ -123,13 +141,13 @@ def switched_off() -> Step:
     return Step(
         "switched-off",
         "Are the two ideas used?",
-        f"In a trained MDW-GCN, switching off fusion typically changes only {fusion.median():.0%} "
-        f"of the answers. Switching off degree weights changes {weights.median():.0%}, so it uses "
-        "those. But does it beat GIN, which never had them?",
+        f"Switch off a trained MDW-GCN's fusion, and typically only {fusion.median():.0%} of its "
+        f"answers change, for better or worse. Without degree weights, {weights.median():.0%} "
+        "change, so it uses those. But does it beat GIN?",
         picture(
             dataset_dots(rows, "Answers that change", tickformat=".0%", rangemode="tozero"),
             "Switching an idea off after training",
-            f"Stored results. Dots: {len(fusion)} collections of graphs. Diamond: the middle one.",
+            f"{MEASURED}. Dots: {len(fusion)} collections of graphs. Diamond: the middle one.",
         ),
     )
 
@@ -156,7 +174,7 @@ def verdict() -> Step:
         picture(
             dataset_dots(rows, "← worse than GIN | better →", range=[-reach, reach]),
             "Accuracy gained, in percentage points",
-            "Stored results. Dots: the collections. Diamond: their average. Bar: where the true "
+            f"{MEASURED}. Dots: the collections. Diamond: their average. Bar: where the true "
             "average likely lies. Every bar includes 0.",
         ),
     )

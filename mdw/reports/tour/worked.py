@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from mdw.figures.tour_charts import picture, state_arrows
-from mdw.figures.tour_graphs import LISTENER, SENDER, example_graph, molecule, read_out
+from mdw.figures.tour_graphs import LISTENER, SENDER, example_graph, molecule, read_out, ring
 from mdw.reports.tour.step import Step
 from mdw.teaching import example
 from mdw.teaching.example import EDGES, NAMES, PARAMETER, STATES, A, B, C
@@ -14,6 +14,7 @@ from mdw.words import in_a_row
 SENDERS = example.neighbours(A)
 ROLES = {A: LISTENER} | dict.fromkeys(SENDERS, SENDER)
 EVERY_NODE = dict.fromkeys(range(len(NAMES)), LISTENER)
+HIGH = 100  # made up, like the states
 ROUNDS = 32  # as many as the deepest GCN of the later steps has layers
 
 
@@ -58,12 +59,13 @@ def layers() -> list[Step]:
         Step(
             "message",
             "One message",
-            "Each node holds a number, its **state**. B sends a copy of its state along the edge "
-            "to A. That is a **message**. A adds it to its own state.",
+            "Each node starts with a number, its **state**, such as a code for its kind of atom. "
+            "B sends a copy along the edge: a **message**. A adds it to its own state, to start a "
+            "sum.",
             example_graph(
                 STATES,
                 "Each node shows its state",
-                f"A now has {addition(STATES[[A, B]])}",
+                f"A's sum so far is {addition(STATES[[A, B]])}",
                 {A: LISTENER, B: SENDER},
                 messages={(B, A): messages[B, A]},
             ),
@@ -100,10 +102,10 @@ def layers() -> list[Step]:
         Step(
             "answer",
             "From states to an answer",
-            "Finally, add up all nodes' states. **Training** adjusts the parameters until such "
-            "totals give the right answers on known examples. A graph network built this way is "
-            "called **GIN**.",
-            read_out(after, "A high total means yes, and a low one no."),
+            "Finally, add up each layer's states. High totals mean yes. **Training** adjusts the "
+            "parameters, and what counts as high, until known examples come out right. This graph "
+            "network is called **GIN**.",
+            read_out(after, f"If “high” starts at {HIGH}, then {after.sum():g} means **yes**."),
         ),
     ]
 
@@ -149,9 +151,9 @@ def degree_weights() -> list[Step]:
         Step(
             "degree-weights",
             "Idea 1: degree weights",
-            "A node's **degree weight** is one plus its degree. Every message it sends is "
-            "multiplied by that weight, so hubs speak louder. These weights come from the graph, "
-            "and training never changes them.",
+            "A node's **degree weight** is one plus its degree. Its state is multiplied by that "
+            "weight, in its messages and in its own sum, so hubs speak louder. Training never "
+            "changes these weights.",
             example_graph(
                 weights,
                 "Each node shows its degree weight",
@@ -164,8 +166,8 @@ def degree_weights() -> list[Step]:
         Step(
             "louder",
             "The hub speaks loudest",
-            "Here is A's sum again, with every state multiplied by its node's degree weight. The "
-            f"hub B supplied {before:.0%} of the sum before. Now it supplies {after:.0%}.",
+            "Here is A's sum again, with every state, A's too, multiplied by its degree weight. "
+            f"The hub B supplied {before:.0%} of the sum before. Now it supplies {after:.0%}.",
             example_graph(
                 STATES,
                 "Each message is a state × a degree weight",
@@ -213,9 +215,9 @@ def fusion() -> list[Step]:
         ),
         Step(
             "fused",
-            "The odd layer counts less",
+            "Disagreeing layers count less",
             "Before the answer is built, fusion multiplies each layer's state by its coefficient. "
-            "Layers that agree stay almost whole, and the odd one out shrinks. Every node has its "
+            "Layers that agree stay almost whole, and the others shrink. Every node has its "
             "own coefficients.",
             picture(
                 state_arrows(states, scaled, shrunk_by=coefficients),
@@ -228,20 +230,18 @@ def fusion() -> list[Step]:
 
 
 def smoothing() -> Step:
-    ends = example.averaged(ROUNDS)
-    alike = np.flatnonzero(example.degrees() == 1).tolist()
+    starts, ends = example.RING_STATES, example.averaged(ROUNDS)
     return Step(
         "smoothing",
         "Is deeper better?",
-        "An older graph network, **GCN**, averages its messages. Average often enough, and the "
-        "starting states wash out: nodes of equal degree end up alike. That danger of depth is "
-        "called **over-smoothing**.",
-        example_graph(
+        "An older graph network, **GCN**, averages each node's state with its neighbours' in every "
+        f"layer. On this tiny graph, {ROUNDS} rounds wash out all differences. That danger of "
+        "depth is called **over-smoothing**.",
+        ring(
+            starts,
             ends,
             f"The states after {ROUNDS} rounds of averaging",
-            f"{len(alike)} different states have all become **{ends[C]:.1f}**.",
-            dict.fromkeys(alike, LISTENER),
-            [f"{name} was {state:g}" for name, state in zip(NAMES, STATES)],
+            f"Every state is now **{starts.mean():g}**, the average of them all.",
         ),
         "smoothing",
     )

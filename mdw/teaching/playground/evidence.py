@@ -37,7 +37,7 @@ STEPS = [
 class Point(NamedTuple):
     model: str
     layers: int
-    mean: float  # of the folds' test scores
+    mean: float  # of the folds' or the seeds' test scores
     spread: float  # their standard deviation, or NaN
 
 
@@ -69,7 +69,7 @@ class Evidence(BaseModel, frozen=True):
     finished: bool = True
     # Only when it is finished, and never from a quick look:
     ideas: dict[str, Gap] = {}
-    chosen: dict[str, int] = {}  # each model's depth that validation likes best, but the deepest
+    level: bool = False  # is MDW-GCN's gap to GIN within noise at every depth?
     changes: list[Change] | None = None
 
     def score(self, model: str, layers: int) -> float:
@@ -81,6 +81,7 @@ class Stored(BaseModel):
     suite_size: int  # datasets
     suite: dict[str, Gap]  # for each idea, over the paper's suite
     datasets: dict[str, Evidence]  # by `stored_key`
+    tour: list[Point]  # on MUTAG: the chart's GIN, and two baselines on the same folds
 
 
 @cache

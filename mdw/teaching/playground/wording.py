@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mdw.config.models import MODELS
-from mdw.config.settings import DEPTHS
 from mdw.datasets.catalogue import KNOWN
 from mdw.datasets.dataset import Dataset
 from mdw.tasks.metrics import METRICS, Metric, plain_number
 from mdw.tasks.targets import target_of
 from mdw.teaching.playground.evidence import IDEAS, PLAIN, USUAL_DEPTH, Change, Evidence, stored
-from mdw.words import counted, in_a_row
+from mdw.words import counted
 
 LONGEST_NAME = 24
 QUESTIONS = {
@@ -40,6 +39,8 @@ OVER_THE_SUITE = {
     "equivalent": "no real gain",
     "cannot tell": "no clear gain",
 }
+# The tour's "A deep textbook GCN fails" would otherwise seem to contradict the chart.
+UNLIKE_THE_TOUR = "Learn's failing GCN differs: other data, no normalisation."
 CAUSES = {
     "failed training": ", because training fails",
     "over-smoothing": ", because all nodes come to look alike",
@@ -54,7 +55,7 @@ class Nouns(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """The answer to "Does it help?"."""
+    """The answer to a question such as "Does fusion help?"."""
 
     answer: str
     reason: str
@@ -110,7 +111,7 @@ def weights_motto(power: float, nouns: Nouns) -> str:
 
 
 def weight_sentences(graph: Dataset, weights: np.ndarray, power: float) -> list[str]:
-    """For each node, when it is the ringed one."""
+    """For each node, when it is the marked one."""
     _, node, edge = nouns_of(graph)
     sentences = []
     for degree, weight in zip(graph.degrees.tolist(), weights.tolist()):
@@ -122,8 +123,8 @@ def weight_sentences(graph: Dataset, weights: np.ndarray, power: float) -> list[
         elif power == 1:
             counts = f"so its messages count 1 + {degree} = {1 + degree} times"
         sentences.append(
-            f"Each {node} sends a message along its {edge}s. "
-            f"The ringed {node} has {counted(degree, 'neighbour')}, {counts}."
+            f"Each {node} sends messages along its {edge}s. "
+            f"The marked one has {counted(degree, 'neighbour')}, {counts}."
         )
     return sentences
 
@@ -146,8 +147,8 @@ def fusion_sentence(fusion: bool, layers: int, nouns: Nouns) -> str:
 def reach_sentence(graph: Dataset, node: int, layers: int) -> str:
     heard, noun = np.isfinite(graph.steps_from(node, layers)).sum() - 1, nouns_of(graph).node
     others = f"{heard} of the {graph.node_count - 1:,} others"
-    others = "all the others" if heard == graph.node_count - 1 > 1 else others
-    return f"With {counted(layers, 'layer')}, the ringed {noun} hears from {others}."
+    others = "all others" if heard == graph.node_count - 1 > 1 else others
+    return f"With {counted(layers, 'layer')}, the marked {noun} hears from {others}."
 
 
 def score_name(metric: Metric) -> str:
@@ -156,8 +157,12 @@ def score_name(metric: Metric) -> str:
     return f"{'score' if metric.higher_is_better else 'error'} ({metric.title})"
 
 
+def number(metric: Metric, size: float) -> str:
+    return metric.number(abs(size)) if metric.percent else plain_number(abs(size))
+
+
 def gap_words(metric: Metric, size: float) -> str:
-    return f"{metric.number(abs(size))} points" if metric.percent else plain_number(abs(size))
+    return number(metric, size) + " percentage points" * metric.percent
 
 
 def idea_verdict(evidence: Evidence, idea: str) -> Verdict:
@@ -166,15 +171,14 @@ def idea_verdict(evidence: Evidence, idea: str) -> Verdict:
     without, added = (evidence.score(model, USUAL_DEPTH) for model in (PLAIN, IDEAS[idea]))
     if math.isnan(without + added):
         return Verdict("Not known yet here.", elsewhere)
-    scores = (
-        f"At {USUAL_DEPTH} layers, {score_name(metric)} is {metric.format(without)} without it "
-        f"and {metric.format(added)} with it"
-    )
-    if not (gap := evidence.ideas.get(idea)):
-        return Verdict("Too early to say.", f"{scores}. {elsewhere}")
-    if gap.verdict == "cannot tell":
-        scores += f"; chance alone can make a gap of {gap_words(metric, gap.noise)}"
-    return Verdict(ANSWERS[gap.verdict], f"{scores}. {elsewhere}")
+    gap = evidence.ideas.get(idea)
+    gain = gap.mean if gap else added - without
+    sign = "−" if round(gain, 9) < 0 else "+"
+    said = f"Added alone to plain GIN: {score_name(metric)} {sign}{gap_words(metric, gain)}"
+    if not gap:
+        return Verdict("Too early to say.", f"{said}. {elsewhere}")
+    chance = f"chance can make ±{number(metric, gap.noise)}"
+    return Verdict(ANSWERS[gap.verdict], f"{said}; {chance}. {elsewhere}")
 
 
 def depth_verdict(evidence: Evidence) -> Verdict:
@@ -187,24 +191,21 @@ def depth_verdict(evidence: Evidence) -> Verdict:
     rises = [change for change in evidence.changes if change.size > 0]
     falls = [change for change in evidence.changes if change.size < 0]
     if not evidence.changes:
-        depths = dict.fromkeys([DEPTHS[0], evidence.chosen["mdw-gcn"], DEPTHS[-1]])
-        steps = in_a_row(
-            f"{metric.format(evidence.score('mdw-gcn', depth))} with {counted(depth, 'layer')}"
-            for depth in depths
-        )
-        reason = f"MDW-GCN's {score_name(metric)} is {steps}. Chance can explain such steps."
-        return Verdict("Not measurably.", reason)
-    said = [change_sentence(metric, max(rises, key=lambda each: each.size))] if rises else []
-    if falls:
-        said.append(change_sentence(metric, min(falls, key=lambda each: each.size)))
+        level = ", and MDW-GCN's gap to GIN" * evidence.level
+        said = [f"Chance can explain each model's rise and fall{level}."]
     else:
-        said.append(f"At {DEPTHS[-1]}, no model has fallen by more than chance can explain.")
-    return Verdict("At first." if rises else "No, it hurts.", " ".join(said))
+        said = [change_sentence(metric, max(rises, key=lambda each: each.size))] if rises else []
+        worst = min(falls, key=lambda each: each.size, default=None)
+        said.append(change_sentence(metric, worst) if worst else "No model clearly falls.")
+    if not falls:
+        said.append(UNLIKE_THE_TOUR)
+    answer = "At first." if rises else "No, it hurts." if falls else "Not measurably."
+    return Verdict(answer, " ".join(said))
 
 
 def change_sentence(metric: Metric, change: Change) -> str:
     """A cause is named only where control runs have shown it."""
-    verb = "gets better" if change.size > 0 else "gets worse"
+    verb = "improves" if change.size > 0 else "worsens"
     cause = CAUSES.get(change.cause, ", for a cause not yet found" * (change.size < 0))
     return (
         f"{MODELS[change.model].label} {verb} by {gap_words(metric, change.size)} from "
@@ -215,12 +216,16 @@ def change_sentence(metric: Metric, change: Change) -> str:
 def source_sentence(evidence: Evidence, nouns: Nouns) -> str:
     if evidence.source == "none":
         return "Too large for a quick look."
-    lead = {"stored": "Stored", "trained": "Trained here", "quick look": "A quick look"}
+    lead = {
+        "stored": "Measured in advance",
+        "trained": "Measured here",
+        "quick look": "A quick look",
+    }
     said = lead[evidence.source]
     if evidence.source == "quick look":
         said += f" at {counted(evidence.graphs, nouns.graph)}"
     if not evidence.finished:
         return f"{said}, filling in…"
     if evidence.folds == 1:
-        return f"{said}: one training a point."
-    return f"{said}. Bands: spread of {evidence.folds} trainings."
+        return f"{said}: one training a dot."
+    return f"{said}. Bars: spread of {evidence.folds} tests."

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.graph_data import PER_EDGE, PER_NODE, picked
+from mdw.datasets.graph_data import PER_EDGE, PER_NODE, picked, ranges
 
 BOND_ORDERS = {"double": 2, "triple": 3}
 
@@ -20,11 +20,6 @@ class Masked(Dataset):
     blank: np.ndarray  # [nodes] True where a node has the mean features instead of its own
     unknown: np.ndarray  # [nodes] the share of an atom's bonds that lead to absent atoms
     average: Dataset  # over whose nodes that mean is taken
-
-
-def runs_of(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """All the ranges start:start + size, end to end."""
-    return np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
 
 
 def masked(
@@ -43,8 +38,8 @@ def masked(
     """
     sizes, edge_counts = source.sizes[graphs], np.diff(source.edge_starts)[graphs]
     starts = sizes.cumsum() - sizes
-    nodes = runs_of(source.node_starts[graphs], sizes)
-    edges = runs_of(source.edge_starts[graphs], edge_counts)
+    nodes = ranges(source.node_starts, graphs)
+    edges = ranges(source.edge_starts, graphs)
     ends = (
         source.edges[edges] + np.repeat(starts - source.node_starts[graphs], edge_counts)[:, None]
     )

@@ -63,10 +63,9 @@ def literal(text: str) -> str:
 def figure(
     traces: list[Any], title: str, x: str, y: str, height: int = 300, **layout: Any
 ) -> go.Figure:
-    fig = go.Figure(traces)
     font = {"font": {"size": TEXT_SIZE}}  # for each part, since Streamlit's theme names each
     axis = {"automargin": True, "tickfont": font["font"]}
-    fig.update_layout(
+    usual = dict(  # noqa: C408
         title={
             "text": literal(title),
             "font": {"size": 16},
@@ -82,16 +81,23 @@ def figure(
             "b": 4,
             "pad": 2,
         },
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        legend=font
+        | {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         xaxis=axis | {"title": {"text": x, "standoff": 8} | font},
         yaxis=axis | {"title": {"text": y, "standoff": 12} | font},
-        font_size=TEXT_SIZE,
-        legend_font_size=TEXT_SIZE,
+        **font,
         hoverlabel=font,
         uniformtext={"minsize": TEXT_SIZE, "mode": "hide"},  # or a bar's text shrinks to fit
         uirevision=title,  # zoom and hidden lines survive a live update
     )
-    return fig.update_layout(**layout)
+    # In one piece, since update_layout takes five times as long.
+    return go.Figure(traces, merged(usual, go.Layout(**layout).to_plotly_json()))
+
+
+def merged(usual: Any, own: Any) -> Any:
+    if isinstance(usual, dict) and isinstance(own, dict):
+        return usual | {key: merged(usual.get(key), value) for key, value in own.items()}
+    return own
 
 
 def band(x: Any, low: Any, high: Any, colour: str, group: str) -> go.Scatter:

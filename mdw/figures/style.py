@@ -50,7 +50,7 @@ def score_band(
     x: Any, mean: Any, spread: Any, metric: Metric, colour: str, group: str
 ) -> go.Scatter:
     low, high = (0, 1) if metric.percent else (-np.inf, np.inf)
-    spread = np.nan_to_num(spread)
+    mean, spread = np.asarray(mean), np.nan_to_num(spread)
     ends = np.clip(mean - spread, low, high), np.clip(mean + spread, low, high)
     return band(x, *ends, colour, group)
 

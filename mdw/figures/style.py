@@ -65,7 +65,7 @@ def figure(
 ) -> go.Figure:
     font = {"font": {"size": TEXT_SIZE}}  # for each part, since Streamlit's theme names each
     axis = {"automargin": True, "tickfont": font["font"]}
-    usual = dict(  # noqa: C408
+    usual = dict(
         title={
             "text": literal(title),
             "font": {"size": 16},

@@ -308,10 +308,14 @@ TRAINED_ON = (
 )
 
 
+def runs_of(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """All the ranges start:start + size, end to end."""
+    return np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
+
+
 def ranges(starts: np.ndarray, graphs: np.ndarray) -> np.ndarray:
     """The numbers of these graphs' nodes or edges, given where each graph's start."""
-    counts = starts[graphs + 1] - starts[graphs]
-    return np.arange(counts.sum()) + np.repeat(starts[graphs] - (counts.cumsum() - counts), counts)
+    return runs_of(starts[graphs], starts[graphs + 1] - starts[graphs])
 
 
 def picked(values: Any, items: np.ndarray) -> Any:

@@ -94,7 +94,7 @@ def cached_effect(run: Run, idea: str, stamp: str) -> Effect:
     changed, scores, scores_off, sizes = [], [], [], []
     for fold in run.finished():
         test, truth = run.split(fold).test, run.truth(fold)
-        model, on = switched_off(run, fold, (idea,)), run.result(fold).predictions
+        model, on = switched_off(run, fold, (idea,)), run.fold_predictions(fold)
         data = run.dataset
         off = model.predict(data)[test] if data.is_network else model.predict(data.subset(test))
         changed.append(run.target.differ(on, off))

@@ -59,7 +59,7 @@ def cached_importance(
 def predictions_at(run: Run, fold: int, epoch: int | None = None) -> np.ndarray:
     """A fold's test predictions at a stored epoch; if it lacks that one, at the chosen epoch."""
     if epoch not in run.fold_scores(fold).stored_epochs:
-        return run.result(fold).predictions
+        return run.fold_predictions(fold)
     test = run.split(fold).test
     if run.dataset.is_network:
         return inspect_network(run, fold, epoch).predictions[test]

@@ -48,6 +48,6 @@ def test_the_models_folder_is_offered_and_a_link_never_runs_a_file(show, home, t
 
 
 def test_a_mistake_in_the_settings_is_said_once(show):
-    app = show("train", dataset="generated-hubs", models="gat", engine="compiled")
+    app = show("train", dataset="generated-hubs", models="sage-pool", engine="compiled")
     assert len(app.error) == 1
-    assert "doesn't cover the model GAT" in words(app)
+    assert "doesn't cover the model GraphSAGE" in words(app)

@@ -20,7 +20,8 @@ from torch_geometric.data import Data
 from torch_geometric.nn import MessagePassing
 
 from mdw.datasets.dataset import Dataset
-from mdw.datasets.masked import Masked, masked, runs_of
+from mdw.datasets.graph_data import runs_of
+from mdw.datasets.masked import Masked, masked
 from mdw.datasets.user_graphs import as_data, drawable
 from mdw.engines.inspection import Inspection, padded
 from mdw.errors import MDWError

@@ -133,7 +133,7 @@ def stored_output(scene: Scene) -> np.ndarray | None:
     if not (scene.run and scene.place[1] and scene.finished) or scene.edits:
         return None
     row = np.searchsorted(scene.run.split(scene.fold).test, scene.item[1] or 0)
-    return scene.run.result(scene.fold).predictions[row]
+    return scene.run.fold_predictions(scene.fold)[row]
 
 
 def stored_prediction(scene: Scene) -> None:

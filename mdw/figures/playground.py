@@ -59,7 +59,7 @@ def graph_views(graph: Dataset, settings: Settings) -> dict[str, Any]:
     if len(set(paint.colours)) > 1 and not graph.is_molecular:
         key += ", colour the type"
     if any(edge.get("strands") == STRANDS["aromatic"] for edge in drawing.network.edges):
-        key += "; dashes, aromatic bonds"
+        key += ". Dashes: aromatic"
     if len(drawn) < graph.node_count:
         key += f". This is {len(drawn)} of its {graph.node_count:,} nodes"
     said = wording.weight_sentences(graph, weights, settings.power)

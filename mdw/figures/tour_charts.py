@@ -123,11 +123,11 @@ def depth_lines(lines: Sequence[Line], guessing: tuple[float, float]) -> go.Figu
     write(fig, x[0], low, "Guessing", xanchor="left", yanchor="bottom")
     for line in lines:
         last, side = line.named_at == depths[-1], "bottom" if line.above else "top"
-        place = float(np.log2(line.named_at)), line.scores[line.named_at]
+        named_x, named_y = float(np.log2(line.named_at)), line.scores[line.named_at]
         across = "left" if line.above and not last else "right"
-        frame = {"bordercolor": line.colour, "borderwidth": 3, "borderpad": 3}
+        frame: dict[str, Any] = {"bordercolor": line.colour, "borderwidth": 3, "borderpad": 3}
         shift = {"yshift": 14 if line.above else -10, "xshift": 8 if across == "left" else -8}
-        write(fig, *place, line.name, xanchor=across, yanchor=side, **frame, **shift)
+        write(fig, named_x, named_y, line.name, xanchor=across, yanchor=side, **frame, **shift)
     return fig
 
 

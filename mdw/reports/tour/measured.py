@@ -23,7 +23,7 @@ DEEPEST = {
 
 def score_row(name: str, score: Point) -> Row:
     mean, spread = score.mean, score.spread
-    label = f"{mean:.0%} ± {100 * spread:.0f}"
+    label = f"{mean:.0%} ± {100 * spread:.{int(spread < 0.01)}f}"
     return Row(name, MODELS[score.model].colour, mean, label, (mean - spread, mean + spread))
 
 

@@ -134,5 +134,5 @@ def test_it_plays_scrubs_retrains_and_fills_in_the_depths_of_other_data(tab, mut
     runs = {(run.settings.model, run.settings.layers): run for run in list_runs()}
     assert charted(tab) == points(lambda *point: runs[point].score)
     gain = 100 * (runs["d-gcn", 5].score - runs["gin", 5].score)
-    said = f"accuracy {gain:+z.1f} percentage points".replace("-", "−")
+    said = f" {gain:+z.1f} percentage points".replace("-", "−")
     expect(box.locator(".weights .verdict")).to_contain_text(said)

@@ -122,7 +122,7 @@ def test_a_node_hears_from_those_within_as_many_steps_as_layers(hubs):
     graph = hubs.graph(3)
     said = graph_views(graph, settings_for(hubs, 1, 1, True))["depth"]["sentences"]
     for sentence, degree in zip(said, graph.degrees):
-        assert f"hears from {degree} of the {graph.node_count - 1} others" in sentence
+        assert f"hears from {degree} of {graph.node_count - 1} others" in sentence
 
 
 def test_the_question_fits_the_target_and_no_namesake_borrows_one(mutag, hubs):

@@ -146,7 +146,7 @@ def fusion_sentence(fusion: bool, layers: int, nouns: Nouns) -> str:
 
 def reach_sentence(graph: Dataset, node: int, layers: int) -> str:
     heard, noun = np.isfinite(graph.steps_from(node, layers)).sum() - 1, nouns_of(graph).node
-    others = f"{heard} of the {graph.node_count - 1:,} others"
+    others = f"{heard} of {graph.node_count - 1:,} others"
     others = "all others" if heard == graph.node_count - 1 > 1 else others
     return f"With {counted(layers, 'layer')}, the marked {noun} hears from {others}."
 

@@ -32,6 +32,6 @@ class Batch(NamedTuple):
     nodes: Places  # [n] the dataset's number for the node at each place
     messages: Messages  # between places
     row_of: PlaceTable  # [1 + K, n] each place's row
-    first: PlaceTable  # [1 + K, R] one of each row's places, which stands for all of them
+    first: PlaceTable  # [1 + K, R] each row's first place, which stands for all of them
     counts: Matrix  # [1 + K, R] each row's number of nodes
     rows: Places  # [1 + K] how many rows there are

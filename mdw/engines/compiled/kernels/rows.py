@@ -12,7 +12,6 @@ from mdw.engines.compiled.kernels.jit import (
     kernel,
 )
 
-DEGREES = 32  # that are told apart when nodes are put in order
 MIXER = -7046029254386353131  # 2⁶⁴ over the golden ratio: a product with it stirs all bits
 
 
@@ -72,31 +71,14 @@ def place_nodes(graphs: Places, node_starts: Places, messages: Messages, batch: 
     batch.starts[len(graphs)], own.starts[place] = place, count
 
 
-@inlined
-def by_degree(starts: Places) -> tuple[Places, Places]:
-    """The places from the lowest degree up, and where each place stands in that order."""
-    places, ends = len(starts) - 1, np.zeros(DEGREES + 1, np.uint32)
-    order, ranks = np.empty(places, np.uint32), np.empty(places, np.uint32)
-    for place in range(places):
-        ranks[place] = min(starts[place + 1] - starts[place], DEGREES - 1)
-        ends[ranks[place] + 1] += 1
-    for degree in range(DEGREES):
-        ends[degree + 1] += ends[degree]
-    for place in range(places):
-        rank = ends[ranks[place]]
-        ends[ranks[place]] += 1
-        order[rank], ranks[place] = place, rank
-    return order, ranks
-
-
 @kernel
 def number_rows(colours: PlaceTable, row_by_colour: Integers, batch: Batch) -> None:
     """Give each colour a row. The batch has counts of 0; `row_by_colour` is all -1, and is left so.
 
     Colours only split, so each level looks at the rows of the level above, and only the last at
-    all nodes. Those go by degree, so that the CPU can foresee where a loop over messages ends.
+    all nodes. Rows are in the order in which the batch's own nodes first show them.
     """
-    places, row_above = by_degree(batch.messages.starts)
+    places = row_above = np.arange(len(batch.nodes)).astype(np.uint32)
     counts_above, merged = np.ones(len(places), np.float32), np.empty(len(places), np.uint32)
     for level in range(len(batch.rows) - 1, -1, -1):
         colour_of = colours[min(level, len(colours) - 1)]
@@ -108,7 +90,7 @@ def number_rows(colours: PlaceTable, row_by_colour: Integers, batch: Batch) -> N
             new = row_by_colour[colour] < 0
             merged[r] = row_by_colour[colour] = row_by_colour[colour] + new * (rows + 1)
             rows += new
-        for r in range(len(places)):
+        for r in range(len(places) - 1, -1, -1):
             first[merged[r]] = places[r]
             counts[merged[r]] += counts_above[r]
             row_by_colour[colour_of[batch.nodes[places[r]]]] = -1

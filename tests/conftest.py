@@ -22,6 +22,7 @@ settings.load_profile("quick")
 
 # As in the workers, so that what a test computes itself is rounded as theirs is.
 os.environ.update(ONE_THREAD)
+os.environ["MDW_CHECK_KERNELS"] = "1"  # before any is loaded
 
 # A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

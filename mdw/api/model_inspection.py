@@ -9,7 +9,6 @@ from tqdm import tqdm
 from mdw.api.datasets import is_interactive
 from mdw.api.runs import Run, load_run
 from mdw.errors import MDWError
-from mdw.inspection.ideas import ideas_table
 from mdw.inspection.patterns import read_smarts
 from mdw.inspection.substructures import asked_substructures, leading_substructures, survey_of
 from mdw.tasks.targets import Contrast, Target
@@ -23,6 +22,8 @@ class ModelInspection:
     @property
     def ideas(self) -> pd.DataFrame:
         """What becomes of the held-out predictions without fusion, and without degree weights."""
+        from mdw.inspection.ideas import ideas_table  # torch takes seconds to load
+
         return ideas_table(self.run)
 
     def substructures(

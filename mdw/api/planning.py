@@ -19,7 +19,7 @@ from mdw.store.run import Run
 from mdw.words import spoken
 
 MACHINE = ("workers", "scheduler", "progress")
-START_SECONDS = {"torch": 4, "compiled": 1.5, "auto": 1.5}  # for a worker to load its engine
+START_SECONDS = {"torch": 4, "compiled": 0.7, "auto": 1.5}  # for a worker to load its engine
 BRIEF_SECONDS = 2  # of training on the reference machine, which two new workers would not beat
 LOG_EVERY = 15  # seconds between lines, where there is no terminal to redraw a bar in
 

@@ -95,6 +95,9 @@ def test_workers_that_start_at_once_compile_each_kernel_once(install, tmp_path):
     assert not later["numba before training"]
     assert set(install.rglob("*")) == files  # which holds even for root, who may write anywhere
 
+    unchecked = answer(start(TRAIN, install, cache, MDW_CHECK_KERNELS=""))
+    assert unchecked["predictions"] == later["predictions"]
+
     stored = {path: path.stat().st_mtime_ns for path in cache.rglob("*")}
     reader = answer(start(READ_ONLY + TRAIN, install, cache))
     assert reader["compiled"] == 0

@@ -1,5 +1,6 @@
 """How a function becomes a kernel: its annotations say which types to compile it for."""
 
+import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from inspect import signature
@@ -31,6 +32,11 @@ SCALARS = {int: types.int64, float: types.float32, bool: types.boolean}
 OPTIONS: dict[str, Any] = {"fastmath": {"contract"}, "error_model": "numpy"}
 ZERO, ONE = np.float32(0), np.float32(1)  # a plain 0 or 1 would turn float32 into float64
 NEXT = np.uint32(1)  # and an unsigned index into a signed one, which is checked for < 0
+
+# Checking the types of a group of arrays at each call is a tenth of a small step. They don't
+# depend on the data, so for a kernel that takes a group it is left to the tests.
+CHECKED = bool(os.environ.get("MDW_CHECK_KERNELS"))
+KEPT: list[Any] = []  # those kernels' dispatchers, which own their code
 
 
 def numba_type(annotation: Any) -> types.Type:
@@ -82,7 +88,10 @@ def kernel(function: Function) -> Function:
             turn.enter_context(FileLock(cache_folder() / "lock"))
         compiled.compile(arguments)
     compiled.disable_compile()
-    return compiled
+    if CHECKED or not any(isinstance(each, types.BaseTuple) for each in arguments):
+        return compiled
+    KEPT.append(compiled)
+    return compiled.get_overload(arguments)
 
 
 def inlined(function: Function) -> Function:

@@ -45,6 +45,24 @@ def test_the_truths_ring_leaves_the_prediction_in_sight_among_many_nodes(blank):
     assert min(canvas.evaluate(FILLED)) > 0.8
 
 
+def test_a_long_graph_stays_whole_when_its_box_changes_shape(blank):
+    chain = assemble_network("chain", np.array(nx.path_graph(9).edges), ["a", "b", "c"] * 3)
+    data = draw(chain, by_class(chain)).data | {"height": 150}
+    blank.set_content(page("", script("graph", entry="renderGraph"), data))
+    blank.wait_for_function("document.querySelector('.mdw-graph')?.view?.nodes.length")
+    widest = """async (box) => {
+        const { network } = box.view;
+        const resized = new Promise((done) => network.once("resize", done));
+        Object.assign(box.style, { width: "300px", height: "600px" });
+        network.setSize();
+        await resized;
+        await new Promise(requestAnimationFrame);
+        const places = Object.values(network.getPositions()).map((at) => network.canvasToDOM(at).x);
+        return Math.max(...places) - Math.min(...places);
+    }"""
+    assert 200 < blank.locator(".mdw-graph").evaluate(widest) < 300
+
+
 def test_the_browser_rounds_a_coefficient_as_python_does(blank):
     ties = np.arange(1, 1000) / 1000 + 0.0005
     values = np.concatenate([ties - 4e-7, ties, ties + 4e-7, [0.0625, 0.3125]]).astype(np.float32)

@@ -122,7 +122,8 @@ function drawLabels(view, pen) {
 function create(vis, canvas) {
   const view = { canvas, nodes: new vis.DataSet(), edges: new vis.DataSet(), bonds: [], ringed: [], sent: new Map() };
   view.network = new vis.Network(canvas, { nodes: view.nodes, edges: view.edges }, {});
-  view.network.on("resize", () => fit(view)); // also rescues a drawing made in a hidden tab
+  // Just after this event vis puts its old camera back. It also rescues a drawing made in a hidden tab.
+  view.network.on("resize", () => queueMicrotask(() => fit(view)));
   view.network.on("doubleClick", () => fit(view));
   view.network.on("click", ({ nodes }) => nodes.length && view.pick?.(nodes[0]));
   view.network.on("beforeDrawing", (pen) => drawBonds(view, pen));

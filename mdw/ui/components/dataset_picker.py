@@ -11,6 +11,7 @@ from mdw.datasets.loading import first_dataset
 from mdw.errors import MDWError
 from mdw.ui import access, view
 from mdw.ui.components.download import download_button
+from mdw.ui.components.graph import show_examples
 from mdw.ui.components.widgets import PageEnds, plain
 from mdw.ui.data import chosen_source, is_here, listed, load
 
@@ -81,6 +82,7 @@ def open_graphs(source: str) -> Dataset:
         row.button(f"Show {usual}", type="primary", on_click=lambda: view.put(dataset=usual))
         if row.button("Train on its nodes or links"):
             view.go("train")
+        show_examples(dataset)
         raise PageEnds
     return dataset
 

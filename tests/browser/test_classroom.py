@@ -145,7 +145,6 @@ def test_nothing_private_reaches_a_student(browser, home, train, tmp_path):
         student.go("Datasets")
         student.sees("open is not shared with the class")
         student.go("Train")
-        student.open_tab("All runs")
         student.sees("There are no runs yet.")
 
         everything = b"".join(sent)

@@ -1,5 +1,6 @@
 from mdw.datasets.loading import is_listed, save_dataset
 from tests.samples import with_numbers
+from tests.support import wait_until
 
 
 def test_a_dataset_is_searched_renamed_and_deleted(tab, hubs):
@@ -21,5 +22,5 @@ def test_a_dataset_is_searched_renamed_and_deleted(tab, hubs):
     tab.press("Delete")
     assert is_listed("ours")
     tab.press("Delete for good")
-    assert not is_listed("ours")
-    assert tab.query["dataset"] != "ours"
+    wait_until(lambda: not is_listed("ours"))
+    wait_until(lambda: tab.query["dataset"] != "ours")

@@ -1,6 +1,8 @@
 """A trained model of whole graphs as a FittedModel, without torch, which takes seconds to load."""
 
 from collections.abc import Callable
+from copy import copy
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +26,18 @@ NODES_AT_ONCE = 4000  # in a batch. More would share more rows, but no longer fi
 NONE = np.zeros(0, np.uint32)
 
 
+def without_training(data: Dataset, settings: Settings, encoding: Encoding, width: int) -> Problem:
+    return Problem(
+        data, settings, Split(NONE, NONE, NONE), 0, encoding, width, "cross_entropy", NONE
+    )
+
+
+@lru_cache(maxsize=4)
+def encoded(data: Dataset, settings: Settings, encoding: str) -> Graphs:
+    """Most folds encode graphs alike. The encoding comes as JSON, which can be hashed."""
+    return Graphs(without_training(data, settings, Encoding.model_validate_json(encoding), 0))
+
+
 class FittedCompiled(NamedTuple):
     """Each call has arrays of its own, so that several threads can share the model."""
 
@@ -40,9 +54,9 @@ class FittedCompiled(NamedTuple):
 
     def on(self, data: Dataset, batch_size: int = 1) -> tuple[Graphs, CompiledNetwork]:
         settings = self.settings.model_copy(update={"batch_size": batch_size})
-        untrained = Split(NONE, NONE, NONE), 0, self.encoding, self.width, "cross_entropy", NONE
-        problem = Problem(data, settings, *untrained)  # type: ignore[arg-type]
-        graphs = Graphs(problem)
+        problem = without_training(data, settings, self.encoding, self.width)
+        graphs = copy(encoded(data, settings, self.encoding.model_dump_json(exclude={"scaling"})))
+        graphs.row_by_colour = graphs.row_by_colour.copy()  # the one array that is written to
         model = CompiledNetwork(problem, graphs, np.random.default_rng(0))
         load(entries_of(model, problem), self.weights)
         return graphs, model

@@ -9,7 +9,7 @@ from mdw.experiments.spec import GPUS
 from mdw.experiments.worker import Hardware
 from mdw.store.run import Run
 
-# Numbers in one layer's states in one step. On fewer, a few cores do as well as a card, which
+# Numbers in one layer's states in one step. On fewer, a core or two do as well as a card, which
 # mostly waits to be told what to do. `python -m benchmarks.gpu` measures it.
 WORTH_A_GPU = 150_000
 

@@ -13,6 +13,11 @@ from tests.support import wait_until
 
 VIEWS = (".weights .place", ".fusion .place", ".coefficients", ".depth .place")
 BOTTOM = "el.getBoundingClientRect().bottom"
+RING_OFF_CENTRE = """(el) => {
+    const { network } = el.view, ring = el.getRootNode().querySelector(".weights .ring");
+    const { x, y } = network.canvasToDOM(network.getPosition(Number(ring.dataset.node)));
+    return Math.hypot(x - ring.getAttribute("cx"), y - ring.getAttribute("cy"));
+}"""
 
 
 def each(tab, selector, read):
@@ -54,6 +59,8 @@ def test_three_views_fill_one_screen_with_the_librarys_numbers(tab, mutag, train
         tab.check_legible()
         for view in VIEWS:
             expect(tab.page.locator(view)).to_be_in_viewport(ratio=0.99)
+        tab.drawing().dblclick(position={"x": 3, "y": 3})
+        assert tab.drawing().evaluate(RING_OFF_CENTRE) < 2  # vis rounds its places
         widths.append(np.ptp(each(tab, ".stack", "el.getBoundingClientRect().x")))
     assert widths[0] > 1.3 * widths[1]  # the drawing grows with the screen
     assert not list_runs()

@@ -36,6 +36,7 @@ class GraphView {
     if (!network) return; // the page was left meanwhile
     if (!this.network) {
       network.on("click", ({ nodes }) => hover(nodes[0] ?? null)); // a finger can't hover
+      for (const event of ["resize", "doubleClick"]) network.off(event); // graph.js would fit it, and leave the overlay behind
       this.place.querySelector("canvas").style.touchAction = "pan-y";
     }
     Object.assign(this, { network, nodes, edges: drawing.edges });

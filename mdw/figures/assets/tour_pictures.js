@@ -37,7 +37,7 @@ function graphPicture() {
     draw(vis, picture) {
       const view = (canvas.view ??= create(vis, canvas));
       update(view, { ...picture.graph, id: Symbol() }); // a new id: no edge keeps its last arrow
-      view.network.off("resize"); // graph.js would fit it, and never this large
+      for (const event of ["resize", "doubleClick"]) view.network.off(event); // graph.js would fit it, and never this large
       view.network.setSize("100%", "100%");
       view.network.moveTo(framing(picture.graph.nodes, canvas, 80, Infinity));
       overlay.replaceChildren(...overlaysOf(view.network, picture));

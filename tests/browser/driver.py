@@ -225,8 +225,8 @@ class Tab:
 
     def check_legible(self):
         """It fits the window, and can be read from a projector."""
-        with suppress(TimeoutError):  # a chart may still be finding its size
-            self.page.wait_for_function("mdwOverflow() === 0", timeout=5000)
+        with suppress(TimeoutError):  # a progress bar or stale parts may not have gone yet
+            self.page.wait_for_function("mdwOverflow() === 0")
         assert not (small := self.small_text()), small
         assert not (pixels := self.overflow()), f"The page scrolls by {pixels} px"
 

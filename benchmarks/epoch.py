@@ -36,27 +36,24 @@ WITH_BONDS = ("BBBP", "Mutagenicity")  # the first has atom descriptors too
 ROWS, WIDTH = 2000, 32  # a product of the size that training has
 
 
-def flops_a_second(multiply: Callable[[], object], finish: Callable[[], object]) -> float:
+def flops_a_second(multiply: Callable[[], object]) -> float:
     times = []
     for _ in range(9):
         started = time.perf_counter()
         for _ in range(200):
             multiply()
-        finish()
         times.append((time.perf_counter() - started) / 200)
     return 2 * ROWS * WIDTH**2 / median(times)
 
 
-def product_rates(device: str) -> dict[str, float]:
-    a, b = torch.rand(ROWS, WIDTH, device=device), torch.rand(WIDTH, WIDTH, device=device)
-    rates = {"torch.mm": flops_a_second(lambda: a @ b, lambda: a[0, 0].item())}
-    if device == "cpu":
-        x, out = aligned_zeros(2, ROWS, WIDTH)
-        weight = aligned_zeros(WIDTH, WIDTH)
-        x[:], weight[:] = a.numpy(), b.numpy()
-        kernel = flops_a_second(lambda: product(x, weight, out, ROWS, False), lambda: None)
-        rates["the engine's product"] = kernel
-    return rates
+def product_rates() -> dict[str, float]:
+    a, b = torch.rand(ROWS, WIDTH), torch.rand(WIDTH, WIDTH)
+    (x, out), weight = aligned_zeros(2, ROWS, WIDTH), aligned_zeros(WIDTH, WIDTH)
+    x[:], weight[:] = a.numpy(), b.numpy()
+    return {
+        "torch.mm": flops_a_second(lambda: a @ b),
+        "the engine's product": flops_a_second(lambda: product(x, weight, out, ROWS, False)),
+    }
 
 
 def epoch_flops(data: Dataset, settings: Settings, split: Split) -> np.ndarray:
@@ -75,15 +72,15 @@ def epoch_flops(data: Dataset, settings: Settings, split: Split) -> np.ndarray:
     return flops
 
 
-def compare(data: Dataset, settings: Settings, device: str, rounds: int, rate: float) -> float:
+def compare(data: Dataset, settings: Settings, rounds: int, rate: float) -> float:
     """Print one row, and give how many times faster MDW is."""
     split = Split.from_roles(stratified_roles(data.targets, 10, 0)[0])
     graphs = as_graphs(data, settings)
     settings = settings.but(epochs=max(2, 2000 // len(data)))
     ours, theirs = [], []
     for _ in range(rounds):
-        ours += epoch_seconds(data, settings, split, device)
-        theirs += Trainer(graphs, settings, split, 0, device).epoch_seconds()
+        ours += epoch_seconds(data, settings, split)
+        theirs += Trainer(graphs, settings, split, 0, "cpu").epoch_seconds()
     ratio = median(theirs) / median(ours)
     times = (f"{1000 * median(each):.1f}" for each in (ours, theirs))
     floors = (f"{1000 * flops / rate:.2f}" for flops in epoch_flops(data, settings, split))
@@ -92,30 +89,29 @@ def compare(data: Dataset, settings: Settings, device: str, rounds: int, rate: f
 
 
 @click.command(help=__doc__)
-@click.option("--device", default="cpu")
-@click.option("--engine", default="auto", help="On a GPU it is always torch.")
+@click.option("--engine", default="auto")
 @click.option("--rounds", default=4)
-def main(device: str, engine: str, rounds: int) -> None:
+def main(engine: str, rounds: int) -> None:
     torch.set_num_threads(1)
-    rates = product_rates(device)
+    rates = product_rates()
     measured = ", ".join(f"{name} at {rate / 1e9:.0f} GFLOP/s" for name, rate in rates.items())
-    print(f"{machine(device)}; {measured}")
+    print(f"{machine()}; {measured}")
     titles = "MDW, ms", "PyG, ms", "Faster by", "Floor by nodes, ms", "Floor by colours, ms"
-    timing = device, rounds, max(rates.values())
+    timing = rounds, max(rates.values())
 
     header("Model", "Dataset", *titles)
     sets = list(map(dataset, SPEED_SETS))
     for model in ("gin", "mdw-gcn"):
         ratios = []
         for data in sets:
-            settings = plain_settings(data, model, engine, device)
+            settings = plain_settings(data, model, engine, "cpu")
             ratios.append(compare(data, settings, *timing))
         row(settings.spec.label, "geometric mean", "", "", mean_ratio(ratios), "", "")
 
     header("Model, with bonds", "Dataset", *titles)
     for data in map(dataset, WITH_BONDS):
         for model in ("gin", "mdw-gcn"):
-            settings = plain_settings(data, model, engine, device)
+            settings = plain_settings(data, model, engine, "cpu")
             compare(data, for_data(data, settings.but(edge_types=True, descriptors=True)), *timing)
 
 
